@@ -1,0 +1,30 @@
+/* What each format's generator offers. */
+#ifndef SF_GENERATE_GENERATOR_H
+#define SF_GENERATE_GENERATOR_H
+
+#include "core/base/choices.h"
+#include "core/base/format.h"
+
+struct sf_generate_request {
+    const struct sf_options *options;
+    uint32_t size;               /* roughly how many instructions; 0 lets the generator choose */
+    uint64_t without;            /* bit i turns off the generator's features[i] */
+    const struct sf_rule *fault; /* the rule to break, one that `can_break` accepts; NULL for a valid program */
+};
+
+struct sf_generator {
+    const struct sf_format *format;
+    const char *const *features;
+    unsigned feature_count;
+
+    /* Whether a program that breaks the rule exists under these options, and the generator can make it. */
+    bool (*can_break)(const struct sf_rule *rule, const struct sf_options *options);
+
+    /* Succeeds for every sequence of choices. The program is judged under the request's options. */
+    struct sf_bytes (*generate)(struct sf_arena *arena, struct sf_choices *choices,
+                                const struct sf_generate_request *request);
+};
+
+extern const struct sf_generator sf_spirv_generator, sf_ir_generator, sf_gpu_generator;
+
+#endif
