@@ -1,0 +1,17 @@
+/* The IR's text form; docs/ssa-ir.md has the grammar. */
+#ifndef SF_IR_TEXT_H
+#define SF_IR_TEXT_H
+
+#include "core/base/report.h"
+#include "core/base/text.h"
+#include "core/ir/ir.h"
+
+enum { SF_IR_FORMAT_VERSION = 1 };
+
+/* The shader need be neither valid nor linked. */
+struct sf_bytes sf_ir_print(struct sf_arena *arena, const struct sf_ir_shader *shader);
+
+/* The shader is linked but not checked. NULL when the text cannot be read; `report`, unless NULL, then says why. */
+struct sf_ir_shader *sf_ir_parse(struct sf_arena *arena, struct sf_bytes text, struct sf_report *report);
+
+#endif
