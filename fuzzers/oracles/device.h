@@ -1,0 +1,58 @@
+/* A Vulkan device, driven through a worker process so that a driver's crash or hang is an answer, not the end.
+ *
+ * The worker starts on first use, serves many programs, is started again after it dies, and dies with its parent.
+ * A device belongs to the process that first used it: do not use it on both sides of a fork. */
+#ifndef SF_ORACLES_DEVICE_H
+#define SF_ORACLES_DEVICE_H
+
+#include "core/base/dispatch.h"
+#include "core/base/options.h"
+
+/* Fill in the first group of fields and zero the rest. */
+struct sf_device {
+    const char *name; /* part of the device's or its driver's name, in any case, or its number; NULL for the first */
+    enum sf_gfx gfx;  /* when set, RADV's null device for that generation instead, which compiles but cannot run */
+    unsigned wave;    /* for the null device: 32, or else 64 */
+    double timeout;   /* seconds per request; 0 for 10 */
+
+    int pid, socket, log;
+    unsigned requests; /* served by this worker */
+};
+
+enum sf_device_status {
+    SF_DEVICE_DONE,
+    SF_DEVICE_REFUSED, /* the device lacks something that the shader needs, or the driver returned an error */
+    SF_DEVICE_CRASHED,
+    SF_DEVICE_HUNG,
+    SF_DEVICE_UNAVAILABLE /* no worker, driver or such device; no program will do better */
+};
+
+struct sf_device_result {
+    enum sf_device_status status;
+    const char *message; /* why, unless it is done; starts in lower case */
+    int signal;          /* that ended a crashed worker, or 0 */
+    struct sf_bytes log; /* what the driver printed meanwhile; ACO's dumps on the null device */
+};
+
+struct sf_device_info {
+    const char *name, *driver; /* "llvmpipe (LLVM 15.0.6, 256 bits)", "llvmpipe Mesa 22.3.6" */
+    uint32_t api_version;      /* SF_VERSION() */
+    uint32_t loop_limit;       /* the iterations, summed over a shader, after which it leaves loops; 0 for no limit */
+    sf_u32_vec capabilities;   /* SPIR-V's */
+};
+
+struct sf_device_result sf_device_describe(struct sf_arena *arena, struct sf_device *device,
+                                           struct sf_device_info *info);
+
+/* Runs the module's first compute entry point, and overwrites the dispatch's storage buffers with the results. The
+ * module must be valid for Vulkan, and use no descriptors but buffers. */
+struct sf_device_result sf_device_run(struct sf_arena *arena, struct sf_device *device, struct sf_bytes module,
+                                      struct sf_dispatch *dispatch);
+
+/* Builds a pipeline around the module's first entry point, making up the layout and any missing stage. */
+struct sf_device_result sf_device_compile(struct sf_arena *arena, struct sf_device *device, struct sf_bytes module);
+
+/* Ends the worker, if there is one. The device can be used again. */
+void sf_device_close(struct sf_device *device);
+
+#endif
