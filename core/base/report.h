@@ -31,6 +31,7 @@ struct sf_report {
     SF_VEC(struct sf_diagnostic) diagnostics;
     uint32_t error_count, unsupported_count;
     const char *error; /* why nothing could be judged, as a full sentence for the user */
+    bool is_foreign;   /* the error is that the file holds no program of ours */
 };
 
 /* Past this many diagnostics, only the first of each further rule is kept. */

@@ -1,0 +1,105 @@
+/* Reading inputs and printing results, for every command. */
+#include <stdlib.h>
+
+#include "cli/cli.h"
+#include "fuzzers/system/files.h"
+
+void cli_fail(const char *format, ...)
+{
+    va_list arguments;
+
+    fflush(stdout);
+    fputs("shadefray: ", stderr);
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    exit(STATUS_ERROR);
+}
+
+void cli_must(const char *error)
+{
+    if (error)
+        cli_fail("%s", error);
+}
+
+struct sf_input cli_read_program(const struct cli *cli, const char *path)
+{
+    struct sf_report report = {.arena = cli->arena};
+    struct sf_bytes file;
+    struct sf_input input;
+
+    cli_must(sf_read_file(cli->arena, path, &file));
+    if (sf_input_read(file, &cli->options, &input, &report))
+        return input;
+    cli_print_report(stderr, path, &report);
+    exit(sf_report_verdict(&report));
+}
+
+void cli_open_subject(const struct cli *cli, struct sf_subject *subject)
+{
+    if (!cli->subject_option)
+        cli_usage_error(cli, "name the compiler under test, as with --against spirv-opt");
+    cli_must(sf_subject_open(subject, cli->arena, cli->subject_option, cli->subject_value,
+                             cli_seconds(cli, "--timeout", SF_DEFAULT_TIMEOUT)));
+    if (cli_value(cli, "--passes") && strcmp(subject->kind->name, "spirv-opt") != 0)
+        cli_usage_error(cli, "--passes goes with --against spirv-opt");
+}
+
+struct sf_trial cli_trial(const struct cli *cli, struct sf_program program)
+{
+    struct sf_trial trial = {.program = program, .options = cli->options};
+
+    if (cli_value(cli, "--passes"))
+        cli_must(sf_split_words(cli->arena, cli_value(cli, "--passes"), &trial.passes));
+    return trial;
+}
+
+/* Text from a program must not be able to drive the terminal, and a shader's whole source is too long to show. */
+static void print_safely(FILE *stream, const char *text)
+{
+    enum { LONGEST = 600 };
+    size_t length = 0;
+
+    for (; text[length] && length < LONGEST; length++)
+        fputc((unsigned char)text[length] < ' ' || text[length] == 0x7f ? ' ' : text[length], stream);
+    fputs(text[length] ? "..." : "", stream);
+}
+
+void cli_print_report(FILE *stream, const char *path, const struct sf_report *report)
+{
+    if (report->error) {
+        fflush(stdout);
+        fprintf(stderr, "shadefray: %s: %s\n", path, report->error);
+        return;
+    }
+    sf_vec_for (diagnostic, &report->diagnostics) {
+        if (diagnostic->line)
+            fprintf(stream, "%s:%u: ", path, diagnostic->line);
+        else
+            fprintf(stream, "%s: %s%s", path, diagnostic->where, *diagnostic->where ? ": " : "");
+        fputs(diagnostic->unsupported ? "unsupported: " : "error: ", stream);
+        print_safely(stream, diagnostic->message);
+        fprintf(stream, " [%s]", diagnostic->rule->id);
+        fprintf(stream, diagnostic->vuid ? " [%s]\n" : "\n", diagnostic->vuid);
+        if (diagnostic->excerpt) {
+            fprintf(stream, "%5u |  ", diagnostic->line ? diagnostic->line : diagnostic->position);
+            print_safely(stream, diagnostic->excerpt);
+            fputc('\n', stream);
+        }
+    }
+
+    uint32_t unlisted = report->error_count + report->unsupported_count - report->diagnostics.count;
+
+    if (unlisted)
+        fprintf(stream, "%s: %u more of the same rules are not listed\n", path, unlisted);
+}
+
+void cli_print_json(json_t *object)
+{
+    if (!object)
+        cli_fail("out of memory");
+    json_dumpf(object, stdout, JSON_COMPACT);
+    putchar('\n');
+    json_decref(object);
+}

@@ -1,0 +1,32 @@
+#include "core/formats.h"
+
+/* In the order in which text is tried. */
+const struct sf_format *const sf_formats[] = {
+    NULL,
+};
+
+const struct sf_format *sf_format_named(const char *name)
+{
+    for (const struct sf_format *const *format = sf_formats; *format; format++)
+        if (strcmp((*format)->name, name) == 0)
+            return *format;
+    return NULL;
+}
+
+const struct sf_rule *sf_rule_named(const char *id)
+{
+    const struct sf_rule *rule = NULL;
+
+    for (const struct sf_format *const *format = sf_formats; *format && !rule; format++)
+        rule = sf_format_rule(*format, id);
+    return rule;
+}
+
+const struct sf_format *sf_format_of_rule(const struct sf_rule *rule)
+{
+    const struct sf_format *const *format = sf_formats;
+
+    while (*format && !sf_starts_with(rule->id, (*format)->name))
+        format++;
+    return *format;
+}

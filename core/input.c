@@ -1,0 +1,140 @@
+#include <ctype.h>
+
+#include "core/base/encoding.h"
+#include "core/formats.h"
+#include "core/spirv/decode.h"
+#include "core/spirv/hex_dump.h"
+#include "core/spirv/text.h"
+
+static bool begins_with(struct sf_bytes bytes, const char *prefix)
+{
+    return bytes.size >= strlen(prefix) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;
+}
+
+static bool mentions_any(struct sf_bytes text, const char *const *words)
+{
+    while (*words && !sf_bytes_find(text, *words))
+        words++;
+    return *words != NULL;
+}
+
+static const char *explain_foreign_file(struct sf_bytes file, struct sf_bytes text)
+{
+    static const char *const hlsl[] = {"SV_", "[numthreads", "cbuffer ", "float4", "RWStructuredBuffer", NULL};
+    static const char *const glsl[] = {"gl_", "layout(", "layout (", "void main", "vec4", NULL};
+    size_t blanks = 0;
+
+    while (blanks < text.size && isspace(text.data[blanks]))
+        blanks++;
+    if (blanks == text.size)
+        return "the file is empty; check the step that should have written it";
+    if (begins_with(file, "DXBC") || sf_bytes_find(text, "dxil-ms-dx"))
+        return "this is DXIL or DXBC, which shadefray does not read; compile the HLSL source with 'dxc -spirv'";
+    if (begins_with(file, "BC\xc0\xde"))
+        return "this is LLVM bitcode (perhaps DXIL), which shadefray does not read; compile the source to SPIR-V";
+    if (memchr(text.data, '\0', text.size))
+        return "this binary file does not start with SPIR-V's magic number, 0x07230203";
+    if (!sf_bytes_find(text, "#version") && mentions_any(text, hlsl))
+        return "this looks like HLSL source; compile it first, as with 'dxc -spirv -T cs_6_0 FILE -Fo FILE.spv'";
+    if (sf_bytes_find(text, "#version") || mentions_any(text, glsl))
+        return "this looks like GLSL source; compile it first, as with 'glslangValidator -V FILE -o FILE.spv'";
+    return "this text is not SPIR-V assembly, a hex dump of SPIR-V, SSA IR or an ACO dump";
+}
+
+static void place_on_line(struct sf_report *report, struct sf_diagnostic *diagnostic, struct sf_bytes text,
+                          uint32_t number)
+{
+    struct sf_bytes line = {0};
+
+    for (uint32_t i = 0; i < number; i++)
+        sf_next_line(&text, &line);
+    line.size -= line.size && line.data[line.size - 1] == '\r';
+    sf_report_at_line(report, diagnostic, number, line);
+}
+
+static bool assemble(const struct sf_options *options, struct sf_input *input, struct sf_report *report)
+{
+    struct sf_spv_assembly assembly = sf_spv_assemble(report->arena, input->text, options->env->spirv_version);
+
+    input->program.bytes = assembly.binary;
+    input->lines = assembly.lines;
+    if (assembly.error)
+        place_on_line(report, sf_report_error(report, sf_rule_named("spirv.text.syntax"), "%s", assembly.error),
+                      input->text, assembly.error_line);
+    return !assembly.error;
+}
+
+bool sf_input_read(struct sf_bytes file, const struct sf_options *options, struct sf_input *input,
+                   struct sf_report *report)
+{
+    struct sf_arena *arena = report->arena;
+
+    *input = (struct sf_input){.program.format = sf_format_named("spirv")};
+    if (file.size > SF_INPUT_LIMIT) {
+        report->error = sf_printf(arena, "the file is larger than the limit of %zu MiB", SF_INPUT_LIMIT >> 20);
+        return false;
+    }
+    if (sf_spv_is_binary(file)) {
+        input->program.bytes = sf_spv_to_host_order(arena, file);
+        return true;
+    }
+
+    struct sf_bytes text = sf_to_utf8(arena, file);
+
+    /* Carriage returns stay in assembly, where they can be part of a string. */
+    if (sf_spv_recognise_text(text)) {
+        input->is_text = true;
+        input->text = text;
+        return assemble(options, input, report);
+    }
+    text = sf_to_line_feeds(arena, text);
+    if (sf_spv_is_hex_dump(text)) {
+        report->error = sf_spv_read_hex_dump(arena, text, &input->program.bytes);
+        return !report->error;
+    }
+    for (const struct sf_format *const *format = sf_formats; *format; format++) {
+        if (!(*format)->to_text && (*format)->recognise_text(text)) {
+            *input = (struct sf_input){.program = {*format, text}, .is_text = true, .text = text};
+            return true;
+        }
+    }
+    report->error = explain_foreign_file(file, text);
+    report->is_foreign = true;
+    return false;
+}
+
+void sf_input_check(const struct sf_input *input, const struct sf_options *options, struct sf_report *report)
+{
+    input->program.format->check(input->program.bytes, options, report);
+    /* Messages name ids by number, so the disassembled excerpt stays in place of the source line. */
+    sf_vec_for (diagnostic, &report->diagnostics)
+        if (diagnostic->position >= 1 && diagnostic->position <= input->lines.count)
+            sf_report_at_line(report, diagnostic, input->lines.data[diagnostic->position - 1], (struct sf_bytes){0});
+}
+
+struct file_check {
+    struct sf_bytes file;
+    const struct sf_options *options;
+    struct sf_report *report;
+};
+
+static void read_and_check(void *context)
+{
+    struct file_check *check = context;
+    struct sf_input input;
+
+    if (sf_input_read(check->file, check->options, &input, check->report))
+        sf_input_check(&input, check->options, check->report);
+}
+
+void sf_check_file(struct sf_arena *arena, struct sf_bytes file, const struct sf_options *options,
+                   struct sf_report *report)
+{
+    sf_arena_reset(arena);
+    *report = (struct sf_report){.arena = arena};
+    if (sf_heap_guard(arena->heap, read_and_check, &(struct file_check){file, options, report}))
+        return;
+    sf_heap_release(arena->heap);
+    *arena = (struct sf_arena){.heap = arena->heap};
+    *report = (struct sf_report){.arena = arena, .error = "out of memory"};
+}

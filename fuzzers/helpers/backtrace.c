@@ -1,0 +1,58 @@
+/* Preloaded into a compiler under test: prints its stack as module offsets when it dies of a signal. Offsets need no
+ * symbols, which distributions strip, and do not move with address-space randomisation. */
+#include "fuzzers/helpers/backtrace.h"
+
+#include <dlfcn.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+#include <unwind.h>
+
+enum { MOST_FRAMES = 24, STACK_SIZE = 1 << 16 };
+
+static _Unwind_Reason_Code print_frame(struct _Unwind_Context *context, void *counter)
+{
+    uintptr_t address = _Unwind_GetIP(context);
+    int *count = counter;
+    Dl_info module;
+    char line[256];
+
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the unwinder gives addresses as integers */
+    if (dladdr((void *)address, &module) && module.dli_fname) {
+        const char *slash = strrchr(module.dli_fname, '/');
+        int length = snprintf(line, sizeof line, SF_FRAME_PREFIX "%.128s+0x%zx\n", slash ? slash + 1 : module.dli_fname,
+                              (size_t)(address - (uintptr_t)module.dli_fbase));
+
+        if (write(STDERR_FILENO, line, (size_t)length) < 0)
+            return _URC_END_OF_STACK;
+    }
+    return ++*count < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+/* Not strictly safe in a handler, but the process is dying, and the time limit covers a deadlock. */
+static void print_stack(int signal_number)
+{
+    int count = 0;
+
+    if (write(STDERR_FILENO, "\n", 1) == 1)
+        _Unwind_Backtrace(print_frame, &count);
+    raise(signal_number);
+}
+
+__attribute__((constructor)) static void install_handlers(void)
+{
+    static const int fatal[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP};
+    /* A stack of its own lets the handler report a stack overflow. */
+    static char stack[STACK_SIZE];
+    struct sigaction action = {.sa_handler = print_stack, .sa_flags = SA_ONSTACK | SA_RESETHAND}, current;
+    stack_t alternate;
+
+    if (sigaltstack(NULL, &alternate) == 0 && alternate.ss_flags & SS_DISABLE)
+        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    /* A sanitizer's own handler says more. */
+    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
+        if (sigaction(fatal[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
+            sigaction(fatal[i], &action, NULL);
+}
