@@ -1,0 +1,147 @@
+/* Instructions whose opcode lists every definition and operand: their counts, sizes and fixed registers match the
+ * list, and they have at most one literal. The scalar ALU and interpolation need little more, and are here too. */
+#include "core/gpu/rules/checker.h"
+
+static unsigned count_required(const struct sf_gpu_slot *slots, unsigned count)
+{
+    while (count && slots[count - 1].flags & SF_GPU_OPTIONAL)
+        count--;
+    return count;
+}
+
+static void check_slot(struct sf_gpu_checker *checker, const struct sf_gpu_value *value, const struct sf_gpu_slot *slot,
+                       bool is_definition)
+{
+    static const uint8_t fixed[SF_GPU_TIED + 1] = {[SF_GPU_SCC] = SF_GPU_REG_SCC,
+                                                   [SF_GPU_EXEC] = SF_GPU_REG_EXEC,
+                                                   [SF_GPU_M0] = SF_GPU_REG_M0,
+                                                   [SF_GPU_VCC] = SF_GPU_REG_VCC};
+    enum sf_gpu_rule fixed_rule = is_definition ? RULE(DEFINITION_FIXED_REGISTER) : RULE(OPERAND_FIXED_REGISTER);
+
+    if (fixed[slot->role] && !sf_gpu_expect_at(checker, fixed_rule, value, fixed[slot->role]))
+        return;
+    if (slot->role == SF_GPU_TIED)
+        sf_gpu_expect_tied(checker, value);
+    if (!sf_gpu_is_at(value, SF_GPU_REG_NULL))
+        sf_gpu_expect_dwords(checker, is_definition ? RULE(DEFINITION_SIZE) : RULE(OPERAND_SIZE), value,
+                             sf_gpu_slot_dwords(slot, checker->program->wave));
+}
+
+bool sf_gpu_encodes_as_literal(const struct sf_gpu_checker *checker, uint32_t operand_index)
+{
+    const struct sf_gpu_value *operand = &checker->instr->operands.data[operand_index];
+    const struct sf_gpu_slot *slot = &checker->instr->opcode->signature->operands[operand_index];
+
+    if (slot->role == SF_GPU_CONSTANT)
+        return sf_gpu_is_constant(operand);
+    return operand->kind == SF_GPU_LITERAL &&
+           !(checker->exact && sf_gpu_literal_is_inline(operand->constant, slot, checker->gfx));
+}
+
+/* A literal is the dword after the instruction, and there is only one. */
+void sf_gpu_check_literals(struct sf_gpu_checker *checker)
+{
+    const struct sf_gpu_value *first = NULL;
+
+    for (uint32_t i = 0; i < checker->instr->operands.count; i++) {
+        const struct sf_gpu_value *operand = &checker->instr->operands.data[i];
+
+        if (!sf_gpu_is_constant(operand) || !sf_gpu_encodes_as_literal(checker, i))
+            continue;
+        if (operand->constant > UINT32_MAX)
+            sf_gpu_fail(checker, RULE(LITERAL_ENCODING), "operand %u does not fit the 32 bits of a literal", i);
+        else if (first && first->constant != operand->constant)
+            sf_gpu_fail(checker, RULE(LITERAL_COUNT), "has the literals 0x%x and 0x%x, but there is room for one",
+                        (uint32_t)first->constant, (uint32_t)operand->constant);
+        else
+            first = operand;
+    }
+}
+
+/* ACO gives some scalar instructions a definition of scc that they do not write. */
+static bool has_spare_scc(const struct sf_gpu_instr *instr)
+{
+    return sf_gpu_opcode_in(instr->opcode, SF_GPU_SALU) && instr->definitions.count == 2 &&
+           instr->opcode->signature->definition_count == 1 && sf_gpu_is_at(&instr->definitions.data[1], SF_GPU_REG_SCC);
+}
+
+bool sf_gpu_check_signature(struct sf_gpu_checker *checker)
+{
+    const struct sf_gpu_instr *instr = checker->instr;
+    const struct sf_gpu_signature *signature = instr->opcode->signature;
+
+    if (!sf_gpu_expect_counts(checker, count_required(signature->definitions, signature->definition_count),
+                              signature->definition_count + has_spare_scc(instr),
+                              count_required(signature->operands, signature->operand_count), signature->operand_count))
+        return false;
+    for (uint32_t i = 0; i < SF_MIN(instr->definitions.count, signature->definition_count); i++)
+        check_slot(checker, &instr->definitions.data[i], &signature->definitions[i], true);
+    for (uint32_t i = 0; i < instr->operands.count; i++)
+        check_slot(checker, &instr->operands.data[i], &signature->operands[i], false);
+    sf_gpu_forbid_undef(checker, 0, UINT32_MAX);
+    return true;
+}
+
+static void check_scalar_value(struct sf_gpu_checker *checker, enum sf_gpu_rule rule, const struct sf_gpu_value *value,
+                               const struct sf_gpu_slot *slot)
+{
+    if (slot->role >= SF_GPU_SCC && slot->role != SF_GPU_TIED)
+        return;
+    if (!sf_gpu_expect(checker, rule, value, slot->flags & ANY_KIND) || slot->role == SF_GPU_TIED)
+        return;
+
+    /* Only a field that takes constants is wide enough to name scc. */
+    bool reachable = sf_gpu_is_at(value, SF_GPU_REG_SCC)
+                         ? slot->flags & INLINE || (!checker->exact && rule == RULE(SALU_OPERAND_TYPE))
+                         : slot->flags & SF_GPU_TAKES_SPECIAL;
+
+    if (sf_gpu_is_special(value) && !reachable)
+        sf_gpu_fail(checker, rule, "%s is a special register that %s cannot name there", sf_gpu_name_of(checker, value),
+                    checker->instr->opcode->name);
+}
+
+/* s_waitcnt_vscnt and its kin name the null register, which Mesa 22.3 lists as a definition. */
+static bool waits_on_null_definition(const struct sf_gpu_instr *instr)
+{
+    return instr->opcode->format == SF_GPU_SOPK && !instr->opcode->signature->definition_count &&
+           instr->definitions.count == 1 && !instr->operands.count &&
+           sf_gpu_is_at(&instr->definitions.data[0], SF_GPU_REG_NULL);
+}
+
+void sf_gpu_check_salu(struct sf_gpu_checker *checker)
+{
+    const struct sf_gpu_instr *instr = checker->instr;
+    const struct sf_gpu_signature *signature = instr->opcode->signature;
+
+    if (waits_on_null_definition(instr) || !sf_gpu_check_signature(checker))
+        return;
+    for (uint32_t i = 0; i < SF_MIN(instr->definitions.count, signature->definition_count); i++)
+        check_scalar_value(checker, RULE(SALU_DEFINITION_TYPE), &instr->definitions.data[i],
+                           &signature->definitions[i]);
+    for (uint32_t i = 0; i < instr->operands.count; i++)
+        check_scalar_value(checker, RULE(SALU_OPERAND_TYPE), &instr->operands.data[i], &signature->operands[i]);
+
+    /* The further constants of p_constaddr_addlo are notes to ACO's assembler. */
+    if (instr->opcode->name[0] != 'p')
+        sf_gpu_check_literals(checker);
+    if (sf_gpu_has(instr, SF_GPU_MOD(IMMEDIATE)) && !(instr->opcode->flags & SF_GPU_HAS_IMMEDIATE) &&
+        instr->opcode->format != SF_GPU_SOPP)
+        sf_gpu_fail(checker, RULE(MODIFIER_FORMAT), "%s has no immediate", instr->opcode->name);
+}
+
+void sf_gpu_check_interpolation(struct sf_gpu_checker *checker)
+{
+    const struct sf_gpu_instr *instr = checker->instr;
+
+    if (!sf_gpu_check_signature(checker))
+        return;
+    sf_gpu_expect(checker, RULE(INTERP_OPERAND_TYPE), &instr->definitions.data[0], VGPR);
+    for (uint32_t i = 0; i < instr->operands.count; i++) {
+        const struct sf_gpu_slot *slot = &instr->opcode->signature->operands[i];
+        const struct sf_gpu_value *operand = &instr->operands.data[i];
+
+        if (slot->role != SF_GPU_M0 && sf_gpu_expect(checker, RULE(INTERP_OPERAND_TYPE), operand, slot->flags) &&
+            operand->constant > 2)
+            sf_gpu_fail(checker, RULE(INTERP_OPERAND_TYPE), "operand %u must pick P10, P20 or P0 by 0, 1 or 2", i);
+    }
+}
