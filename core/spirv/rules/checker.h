@@ -72,13 +72,16 @@ struct inst {
     const struct inst *type;
     const struct sf_spv_entry *entry;
     const struct use *uses;
+    const struct inst *root;   /* where a pointer comes from, through access chains and copies; else the instruction */
     struct function *function; /* or NULL */
     uint32_t block;            /* in its function, or SF_NO_NODE */
     uint32_t id;
     uint16_t opcode, count;
     bool broken; /* has an error, or is declared in terms of something that has */
+    bool reported;
     bool is_type;
-    uint8_t set; /* enum spv_set, of an import or an extended instruction */
+    bool forward_declared; /* a pointer type */
+    uint8_t set;           /* enum spv_set, of an import or an extended instruction */
     struct decorations decorations;
 
     /* The rest describes types. */
@@ -128,11 +131,12 @@ struct function {
     uint32_t models; /* of the entry points that reach it */
     uint32_t block_count;
     const struct inst **labels;
-    struct sf_spv_cfg cfg; /* only with more than one block */
+    struct sf_spv_cfg cfg; /* built after the instructions' own rules; empty for straight-line code */
     inst_vec calls;
     inst_vec modes;        /* its OpExecutionMode and OpExecutionModeId, the first of each mode */
     uint32_t entry_models; /* of the entry points that name it */
-    bool broken_flow;
+    uint32_t local_variable_count;
+    bool broken_flow; /* a branch or merge instruction has an error, so there is no cfg */
 };
 
 struct entry_point {
@@ -360,7 +364,11 @@ static inline const struct inst *data_type_of(const struct checker *checker, con
 }
 
 /* Follows access chains and copies back to where a pointer comes from. */
-const struct inst *sf_spv_pointer_root(struct checker *checker, const struct inst *pointer);
+static inline const struct inst *sf_spv_pointer_root(const struct checker *checker, const struct inst *pointer)
+{
+    (void)checker;
+    return pointer->root;
+}
 
 /* Constants. The value, zero-extended, of an integer OpConstant or OpConstantNull; false for anything else, such as a
  * specialization constant. */

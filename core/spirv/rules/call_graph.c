@@ -1,0 +1,170 @@
+/* Which entry points reach each function. Answers are spread over the calls once, so that no rule walks the call graph
+ * for each instruction or each entry point. */
+#include "core/spirv/rules/phases.h"
+
+/* For one test: per function, an entry point that passes it and reaches the function. */
+struct reach {
+    entry_point_test *test;
+    const struct entry_point **from;
+};
+
+typedef SF_VEC(struct function *) function_vec;
+
+uint32_t sf_spv_model_bit(uint32_t execution_model)
+{
+    if (execution_model <= SPV_EXECUTION_MODEL_KERNEL)
+        return 1u << execution_model;
+    if (execution_model >= SPV_EXECUTION_MODEL_RAY_GENERATION_KHR &&
+        execution_model <= SPV_EXECUTION_MODEL_CALLABLE_KHR)
+        return (uint32_t)MODEL_RAY_GENERATION << (execution_model - SPV_EXECUTION_MODEL_RAY_GENERATION_KHR);
+    switch (execution_model) {
+    case SPV_EXECUTION_MODEL_TASK_NV:
+        return MODEL_TASK_NV;
+    case SPV_EXECUTION_MODEL_MESH_NV:
+        return MODEL_MESH_NV;
+    case SPV_EXECUTION_MODEL_TASK_EXT:
+        return MODEL_TASK_EXT;
+    case SPV_EXECUTION_MODEL_MESH_EXT:
+        return MODEL_MESH_EXT;
+    default:
+        return 0;
+    }
+}
+
+static const struct inst *find_mode(const struct function *function, uint32_t mode)
+{
+    sf_vec_for (inst, &function->modes)
+        if ((*inst)->operands[1] == mode)
+            return *inst;
+    return NULL;
+}
+
+static void add_entry_point(struct checker *checker, const struct inst *inst, struct function *function, uint32_t first)
+{
+    uint32_t name = first + 2;
+    uint32_t interface = name + sf_spv_string_words(inst->operands + name, inst->count - name);
+    struct entry_point entry_point = {inst, function, sf_spv_model_bit(inst->operands[first]),
+                                      inst->operands + interface, inst->count - interface};
+
+    function->entry_models |= entry_point.model;
+    sf_vec_push(checker->arena, &checker->entry_points, entry_point);
+}
+
+static void read_preamble(struct checker *checker)
+{
+    for_each_inst (inst, checker) {
+        uint32_t first = inst->opcode == SPV_OP_CONDITIONAL_ENTRY_POINT_INTEL;
+        bool is_entry_point = inst->opcode == SPV_OP_ENTRY_POINT || first;
+
+        if (!is_entry_point && inst->opcode != SPV_OP_EXECUTION_MODE && inst->opcode != SPV_OP_EXECUTION_MODE_ID) {
+            if (sf_spv_section_of(inst->opcode) > SF_SPV_MODES)
+                return;
+            continue;
+        }
+
+        const struct inst *target = operand(checker, inst, is_entry_point ? first + 1 : 0);
+
+        if (target->opcode != SPV_OP_FUNCTION)
+            continue;
+        if (is_entry_point)
+            add_entry_point(checker, inst, target->function, first);
+        else if (!find_mode(target->function, inst->operands[1]))
+            sf_vec_push(checker->arena, &target->function->modes, inst);
+    }
+}
+
+/* A function comes back on the list only when it gains a model, so at most once for each. */
+static void spread_models(struct checker *checker)
+{
+    function_vec pending = {0};
+
+    sf_vec_for (function, &checker->functions) {
+        (*function)->models = (*function)->entry_models;
+        if ((*function)->models && (*function)->calls.count)
+            sf_vec_push(checker->arena, &pending, *function);
+    }
+    while (pending.count) {
+        const struct function *caller = sf_vec_pop(&pending);
+
+        sf_vec_for (call, &caller->calls) {
+            struct function *callee = operand(checker, *call, 0)->function;
+
+            if (caller->models & ~callee->models) {
+                callee->models |= caller->models;
+                sf_vec_push(checker->arena, &pending, callee);
+            }
+        }
+    }
+}
+
+void sf_spv_build_call_graph(struct checker *checker)
+{
+    read_preamble(checker);
+    sf_vec_for (function, &checker->functions)
+        for (const struct use *use = (*function)->inst->uses; use; use = use->next)
+            if (use->user->opcode == SPV_OP_FUNCTION_CALL && use->index == 0)
+                sf_vec_push(checker->arena, &use->user->function->calls, use->user);
+    spread_models(checker);
+}
+
+uint32_t sf_spv_models_using(const struct inst *global)
+{
+    uint32_t models = 0;
+
+    for (const struct use *use = global->uses; use; use = use->next)
+        models |= models_of(use->user);
+    return models;
+}
+
+bool sf_spv_require_models(struct checker *checker, enum rule rule, const struct inst *inst, uint32_t allowed,
+                           const char *vuid, const char *what)
+{
+    uint32_t others = models_of(inst) & ~allowed;
+
+    if (!others)
+        return true;
+    return report_vuid(checker, rule, inst, vuid, "%s is for %s, but a %s entry point reaches it", what,
+                       sf_spv_describe_models(checker, allowed), sf_spv_describe_models(checker, others & -others));
+}
+
+const struct inst *sf_spv_find_mode(const struct entry_point *entry_point, enum spv_execution_mode mode)
+{
+    return find_mode(entry_point->function, mode);
+}
+
+static struct reach spread_test(struct checker *checker, entry_point_test *test)
+{
+    struct reach reach = {test, SF_NEW_ARRAY(checker->arena, const struct entry_point *, checker->functions.count)};
+    function_vec pending = {0};
+
+    sf_vec_for (entry_point, &checker->entry_points) {
+        if (!reach.from[entry_point->function->index] && test(checker, entry_point)) {
+            reach.from[entry_point->function->index] = entry_point;
+            sf_vec_push(checker->arena, &pending, entry_point->function);
+        }
+    }
+    while (pending.count) {
+        const struct function *caller = sf_vec_pop(&pending);
+
+        sf_vec_for (call, &caller->calls) {
+            struct function *callee = operand(checker, *call, 0)->function;
+
+            if (!reach.from[callee->index]) {
+                reach.from[callee->index] = reach.from[caller->index];
+                sf_vec_push(checker->arena, &pending, callee);
+            }
+        }
+    }
+    return reach;
+}
+
+const struct entry_point *sf_spv_reached_from(struct checker *checker, const struct inst *inst, entry_point_test *test)
+{
+    if (!models_of(inst))
+        return NULL;
+    sf_vec_for (reach, &checker->reaches)
+        if (reach->test == test)
+            return reach->from[inst->function->index];
+    sf_vec_push(checker->arena, &checker->reaches, spread_test(checker, test));
+    return sf_vec_last(&checker->reaches).from[inst->function->index];
+}

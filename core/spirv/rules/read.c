@@ -1,0 +1,215 @@
+/* The physical layout: a sound header, then instructions that the grammar can decode, each id defined once. This fills
+ * the tables of instructions and ids, and notes the capabilities and extensions. */
+#include "core/spirv/rules/phases.h"
+
+static bool check_header(struct checker *checker, size_t size)
+{
+    const struct sf_target_env *env = checker->options->env;
+
+    if (checker->word_count < SF_SPV_HEADER_WORDS)
+        return report(checker, RULE_HEADER_SIZE, NULL, "%zu bytes are too few for the header, which takes 20", size);
+    if (checker->words[0] != SF_SPV_MAGIC)
+        return report(checker, RULE_HEADER_MAGIC, NULL, "starts with 0x%08x, not the magic number 0x%08x",
+                      checker->words[0], SF_SPV_MAGIC);
+    if (size % 4)
+        return report(checker, RULE_HEADER_SIZE, NULL, "%zu bytes are not a whole number of words", size);
+
+    uint32_t version = checker->version = checker->words[SF_SPV_HEADER_VERSION];
+    uint32_t bound = checker->words[SF_SPV_HEADER_BOUND];
+
+    if (version & 0xff0000ff || version < SF_VERSION(1, 0) || version > SF_VERSION(1, 6))
+        return report(checker, RULE_HEADER_VERSION, NULL, "0x%08x is not a version from 1.0 to 1.6", version);
+    if (version > env->spirv_version)
+        report(checker, RULE_HEADER_VERSION, NULL, "is SPIR-V 1.%u, but %s takes up to 1.%u", version >> 8 & 0xff,
+               env->name, env->spirv_version >> 8 & 0xff);
+    if (bound > checker->options->limits[SF_MAX_ID_BOUND])
+        report(checker, RULE_LIMIT_ID_BOUND, NULL, "the id bound is %u, above the limit of %u", bound,
+               checker->options->limits[SF_MAX_ID_BOUND]);
+    if (checker->words[SF_SPV_HEADER_SCHEMA])
+        report(checker, RULE_HEADER_SCHEMA, NULL, "the header's reserved word is %u, not 0",
+               checker->words[SF_SPV_HEADER_SCHEMA]);
+    return true;
+}
+
+/* An instruction with a bad word count is the last. */
+static uint32_t count_instructions(const struct checker *checker)
+{
+    uint32_t count = 0;
+
+    for (size_t offset = SF_SPV_HEADER_WORDS; offset < checker->word_count; offset += checker->words[offset] >> 16) {
+        count++;
+        if (checker->words[offset] >> 16 == 0)
+            break;
+    }
+    return count;
+}
+
+static void define(struct checker *checker, struct inst *inst)
+{
+    const struct inst *earlier = def(checker, inst->id);
+
+    if (inst->id == 0) {
+        report(checker, RULE_ID_BOUND, inst, "the result id is 0, but ids start at 1");
+        return;
+    }
+    if (exists(earlier)) {
+        report(checker, RULE_ID_UNIQUE, inst, "%%%u is already defined by %s", inst->id, name_of(earlier));
+        writable(checker, earlier)->broken = true;
+        return;
+    }
+    if (inst->id >= checker->words[SF_SPV_HEADER_BOUND])
+        report(checker, RULE_ID_BOUND, inst, "%%%u is not below the header's bound, %u", inst->id,
+               checker->words[SF_SPV_HEADER_BOUND]);
+    if (inst->id < checker->low_id_count)
+        checker->low_ids[inst->id] = inst;
+    else
+        sf_map_set(checker->arena, &checker->high_ids, inst->id, (uint64_t)(inst - checker->insts));
+}
+
+static uint32_t number_words(const struct inst *type)
+{
+    return is_int(type) || is_float(type) ? (uint32_t)(((uint64_t)literal(type, 0) + 31) / 32) : 0;
+}
+
+static uint32_t result_type_id(const struct inst *inst)
+{
+    return inst->entry->has_type ? inst->operands[-1 - inst->entry->has_result] : 0;
+}
+
+static struct sf_spv_context context_of(const struct checker *checker, struct inst *inst)
+{
+    struct sf_spv_context context = {0};
+
+    if (inst->opcode == SPV_OP_CONSTANT || inst->opcode == SPV_OP_SPEC_CONSTANT) {
+        context.number_words = number_words(def(checker, result_type_id(inst)));
+    } else if (inst->opcode == SPV_OP_SWITCH) {
+        context.number_words = number_words(def(checker, result_type_id(operand(checker, inst, 0))));
+    } else if (is_extended(inst) && operand(checker, inst, 0)->opcode == SPV_OP_EXT_INST_IMPORT) {
+        inst->set = operand(checker, inst, 0)->set;
+        context.set = inst->set;
+    }
+    return context;
+}
+
+static bool report_undecoded(struct checker *checker, const struct inst *inst, struct sf_spv_decoding decoding)
+{
+    const char *kind = sf_spv_kinds[decoding.kind].table.name;
+
+    switch (decoding.status) {
+    case SF_SPV_MISSING_OPERAND:
+        return report(checker, RULE_BINARY_OPERANDS, inst, "%s ends where a %s operand is due", name_of(inst), kind);
+    case SF_SPV_EXTRA_WORDS:
+        return report(checker, RULE_BINARY_OPERANDS, inst, "%s has %u words after its last operand", name_of(inst),
+                      inst->count - decoding.index);
+    case SF_SPV_UNKNOWN_VALUE:
+        return report(checker, RULE_BINARY_ENUMERANT, inst, "%u is not a known %s", inst->operands[decoding.index],
+                      kind);
+    case SF_SPV_UNTERMINATED_STRING:
+        return report(checker, RULE_BINARY_STRING, inst, "the string does not end within the instruction");
+    default:
+        return report(checker, RULE_BINARY_NUMBER, inst, "has a number whose type is not an earlier integer or float");
+    }
+}
+
+static void note_declaration(struct checker *checker, struct inst *inst)
+{
+    /* The conditional forms take their condition first. */
+    uint32_t first = inst->opcode > SPV_OP_CAPABILITY;
+    enum spv_extension extension;
+
+    switch (inst->opcode) {
+    case SPV_OP_CAPABILITY:
+    case SPV_OP_CONDITIONAL_CAPABILITY_INTEL:
+        sf_spv_declare_capability(checker, inst->operands[first]);
+        break;
+    case SPV_OP_EXTENSION:
+    case SPV_OP_CONDITIONAL_EXTENSION_INTEL:
+        extension = sf_spv_extension_named(operand_string(checker, inst, first));
+        checker->extensions[extension / 64] |= (uint64_t)1 << extension % 64;
+        break;
+    case SPV_OP_EXT_INST_IMPORT:
+        inst->set = (uint8_t)sf_spv_set_named(operand_string(checker, inst, 0));
+        break;
+    case SPV_OP_MEMORY_MODEL:
+        checker->addressing_model = inst->operands[0];
+        checker->memory_model = inst->operands[1];
+        break;
+    default:
+        break;
+    }
+}
+
+static bool read_instruction(struct checker *checker, struct inst *inst, const uint32_t *words, uint32_t length)
+{
+    const struct sf_spv_entry *entry = sf_spv_opcode(words[0] & 0xffff);
+
+    if (!entry)
+        return report(checker, RULE_BINARY_OPCODE, inst, "%u is not a known opcode", words[0] & 0xffff);
+
+    uint32_t first = 1u + entry->has_type + entry->has_result;
+
+    if (length < first)
+        return report(checker, RULE_BINARY_OPERANDS, inst, "%s ends before its result", entry->name);
+    inst->entry = entry;
+    inst->opcode = (uint16_t)entry->value;
+    inst->operands = words + first;
+    inst->count = (uint16_t)(length - first);
+    if (entry->has_result) {
+        inst->id = words[first - 1];
+        inst->is_type = !entry->has_type && sf_spv_is_type(inst->opcode);
+        define(checker, inst);
+    }
+
+    uint8_t *kinds = checker->kinds + (inst->operands - checker->words);
+
+    /* The table of kinds starts out as all ids. */
+    if (entry->only_ids && inst->count == entry->operand_count)
+        return true;
+
+    struct sf_spv_decoding decoding =
+        sf_spv_decode(entry, inst->operands, inst->count, context_of(checker, inst), kinds);
+
+    if (decoding.status != SF_SPV_DECODED)
+        return report_undecoded(checker, inst, decoding);
+    note_declaration(checker, inst);
+    return true;
+}
+
+static void allocate_tables(struct checker *checker)
+{
+    /* Ids are nearly always dense. The few modules with wide gaps pay for a hash table instead. */
+    enum { IDS_PER_INSTRUCTION = 8, SPARE_IDS = 256 };
+    uint32_t count = checker->inst_count = count_instructions(checker);
+    uint64_t dense_limit = (uint64_t)count * IDS_PER_INSTRUCTION + SPARE_IDS;
+
+    checker->low_id_count = (uint32_t)SF_MIN(checker->words[SF_SPV_HEADER_BOUND], dense_limit);
+    checker->low_ids = SF_NEW_ARRAY(checker->arena, const struct inst *, checker->low_id_count);
+    checker->insts = sf_alloc_uninitialised(checker->arena, (size_t)count + 2, sizeof *checker->insts);
+    checker->insts[0] = checker->insts[count + 1] = sf_spv_nothing;
+    checker->kinds = sf_alloc_uninitialised(checker->arena, checker->word_count, 1);
+    memset(checker->kinds, SPV_KIND_ID_REF, checker->word_count);
+}
+
+bool sf_spv_read_module(struct checker *checker, size_t size)
+{
+    uint32_t offset = SF_SPV_HEADER_WORDS;
+    bool decoded = true;
+
+    if (!check_header(checker, size))
+        return false;
+    allocate_tables(checker);
+    for_each_inst (inst, checker) {
+        uint32_t length = checker->words[offset] >> 16;
+
+        *inst = sf_spv_nothing;
+        inst->root = inst;
+        if (length == 0)
+            return report(checker, RULE_BINARY_WORD_COUNT, inst, "the word count is 0");
+        if (length > checker->word_count - offset)
+            return report(checker, RULE_BINARY_WORD_COUNT, inst, "the word count is %u, but only %u words are left",
+                          length, checker->word_count - offset);
+        decoded &= read_instruction(checker, inst, checker->words + offset, length);
+        offset += length;
+    }
+    return decoded;
+}

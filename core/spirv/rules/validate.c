@@ -1,0 +1,158 @@
+/* The SPIR-V validator's steps, the choice of a family for each instruction, and the format's entry in the registry. */
+#include <stdlib.h>
+
+#include "core/spirv/rules/phases.h"
+#include "core/spirv/text.h"
+
+static const struct sf_rule rules[RULE_COUNT] = {
+#define RULE(name, id, statement, source) {id, statement, source},
+#include "core/spirv/rules/catalogue.def"
+#undef RULE
+};
+
+static void check_in_family(struct checker *checker, const struct inst *inst)
+{
+    sf_spv_check_value(checker, inst);
+}
+
+static bool names_something_broken(const struct checker *checker, const struct inst *inst)
+{
+    for (uint32_t i = 0; i < inst->count; i++)
+        if (sf_spv_kind_is_id(operand_kind(checker, inst, i)) && operand(checker, inst, i)->broken)
+            return true;
+    return false;
+}
+
+static void check_instruction(struct checker *checker, struct inst *inst)
+{
+    bool depends_on_error = false;
+
+    if (checker->report->error_count) {
+        depends_on_error = names_something_broken(checker, inst);
+        /* A value whose operand is wrong still has the type that it declares, so its users can be judged. */
+        inst->broken |= inst->type->broken || (depends_on_error && !inst->function);
+    }
+    if (inst->is_type && !inst->broken)
+        sf_spv_describe_type(checker, inst);
+    sf_spv_check_requirements(checker, inst);
+    if (!inst->broken && !depends_on_error)
+        check_in_family(checker, inst);
+}
+
+/* What precedes the declarations refers forward to them, so it is judged after them. */
+static void check_instructions(struct checker *checker)
+{
+    struct inst *first = checker->insts + 1, *end = first + checker->inst_count, *declarations = first;
+
+    while (declarations < end && !declarations->is_type && !declarations->entry->has_type)
+        declarations++;
+    for (struct inst *inst = declarations; inst < end; inst++)
+        check_instruction(checker, inst);
+    for (struct inst *inst = first; inst < declarations; inst++)
+        check_instruction(checker, inst);
+}
+
+static uint32_t limited_contents(const struct checker *checker)
+{
+    if (!has_capability(checker, SPV_CAPABILITY_SHADER))
+        return 0;
+    return (has_capability(checker, SPV_CAPABILITY_INT8) ? 0 : HOLDS_INT8) |
+           (has_capability(checker, SPV_CAPABILITY_INT16) ? 0 : HOLDS_INT16) |
+           (has_capability(checker, SPV_CAPABILITY_FLOAT16) ? 0 : HOLDS_FLOAT16);
+}
+
+static void check_module(struct checker *checker, size_t size)
+{
+    if (!sf_spv_read_module(checker, size) || !sf_spv_check_layout(checker))
+        return;
+    checker->limited_contents = limited_contents(checker);
+    sf_spv_resolve_ids(checker);
+
+    bool ids_are_sound = checker->report->error_count == 0;
+
+    sf_spv_collect_decorations(checker);
+    sf_spv_build_call_graph(checker);
+    check_instructions(checker);
+    if (ids_are_sound)
+        sf_spv_check_values_in_module(checker);
+}
+
+static int compare_positions(const void *left, const void *right)
+{
+    const struct sf_diagnostic *first = left, *second = right;
+
+    if (first->position != second->position)
+        return first->position < second->position ? -1 : 1;
+    return first->rule != second->rule ? (first->rule < second->rule ? -1 : 1)
+                                       : strcmp(first->message, second->message);
+}
+
+static void place_diagnostics(struct sf_report *report, struct sf_bytes binary, struct sf_arena *scratch)
+{
+    const uint32_t *words = sf_spv_words_of(binary);
+    uint32_t count = 0, position = 1, offset = SF_SPV_HEADER_WORDS;
+    uint32_t *offsets = SF_NEW_ARRAY(scratch, uint32_t, report->diagnostics.count);
+    const char **texts = SF_NEW_ARRAY(scratch, const char *, report->diagnostics.count);
+
+    sf_vec_for (diagnostic, &report->diagnostics) {
+        diagnostic->where = "module";
+        if (diagnostic->position == 0)
+            continue;
+        for (; position < diagnostic->position; position++)
+            offset += words[offset] >> 16;
+        diagnostic->where = sf_printf(report->arena, "instruction %u (word %u)", position, offset);
+        if (count == 0 || offsets[count - 1] != offset)
+            offsets[count++] = offset;
+    }
+    if (count == 0)
+        return;
+    sf_spv_disassemble_at(report->arena, binary, offsets, count, texts);
+    position = count = 0;
+    sf_vec_for (diagnostic, &report->diagnostics) {
+        count += diagnostic->position != position;
+        position = diagnostic->position;
+        if (position)
+            diagnostic->excerpt = texts[count - 1];
+    }
+}
+
+static void check(struct sf_bytes binary, const struct sf_options *options, struct sf_report *report)
+{
+    struct sf_arena scratch = {.heap = report->arena->heap};
+    struct checker checker = {.arena = &scratch,
+                              .options = options,
+                              .report = report,
+                              .words = sf_spv_words_of(binary),
+                              .word_count = (uint32_t)(binary.size / 4),
+                              .vulkan = options->env->api == SF_API_VULKAN,
+                              .opencl = options->env->api == SF_API_OPENCL,
+                              .opengl = options->env->api == SF_API_OPENGL};
+
+    if (binary.size / 4 > INT32_MAX) {
+        report->error = "The module is larger than 8 GiB.";
+        return;
+    }
+    check_module(&checker, binary.size);
+    if (report->diagnostics.count > 1)
+        qsort(report->diagnostics.data, report->diagnostics.count, sizeof *report->diagnostics.data, compare_positions);
+    if (report->diagnostics.count && !report->terse)
+        place_diagnostics(report, binary, &scratch);
+    sf_arena_reset(&scratch);
+}
+
+const struct sf_format sf_spirv_format = {.name = "spirv",
+                                          .extension = "spv",
+                                          .text_extension = "spvasm",
+                                          .rules = rules,
+                                          .rule_count = RULE_COUNT,
+                                          .recognise_text = sf_spv_recognise_text,
+                                          .check = check,
+                                          .to_text = sf_spv_disassemble,
+                                          .count_instructions = sf_spv_count_instructions};
+
+uint32_t sf_spv_check_memory_operands(struct checker *checker, const struct inst *inst, uint32_t index,
+                                      const struct inst *pointer, enum access access)
+{
+    (void)checker, (void)pointer, (void)access;
+    return index < inst->count ? index + 1 + (uint32_t)__builtin_popcount(inst->operands[index] & 0x3001a) : index;
+}
