@@ -24,6 +24,7 @@ static const struct {
 } conversions[] = {
     {"spirv", "spv", to_bytes},
     {"spirv", "spvasm", to_text},
+    {"gpu", "amdgcn", cli_gpu_to_amdgcn},
 };
 
 static int run(struct cli *cli)

@@ -3,6 +3,7 @@
 /* In the order in which text is tried. */
 const struct sf_format *const sf_formats[] = {
     &sf_spirv_format,
+    &sf_gpu_format,
     NULL,
 };
 

@@ -1,0 +1,209 @@
+/* `--against llvm-mc[:PROGRAM]`: the assembler accepts exactly the hardware instructions that break none of our rules.
+ * All the instructions of a program go to it in one run. */
+#include "fuzzers/oracles/llvm_mc.h"
+
+#include <stdlib.h>
+
+#include "core/gpu/check.h"
+#include "fuzzers/oracles/crash.h"
+#include "fuzzers/system/files.h"
+
+/* Rules about what assembly leaves unsaid: implicit operands, classes, and parts of registers. */
+static const enum sf_gpu_rule unspoken_rules[] = {
+    SF_GPU_RULE_DEFINITION_COUNT,
+    SF_GPU_RULE_DEFINITION_FIXED_REGISTER,
+    SF_GPU_RULE_OPERAND_COUNT,
+    SF_GPU_RULE_OPERAND_FIXED_REGISTER,
+    SF_GPU_RULE_OPERAND_TIED,
+    SF_GPU_RULE_OPERAND_UNDEF,
+    SF_GPU_RULE_OPERAND_INLINE_CONSTANT,
+    SF_GPU_RULE_MODIFIER_FORMAT,
+    SF_GPU_RULE_MODIFIER_VALUE,
+    SF_GPU_RULE_SDWA_SELECTION,
+    SF_GPU_RULE_OPSEL_SUBDWORD,
+    SF_GPU_RULE_MIMG_STRICT_WQM,
+    SF_GPU_RULE_REGISTER_CLASS,
+    SF_GPU_RULE_REGISTER_SUBDWORD,
+};
+
+static bool breaks_unspoken_rule(const struct sf_report *report)
+{
+    for (size_t i = 0; report->error_count && i < SF_COUNT(unspoken_rules); i++)
+        if (sf_report_breaks(report, &sf_gpu_rules[unspoken_rules[i]]))
+            return true;
+    return false;
+}
+
+bool sf_llvm_mc_add_case(struct sf_arena *arena, const struct sf_gpu_program *program, const struct sf_gpu_instr *instr,
+                         sf_llvm_mc_cases *cases)
+{
+    struct sf_text assembly = {.arena = arena};
+    struct sf_report report = {.arena = arena, .terse = true};
+    struct sf_gpu_instr explicit = *instr;
+
+    if (!sf_gpu_write_amdgcn_instr(&assembly, program, instr) || instr->opcode->flags & SF_GPU_DUMPS_ONLY)
+        return false;
+    explicit.present |= SF_GPU_MOD(ENCODING);
+    sf_gpu_check_instr(program, &explicit, &report);
+    if (breaks_unspoken_rule(&report) || !sf_gpu_amdgcn_is_faithful(program, instr))
+        return false;
+    sf_vec_push(arena, cases,
+                (struct sf_llvm_mc_case){instr, assembly.data,
+                                         report.error_count ? sf_report_first_error(&report)->rule : NULL});
+    return true;
+}
+
+static sf_string_vec command_words(const struct sf_subject *subject, struct sf_arena *arena,
+                                   const struct sf_gpu_program *program)
+{
+    sf_string_vec words = {0};
+
+    sf_vec_push(arena, &words, (const char *)subject->state);
+    sf_vec_push(arena, &words, "-triple=amdgcn");
+    sf_vec_push(arena, &words, sf_printf(arena, "-mcpu=%s", sf_gpu_llvm_chip(program->gfx)));
+    sf_vec_push(arena, &words, sf_printf(arena, "-mattr=%s", sf_gpu_llvm_features(program->wave)));
+    return words;
+}
+
+/* Errors read "FILE:LINE:COLUMN: error: TEXT". Returns how many there were. */
+static uint32_t read_complaints(struct sf_arena *arena, struct sf_bytes log, const char *path, sf_llvm_mc_cases *cases)
+{
+    size_t prefix = strlen(path);
+    uint32_t count = 0;
+
+    for (struct sf_bytes line; sf_next_line(&log, &line);) {
+        if (line.size <= prefix || memcmp(line.data, path, prefix) != 0)
+            continue;
+
+        unsigned long number = strtoul((const char *)line.data + prefix + 1, NULL, 10);
+        const uint8_t *text = sf_bytes_find(line, ": error: ");
+
+        if (text && number >= 1 && number <= cases->count && !cases->data[number - 1].complaint) {
+            text += strlen(": error: ");
+            cases->data[number - 1].complaint = sf_copy(arena, text, (size_t)(line.data + line.size - text));
+            count++;
+        }
+    }
+    return count;
+}
+
+double sf_llvm_mc_run(const struct sf_subject *subject, struct sf_arena *arena, const struct sf_gpu_program *program,
+                      sf_llvm_mc_cases *cases, struct sf_outcome *outcome)
+{
+    const char *path = sf_path(arena, subject->folder, "input.s");
+    struct sf_command command = {command_words(subject, arena, program), .timeout = subject->timeout};
+    struct sf_text text = {.arena = arena};
+
+    sf_vec_for (judged, cases) {
+        sf_text_add(&text, judged->assembly);
+        sf_text_char(&text, '\n');
+    }
+    outcome->error = sf_write_scratch_file(arena, path, sf_text_bytes(&text));
+    if (outcome->error)
+        return 0;
+    sf_vec_push(arena, &command.words, path);
+
+    struct sf_process_result result = sf_process_run(arena, &command);
+
+    if (!sf_judge_ending(arena, "llvm-mc", &result, outcome) && !read_complaints(arena, result.err, path, cases) &&
+        result.status != 0)
+        outcome->error = sf_printf(arena, "%s failed without naming a line: %.200s", command.words.data[0],
+                                   (const char *)result.err.data);
+    return result.cpu_seconds;
+}
+
+static void describe_disagreement(const struct sf_subject *subject, struct sf_arena *arena,
+                                  const struct sf_gpu_program *program, const struct sf_llvm_mc_case *judged,
+                                  struct sf_outcome *outcome)
+{
+    sf_string_vec words = command_words(subject, arena, program);
+    const char *format = sf_gpu_format_name(judged->instr->opcode->format);
+
+    words.data[0] = sf_base_name(words.data[0]);
+    outcome->failure = SF_FAILURE_DISAGREEMENT;
+    outcome->log = judged->complaint;
+    outcome->commands =
+        sf_printf(arena, "echo %s | %s", sf_shell_quote(arena, judged->assembly), sf_shell_line(arena, &words));
+    if (judged->rule) {
+        outcome->cause = sf_printf(arena, "accepts %s against %s", format, judged->rule->id);
+        outcome->summary = sf_printf(arena, "line %u breaks %s, but llvm-mc accepts it: %s", judged->instr->line,
+                                     judged->rule->id, judged->assembly);
+    } else {
+        outcome->cause = sf_printf(arena, "refuses %s: %s", format, sf_message_shape(arena, judged->complaint));
+        outcome->summary = sf_printf(arena, "line %u breaks no rule, but llvm-mc refuses it (%s): %s",
+                                     judged->instr->line, judged->complaint, judged->assembly);
+    }
+}
+
+static void judge_program(const struct sf_subject *subject, struct sf_arena *arena,
+                          const struct sf_gpu_program *program, struct sf_outcome *outcome)
+{
+    sf_llvm_mc_cases cases = {0};
+
+    sf_vec_for (block, &program->blocks)
+        sf_vec_for (instr, &block->instrs)
+            sf_llvm_mc_add_case(arena, program, instr, &cases);
+    if (!cases.count)
+        return;
+    sf_llvm_mc_run(subject, arena, program, &cases, outcome);
+    outcome->compared = !outcome->error;
+    sf_vec_for (judged, &cases)
+        if (!outcome->error && !outcome->failure && !sf_llvm_mc_agrees(judged))
+            describe_disagreement(subject, arena, program, judged, outcome);
+}
+
+static void judge(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
+                  struct sf_outcome *outcome)
+{
+    struct sf_gpu_file file = sf_gpu_read(arena, trial->program.bytes, &trial->options);
+
+    outcome->error = sf_gpu_file_problem(&file);
+    sf_vec_for (program, &file.programs)
+        if (!outcome->error && !outcome->failure && sf_gpu_llvm_chip(program->gfx) &&
+            (program->wave == 64 || program->gfx >= SF_GFX10))
+            judge_program(subject, arena, program, outcome);
+    outcome->refused = !outcome->error && !outcome->compared;
+}
+
+static const char *read_version(struct sf_subject *subject, const char *path)
+{
+    enum { FIRST_WITH_GFX11 = 15 };
+    struct sf_command command = {.timeout = subject->timeout};
+
+    sf_vec_push(subject->arena, &command.words, path);
+    sf_vec_push(subject->arena, &command.words, "--version");
+
+    struct sf_process_result result = sf_process_run(subject->arena, &command);
+    const char *version = result.error ? NULL : (const char *)sf_bytes_find(result.out, "LLVM version ");
+
+    if (!version || !sf_bytes_find(result.out, "amdgcn"))
+        return sf_printf(subject->arena, "%s is not an llvm-mc with the amdgcn target", path);
+    subject->version = sf_copy(subject->arena, version, strcspn(version, "\n"));
+    if (strtol(version + strlen("LLVM version "), NULL, 10) < FIRST_WITH_GFX11)
+        return sf_printf(subject->arena, "%s is %s, which does not know GFX11; install llvm-19", path,
+                         subject->version);
+    return NULL;
+}
+
+static const char *open_llvm_mc(struct sf_subject *subject)
+{
+    /* The opcode table was probed from version 19, so any other differs from it in ways that are not bugs. */
+    static const char *const names[] = {"llvm-mc-19", "llvm-mc-20", "llvm-mc-21", "llvm-mc-22", "llvm-mc"};
+    const char *path = subject->argument;
+
+    for (size_t i = 0; !path && i < SF_COUNT(names); i++)
+        path = sf_find_program(subject->arena, names[i]);
+    if (!path)
+        return "llvm-mc is not on PATH; install llvm-19, or name one with --against llvm-mc:PROGRAM";
+    subject->state = sf_copy_string(subject->arena, path);
+    sf_vec_push(subject->arena, &subject->without, "unallocated");
+    return read_version(subject, path);
+}
+
+const struct sf_subject_kind sf_llvm_mc_subject = {
+    .name = "llvm-mc",
+    .format = "gpu",
+    .takes_invalid = true,
+    .open = open_llvm_mc,
+    .judge = judge,
+};
