@@ -25,6 +25,7 @@ static const struct {
     {"spirv", "spv", to_bytes},
     {"spirv", "spvasm", to_text},
     {"gpu", "amdgcn", cli_gpu_to_amdgcn},
+    {"spirv", "aco", cli_spirv_to_aco},
 };
 
 static int run(struct cli *cli)

@@ -7,6 +7,7 @@
 
 #include "core/base/dispatch.h"
 #include "core/base/options.h"
+#include "fuzzers/oracles/process.h"
 
 /* Fill in the first group of fields and zero the rest. */
 struct sf_device {
@@ -15,7 +16,9 @@ struct sf_device {
     unsigned wave;    /* for the null device: 32, or else 64 */
     double timeout;   /* seconds per request; 0 for 10 */
 
-    int pid, socket, log;
+    struct sf_process worker;
+    int socket;
+    unsigned family;   /* which of the generation's chip names this RADV knows */
     unsigned requests; /* served by this worker */
 };
 
@@ -24,14 +27,20 @@ enum sf_device_status {
     SF_DEVICE_REFUSED, /* the device lacks something that the shader needs, or the driver returned an error */
     SF_DEVICE_CRASHED,
     SF_DEVICE_HUNG,
-    SF_DEVICE_UNAVAILABLE /* no worker, driver or such device; no program will do better */
+    SF_DEVICE_UNAVAILABLE /* no worker, driver or such device; or we were interrupted */
+};
+
+/* The subgroup size that a driver chose for each part of a pipeline; 0 where it does not say. */
+struct sf_device_waves {
+    uint32_t fragment, tessellation_control, other;
 };
 
 struct sf_device_result {
     enum sf_device_status status;
-    const char *message; /* why, unless it is done; starts in lower case */
-    int signal;          /* that ended a crashed worker, or 0 */
-    struct sf_bytes log; /* what the driver printed meanwhile; ACO's dumps on the null device */
+    const char *message;             /* why, unless it is done; starts in lower case */
+    struct sf_process_result ending; /* of a worker that crashed or hung */
+    struct sf_bytes log;             /* what the driver printed meanwhile; ACO's dumps on the null device */
+    struct sf_device_waves waves;    /* after compiling */
 };
 
 struct sf_device_info {
@@ -49,8 +58,18 @@ struct sf_device_result sf_device_describe(struct sf_arena *arena, struct sf_dev
 struct sf_device_result sf_device_run(struct sf_arena *arena, struct sf_device *device, struct sf_bytes module,
                                       struct sf_dispatch *dispatch);
 
+/* Compiles once, which is most of the cost, and runs each. They differ in the contents of their buffers only. */
+struct sf_device_result sf_device_run_all(struct sf_arena *arena, struct sf_device *device, struct sf_bytes module,
+                                          struct sf_dispatch *dispatches, uint32_t count);
+
 /* Builds a pipeline around the module's first entry point, making up the layout and any missing stage. */
 struct sf_device_result sf_device_compile(struct sf_arena *arena, struct sf_device *device, struct sf_bytes module);
+
+/* The chip that stands for the null device's generation, such as "navi21"; NULL when there is none. */
+const char *sf_device_family(const struct sf_device *device);
+
+/* The settings, as "NAME=value", under which another program would see the driver as the worker does. */
+sf_string_vec sf_device_environment(struct sf_arena *arena, const struct sf_device *device);
 
 /* Ends the worker, if there is one. The device can be used again. */
 void sf_device_close(struct sf_device *device);

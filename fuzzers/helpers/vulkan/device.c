@@ -1,0 +1,113 @@
+/* Picks a physical device by name and opens it with every feature that a shader could use. */
+#include "core/base/text.h"
+#include "fuzzers/helpers/vulkan/worker.h"
+
+enum { MAX_DEVICES = 32, MAX_QUEUE_FAMILIES = 32, LAVAPIPE_LOOP_LIMIT = 65535 };
+
+/* Names that people use but that drivers do not report. */
+static const struct {
+    const char *name;
+    VkDriverId driver;
+} nicknames[] = {
+    {"lavapipe", VK_DRIVER_ID_MESA_LLVMPIPE},
+    {"lvp", VK_DRIVER_ID_MESA_LLVMPIPE},
+    {"anv", VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA},
+};
+
+static bool is_wanted(const struct sf_vk_support *support, uint32_t index, const char *name)
+{
+    uint64_t number;
+
+    if (sf_parse_unsigned(name, &number) && number < MAX_DEVICES)
+        return number == index;
+    for (size_t i = 0; i < SF_COUNT(nicknames); i++)
+        if (strcasecmp(name, nicknames[i].name) == 0)
+            return support->properties12.driverID == nicknames[i].driver;
+    return strcasestr(support->properties.properties.deviceName, name) ||
+           strcasestr(support->properties12.driverName, name);
+}
+
+static const char *pick_device(struct sf_arena *arena, struct sf_vk_device *device, const char *name)
+{
+    const VkPhysicalDeviceProperties *properties = &device->support.properties.properties;
+    VkPhysicalDevice physicals[MAX_DEVICES];
+    uint32_t count = MAX_DEVICES;
+    sf_string_vec names = {0};
+
+    if (vkEnumeratePhysicalDevices(device->instance, &count, physicals) < VK_SUCCESS || count == 0)
+        return "there is no Vulkan device; Mesa's lavapipe needs no GPU (Debian: mesa-vulkan-drivers)";
+    for (uint32_t i = 0; i < count; i++) {
+        device->physical = physicals[i];
+        sf_vk_query_support(arena, device->physical, &device->support);
+
+        bool usable = properties->apiVersion >= VK_API_VERSION_1_2;
+
+        if (usable && is_wanted(&device->support, i, name))
+            return NULL;
+        sf_vec_push(arena, &names,
+                    sf_printf(arena, "%u: %s%s", i, properties->deviceName, usable ? "" : ", which lacks Vulkan 1.2"));
+    }
+    return sf_printf(arena, "no Vulkan device matches '%s'; the devices are %s", name, sf_join(arena, &names, "; "));
+}
+
+static uint32_t find_compute_queue(VkPhysicalDevice physical)
+{
+    VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
+    uint32_t count = MAX_QUEUE_FAMILIES;
+
+    vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
+    for (uint32_t i = 0; i < count; i++)
+        if (families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)
+            return i;
+    return 0;
+}
+
+const char *sf_vk_open(struct sf_arena *arena, struct sf_vk_device *device, const char *name)
+{
+    const VkApplicationInfo application = {
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "shadefray", .apiVersion = VK_API_VERSION_1_3};
+    const VkInstanceCreateInfo instance = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                           .pApplicationInfo = &application};
+
+    if (vkCreateInstance(&instance, NULL, &device->instance) != VK_SUCCESS)
+        return "there is no Vulkan driver; Mesa's lavapipe needs no GPU (Debian: mesa-vulkan-drivers)";
+
+    const char *refusal = pick_device(arena, device, name);
+    struct sf_vk_support *support = &device->support;
+
+    if (refusal)
+        return refusal;
+    device->queue_family = find_compute_queue(device->physical);
+    /* A device that runs shaders keeps robust access, since a stray write could take a real GPU down. */
+    if (device->forced_wave)
+        support->features.features.robustBufferAccess = support->features13.robustImageAccess = VK_FALSE;
+
+    const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                           .queueFamilyIndex = device->queue_family,
+                                           .queueCount = 1,
+                                           .pQueuePriorities = &(float){1}};
+    const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                     .pNext = &support->features,
+                                     .queueCreateInfoCount = 1,
+                                     .pQueueCreateInfos = &queue,
+                                     .enabledExtensionCount = support->extensions.count,
+                                     .ppEnabledExtensionNames = support->extensions.data};
+
+    SF_VK_TRY(arena, vkCreateDevice, device->physical, &info, NULL, &device->handle);
+    return NULL;
+}
+
+struct sf_device_info sf_vk_describe(struct sf_arena *arena, const struct sf_vk_device *device)
+{
+    const VkPhysicalDeviceProperties *properties = &device->support.properties.properties;
+    const VkPhysicalDeviceVulkan12Properties *driver = &device->support.properties12;
+
+    return (struct sf_device_info){
+        .name = properties->deviceName,
+        .driver = sf_printf(arena, "%s %s", driver->driverName, driver->driverInfo),
+        .api_version =
+            SF_VERSION(VK_API_VERSION_MAJOR(properties->apiVersion), VK_API_VERSION_MINOR(properties->apiVersion)),
+        /* Newer versions have lifted the limit, but assuming it only leaves out long-running programs. */
+        .loop_limit = driver->driverID == VK_DRIVER_ID_MESA_LLVMPIPE ? LAVAPIPE_LOOP_LIMIT : 0,
+        .capabilities = device->support.capabilities};
+}

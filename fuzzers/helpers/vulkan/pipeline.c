@@ -1,0 +1,210 @@
+/* The parts of a pipeline that every stage shares, built from what the shader declares. */
+#include "fuzzers/helpers/vulkan/worker.h"
+
+/* Drivers size tables by the highest binding and by the number of descriptors. */
+enum { MAX_BINDING = 4095, MAX_DESCRIPTORS = 1 << 16, RUNTIME_ARRAY_LENGTH = 16 };
+
+static const VkShaderStageFlagBits stage_bits[] = {
+    [SPV_EXECUTION_MODEL_VERTEX] = VK_SHADER_STAGE_VERTEX_BIT,
+    [SPV_EXECUTION_MODEL_TESSELLATION_CONTROL] = VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
+    [SPV_EXECUTION_MODEL_TESSELLATION_EVALUATION] = VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
+    [SPV_EXECUTION_MODEL_GEOMETRY] = VK_SHADER_STAGE_GEOMETRY_BIT,
+    [SPV_EXECUTION_MODEL_FRAGMENT] = VK_SHADER_STAGE_FRAGMENT_BIT,
+    [SPV_EXECUTION_MODEL_GL_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT,
+};
+
+static uint32_t descriptor_count(const struct sf_vk_job *job, const struct sf_spv_descriptor *descriptor)
+{
+    uint32_t count = 1;
+
+    if (descriptor->count || !job->dispatch)
+        return descriptor->count ? descriptor->count : RUNTIME_ARRAY_LENGTH;
+    sf_vec_for (buffer, &job->dispatch->buffers)
+        if (buffer->set == descriptor->set && buffer->binding == descriptor->binding)
+            count = SF_MAX(count, buffer->element + 1);
+    return count;
+}
+
+static bool is_sampling(VkDescriptorType type)
+{
+    return type <= VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
+}
+
+static const char *add_binding(struct sf_vk_job *job, const struct sf_spv_descriptor *descriptor)
+{
+    const VkPhysicalDeviceLimits *limits = &job->device->support.properties.properties.limits;
+    VkDescriptorSetLayoutBinding wanted = {.binding = descriptor->binding,
+                                           .descriptorType = descriptor->kind == SF_SPV_ACCELERATION_STRUCTURE
+                                                                 ? VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR
+                                                                 : (VkDescriptorType)descriptor->kind,
+                                           .descriptorCount = descriptor_count(job, descriptor),
+                                           .stageFlags = stage_bits[job->entry_point->model]};
+
+    if (descriptor->kind == SF_SPV_OTHER_DESCRIPTOR)
+        return sf_printf(job->arena, "variable %%%u is no known kind of descriptor", descriptor->variable);
+    if (job->dispatch && descriptor->kind != SF_SPV_STORAGE_BUFFER && descriptor->kind != SF_SPV_UNIFORM_BUFFER)
+        return sf_printf(job->arena, "set %u, binding %u is not a buffer, and only buffers can be supplied",
+                         descriptor->set, descriptor->binding);
+    if (descriptor->set >= limits->maxBoundDescriptorSets || descriptor->binding > MAX_BINDING)
+        return sf_printf(job->arena, "set %u, binding %u is beyond the device's limits", descriptor->set,
+                         descriptor->binding);
+    while (job->sets.count <= descriptor->set)
+        sf_vec_push(job->arena, &job->sets, (struct sf_vk_set){0});
+    sf_vec_for (alias, &job->sets.data[descriptor->set].bindings) {
+        if (alias->binding != wanted.binding)
+            continue;
+        alias->descriptorCount = SF_MAX(alias->descriptorCount, wanted.descriptorCount);
+        if (alias->descriptorType == wanted.descriptorType)
+            return NULL;
+        if (!is_sampling(alias->descriptorType) || !is_sampling(wanted.descriptorType))
+            return sf_printf(job->arena, "set %u, binding %u is used as two kinds of descriptor", descriptor->set,
+                             descriptor->binding);
+        alias->descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+        return NULL;
+    }
+    sf_vec_push(job->arena, &job->sets.data[descriptor->set].bindings, wanted);
+    return NULL;
+}
+
+static bool descriptors_fit(const struct sf_vk_job *job)
+{
+    const VkPhysicalDeviceLimits *limits = &job->device->support.properties.properties.limits;
+    uint64_t total = 0, storage = 0, uniform = 0;
+
+    sf_vec_for (set, &job->sets) {
+        sf_vec_for (binding, &set->bindings) {
+            total += binding->descriptorCount;
+            storage += binding->descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ? binding->descriptorCount : 0;
+            uniform += binding->descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER ? binding->descriptorCount : 0;
+        }
+    }
+    return total <= SF_MIN(MAX_DESCRIPTORS, limits->maxPerStageResources) &&
+           storage <= limits->maxPerStageDescriptorStorageBuffers &&
+           uniform <= limits->maxPerStageDescriptorUniformBuffers;
+}
+
+const char *sf_vk_create_layout(struct sf_vk_job *job)
+{
+    uint32_t push_limit = job->device->support.properties.properties.limits.maxPushConstantsSize;
+    SF_VEC(VkDescriptorSetLayout) layouts = {0};
+
+    sf_vec_for (descriptor, &job->reflection.descriptors) {
+        const char *refusal = descriptor->used ? add_binding(job, descriptor) : NULL;
+
+        if (refusal)
+            return refusal;
+    }
+    if (!descriptors_fit(job))
+        return "the shader uses more descriptors than the device has";
+    if (job->reflection.push_constant_size > push_limit)
+        return sf_printf(job->arena, "the shader has %u bytes of push constants, but the device takes %u",
+                         job->reflection.push_constant_size, push_limit);
+    sf_vec_for (set, &job->sets) {
+        const VkDescriptorSetLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                                      .bindingCount = set->bindings.count,
+                                                      .pBindings = set->bindings.data};
+
+        SF_VK_TRY(job->arena, vkCreateDescriptorSetLayout, job->device->handle, &info, NULL, &set->layout);
+        sf_vec_push(job->arena, &layouts, set->layout);
+    }
+
+    const VkPushConstantRange range = {stage_bits[job->entry_point->model], 0,
+                                       (job->reflection.push_constant_size + 3) & ~3u};
+    const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                             .setLayoutCount = layouts.count,
+                                             .pSetLayouts = layouts.data,
+                                             .pushConstantRangeCount = range.size != 0,
+                                             .pPushConstantRanges = &range};
+
+    SF_VK_TRY(job->arena, vkCreatePipelineLayout, job->device->handle, &info, NULL, &job->layout);
+    return NULL;
+}
+
+const char *sf_vk_create_stage(struct sf_vk_job *job, struct sf_bytes binary, enum spv_execution_model model,
+                               const char *name, VkPipelineShaderStageCreateInfo *stage)
+{
+    const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                           .codeSize = binary.size & ~(size_t)3,
+                                           .pCode = sf_spv_words_of(binary)};
+
+    *stage = (VkPipelineShaderStageCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = stage_bits[model], .pName = name};
+    SF_VK_TRY(job->arena, vkCreateShaderModule, job->device->handle, &info, NULL, &stage->module);
+    sf_vec_push(job->arena, &job->shaders, stage->module);
+    return NULL;
+}
+
+/* Booleans are passed as VkBool32; every value sits at the start of 8 little-endian bytes. */
+static VkSpecializationInfo specialize(const struct sf_vk_job *job)
+{
+    SF_VEC(VkSpecializationMapEntry) entries = {0};
+    SF_VEC(uint64_t) values = {0};
+
+    sf_vec_for (given, &job->dispatch->specializations) {
+        size_t size = sf_map_get(&job->reflection.constant_sizes, given->id);
+
+        if (!size)
+            continue;
+        sf_vec_push(job->arena, &entries, (VkSpecializationMapEntry){given->id, values.count * 8, size});
+        sf_vec_push(job->arena, &values, given->bits);
+    }
+    return (VkSpecializationInfo){entries.count, entries.data, (size_t)values.count * 8, values.data};
+}
+
+const char *sf_vk_create_compute_pipeline(struct sf_vk_job *job)
+{
+    const struct sf_vk_device *device = job->device;
+    const VkSpecializationInfo specialization = job->dispatch ? specialize(job) : (VkSpecializationInfo){0};
+    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo wave = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+        .requiredSubgroupSize = device->forced_wave};
+    VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .layout = job->layout};
+    const char *refusal =
+        sf_vk_create_stage(job, job->binary, SPV_EXECUTION_MODEL_GL_COMPUTE, job->entry_point->name, &info.stage);
+
+    if (refusal)
+        return refusal;
+    info.stage.pSpecializationInfo = &specialization;
+    if (device->forced_wave && device->support.properties13.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT)
+        info.stage.pNext = &wave;
+    SF_VK_TRY(job->arena, vkCreateComputePipelines, device->handle, VK_NULL_HANDLE, 1, &info, NULL, &job->pipeline);
+    return NULL;
+}
+
+struct sf_device_waves sf_vk_query_waves(const struct sf_vk_job *job)
+{
+    PFN_vkGetPipelineExecutablePropertiesKHR query = (PFN_vkGetPipelineExecutablePropertiesKHR)vkGetDeviceProcAddr(
+        job->device->handle, "vkGetPipelineExecutablePropertiesKHR");
+    const VkPipelineInfoKHR pipeline = {.sType = VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, .pipeline = job->pipeline};
+    VkPipelineExecutablePropertiesKHR executables[SF_COUNT(stage_bits)];
+    uint32_t count = SF_COUNT(executables);
+    struct sf_device_waves waves = {0};
+
+    for (uint32_t i = 0; i < count; i++)
+        executables[i] =
+            (VkPipelineExecutablePropertiesKHR){.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_PROPERTIES_KHR};
+    if (!job->pipeline || !query || query(job->device->handle, &pipeline, &count, executables) < VK_SUCCESS)
+        return waves;
+    for (uint32_t i = 0; i < count; i++) {
+        if (executables[i].stages & VK_SHADER_STAGE_FRAGMENT_BIT)
+            waves.fragment = executables[i].subgroupSize;
+        else if (executables[i].stages & VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT)
+            waves.tessellation_control = executables[i].subgroupSize;
+        else
+            waves.other = SF_MAX(waves.other, executables[i].subgroupSize);
+    }
+    return waves;
+}
+
+void sf_vk_finish(struct sf_vk_job *job)
+{
+    VkDevice device = job->device->handle;
+
+    vkDestroyPipeline(device, job->pipeline, NULL);
+    vkDestroyRenderPass(device, job->render_pass, NULL);
+    vkDestroyPipelineLayout(device, job->layout, NULL);
+    sf_vec_for (shader, &job->shaders)
+        vkDestroyShaderModule(device, *shader, NULL);
+    sf_vec_for (set, &job->sets)
+        vkDestroyDescriptorSetLayout(device, set->layout, NULL);
+}

@@ -1,0 +1,238 @@
+/* A stand-in stage sums all its inputs into one float, and writes a different multiple of that to every output lane.
+ * No output is then constant or equal to another, which a driver would exploit while linking. */
+#include "core/base/floats.h"
+#include "fuzzers/helpers/vulkan/worker.h"
+
+enum { NOT_BUILT_IN = -1, CONTROL_POINTS = 3, MAX_PATCH_VERTICES = 32, MAX_LANES = 4 };
+
+struct stand_in {
+    struct sf_spv_module *module;
+    struct sf_spv_cursor code;
+    enum spv_execution_model model;
+    sf_u32_vec interface;
+    uint32_t float_type;
+    uint32_t sum;
+    uint32_t vertex; /* which element of per-vertex arrays it reads and writes */
+    uint32_t lanes_written;
+};
+
+static const struct sf_spv_varying int_scalar = {.shape = {SPV_OP_TYPE_INT, 0, 32, 1, true}};
+static const struct sf_spv_varying float_vector = {.shape = {SPV_OP_TYPE_FLOAT, 0, 32, 4}};
+
+static uint32_t type_for(struct sf_spv_module *module, struct sf_spv_shape shape, uint32_t width)
+{
+    bool is_float = shape.opcode == SPV_OP_TYPE_FLOAT;
+
+    if (width == 16)
+        sf_spv_require_capability(module, SPV_CAPABILITY_STORAGE_INPUT_OUTPUT16);
+    if (width == 64)
+        sf_spv_require_capability(module, is_float ? SPV_CAPABILITY_FLOAT64 : SPV_CAPABILITY_INT64);
+    return sf_spv_vector_type(
+        module, is_float ? sf_spv_float_type(module, width) : sf_spv_int_type(module, width, shape.is_signed),
+        shape.lanes);
+}
+
+static uint32_t array_of(struct sf_spv_module *module, uint32_t type, uint32_t length)
+{
+    return sf_spv_intern(module, SPV_OP_TYPE_ARRAY, 0, SF_SPV_OPERANDS(type, sf_spv_uint_constant(module, length)));
+}
+
+static uint32_t add_variable(struct stand_in *stage, uint32_t storage, uint32_t type, int built_in)
+{
+    struct sf_spv_module *module = stage->module;
+    uint32_t variable =
+        sf_spv_declare(module, SPV_OP_VARIABLE, sf_spv_pointer_type(module, storage, type), SF_SPV_OPERANDS(storage));
+
+    if (built_in != NOT_BUILT_IN)
+        sf_spv_declare(module, SPV_OP_DECORATE, 0, SF_SPV_OPERANDS(variable, SPV_DECORATION_BUILT_IN, built_in));
+    sf_vec_push(module->arena, &stage->interface, variable);
+    return variable;
+}
+
+/* Declares a varying and gives a pointer to this invocation's value. */
+static uint32_t point_at(struct stand_in *stage, uint32_t storage, const struct sf_spv_varying *varying, int built_in)
+{
+    struct sf_spv_module *module = stage->module;
+    bool is_input = storage == SPV_STORAGE_CLASS_INPUT;
+    bool arrayed = !varying->per_patch && stage->vertex &&
+                   stage->model == (is_input ? SPV_EXECUTION_MODEL_TESSELLATION_EVALUATION
+                                             : SPV_EXECUTION_MODEL_TESSELLATION_CONTROL);
+    uint32_t type = type_for(module, varying->shape, varying->shape.width);
+    uint32_t variable =
+        add_variable(stage, storage,
+                     arrayed ? array_of(module, type, is_input ? MAX_PATCH_VERTICES : CONTROL_POINTS) : type, built_in);
+
+    if (built_in == NOT_BUILT_IN)
+        sf_spv_declare(module, SPV_OP_DECORATE, 0,
+                       SF_SPV_OPERANDS(variable, SPV_DECORATION_LOCATION, varying->location));
+    if (varying->component)
+        sf_spv_declare(module, SPV_OP_DECORATE, 0,
+                       SF_SPV_OPERANDS(variable, SPV_DECORATION_COMPONENT, varying->component));
+    if (varying->per_patch)
+        sf_spv_declare(module, SPV_OP_DECORATE, 0, SF_SPV_OPERANDS(variable, SPV_DECORATION_PATCH));
+    if (is_input && stage->model == SPV_EXECUTION_MODEL_FRAGMENT &&
+        (varying->shape.opcode != SPV_OP_TYPE_FLOAT || varying->shape.width == 64))
+        sf_spv_declare(module, SPV_OP_DECORATE, 0, SF_SPV_OPERANDS(variable, SPV_DECORATION_FLAT));
+    if (!arrayed)
+        return variable;
+    return sf_spv_emit(stage->code, SPV_OP_ACCESS_CHAIN, sf_spv_pointer_type(module, storage, type),
+                       SF_SPV_OPERANDS(variable, stage->vertex));
+}
+
+static uint32_t resize(struct stand_in *stage, uint32_t value, struct sf_spv_shape shape, uint32_t width)
+{
+    uint32_t opcode = shape.opcode == SPV_OP_TYPE_FLOAT ? SPV_OP_F_CONVERT
+                      : shape.is_signed                 ? SPV_OP_S_CONVERT
+                                                        : SPV_OP_U_CONVERT;
+
+    return shape.width == 32 ? value
+                             : sf_spv_emit(stage->code, opcode, type_for(stage->module, shape, width), &value, 1);
+}
+
+/* Returns the value as it was loaded. */
+static uint32_t read_input(struct stand_in *stage, const struct sf_spv_varying *input, int built_in)
+{
+    struct sf_spv_shape shape = input->shape;
+    uint32_t pointer = point_at(stage, SPV_STORAGE_CLASS_INPUT, input, built_in);
+    uint32_t loaded = sf_spv_emit(stage->code, SPV_OP_LOAD, type_for(stage->module, shape, shape.width), &pointer, 1);
+    uint32_t value = resize(stage, loaded, shape, 32);
+
+    if (shape.opcode != SPV_OP_TYPE_FLOAT)
+        value = sf_spv_emit(stage->code, SPV_OP_CONVERT_S_TO_F,
+                            sf_spv_vector_type(stage->module, stage->float_type, shape.lanes), &value, 1);
+    for (uint32_t lane = 0; lane < SF_MIN(shape.lanes, MAX_LANES); lane++) {
+        uint32_t part = shape.lanes == 1 ? value
+                                         : sf_spv_emit(stage->code, SPV_OP_COMPOSITE_EXTRACT, stage->float_type,
+                                                       SF_SPV_OPERANDS(value, lane));
+
+        stage->sum = sf_spv_emit(stage->code, SPV_OP_F_ADD, stage->float_type, SF_SPV_OPERANDS(stage->sum, part));
+    }
+    return loaded;
+}
+
+static uint32_t float_constant(struct stand_in *stage, double value)
+{
+    return sf_spv_constant(stage->module, stage->float_type, sf_float_bits(value, 32));
+}
+
+static uint32_t next_multiple(struct stand_in *stage)
+{
+    uint32_t factor = float_constant(stage, ++stage->lanes_written + 0.25);
+
+    return sf_spv_emit(stage->code, SPV_OP_F_MUL, stage->float_type, SF_SPV_OPERANDS(stage->sum, factor));
+}
+
+static void write_output(struct stand_in *stage, const struct sf_spv_varying *output, int built_in)
+{
+    struct sf_spv_shape shape = output->shape;
+    uint32_t lanes[MAX_LANES] = {0}, count = SF_MIN(shape.lanes, MAX_LANES);
+
+    for (uint32_t lane = 0; lane < count; lane++)
+        lanes[lane] = next_multiple(stage);
+
+    uint32_t value = count == 1
+                         ? lanes[0]
+                         : sf_spv_emit(stage->code, SPV_OP_COMPOSITE_CONSTRUCT,
+                                       sf_spv_vector_type(stage->module, stage->float_type, count), lanes, count);
+
+    if (shape.opcode != SPV_OP_TYPE_FLOAT)
+        value = sf_spv_emit(stage->code, SPV_OP_CONVERT_F_TO_S, type_for(stage->module, shape, 32), &value, 1);
+    value = resize(stage, value, shape, shape.width);
+
+    uint32_t pointer = point_at(stage, SPV_STORAGE_CLASS_OUTPUT, output, built_in);
+
+    sf_spv_emit(stage->code, SPV_OP_STORE, 0, SF_SPV_OPERANDS(pointer, value));
+}
+
+static void write_levels(struct stand_in *stage, int built_in, uint32_t count)
+{
+    uint32_t type = array_of(stage->module, stage->float_type, count), levels[MAX_LANES];
+    uint32_t variable = add_variable(stage, SPV_STORAGE_CLASS_OUTPUT, type, built_in);
+
+    for (uint32_t i = 0; i < count; i++)
+        levels[i] = next_multiple(stage);
+
+    uint32_t value = sf_spv_emit(stage->code, SPV_OP_COMPOSITE_CONSTRUCT, type, levels, count);
+
+    sf_spv_declare(stage->module, SPV_OP_DECORATE, 0, SF_SPV_OPERANDS(variable, SPV_DECORATION_PATCH));
+    sf_spv_emit(stage->code, SPV_OP_STORE, 0, SF_SPV_OPERANDS(variable, value));
+}
+
+static void write_body(struct stand_in *stage, const struct sf_spv_entry_point *previous,
+                       const struct sf_spv_entry_point *next)
+{
+    stage->sum = float_constant(stage, 0.5);
+    if (stage->model == SPV_EXECUTION_MODEL_VERTEX)
+        read_input(stage, &int_scalar, SPV_BUILT_IN_VERTEX_INDEX);
+    if (stage->model == SPV_EXECUTION_MODEL_TESSELLATION_CONTROL)
+        stage->vertex = read_input(stage, &int_scalar, SPV_BUILT_IN_INVOCATION_ID);
+    if (stage->model == SPV_EXECUTION_MODEL_TESSELLATION_EVALUATION) {
+        stage->vertex = sf_spv_uint_constant(stage->module, 0);
+        read_input(stage, &float_vector, SPV_BUILT_IN_POSITION);
+    }
+    for (uint32_t i = 0; previous && i < previous->outputs.count; i++)
+        read_input(stage, &previous->outputs.data[i], NOT_BUILT_IN);
+    for (uint32_t i = 0; next && i < next->inputs.count; i++)
+        write_output(stage, &next->inputs.data[i], NOT_BUILT_IN);
+    write_output(stage, &float_vector,
+                 stage->model == SPV_EXECUTION_MODEL_FRAGMENT ? NOT_BUILT_IN : SPV_BUILT_IN_POSITION);
+    if (stage->model == SPV_EXECUTION_MODEL_TESSELLATION_CONTROL) {
+        write_levels(stage, SPV_BUILT_IN_TESS_LEVEL_OUTER, 4);
+        write_levels(stage, SPV_BUILT_IN_TESS_LEVEL_INNER, 2);
+    }
+}
+
+/* Either tessellation stage may set each of these, and at least one must. The first of a row is the default. */
+static const struct {
+    enum spv_execution_mode choices[3];
+} tessellation_modes[] = {
+    {{SPV_EXECUTION_MODE_TRIANGLES, SPV_EXECUTION_MODE_QUADS, SPV_EXECUTION_MODE_ISOLINES}},
+    {{SPV_EXECUTION_MODE_SPACING_EQUAL, SPV_EXECUTION_MODE_SPACING_FRACTIONAL_EVEN,
+      SPV_EXECUTION_MODE_SPACING_FRACTIONAL_ODD}},
+    {{SPV_EXECUTION_MODE_VERTEX_ORDER_CW, SPV_EXECUTION_MODE_VERTEX_ORDER_CCW, SPV_EXECUTION_MODE_VERTEX_ORDER_CCW}},
+    {{SPV_EXECUTION_MODE_OUTPUT_VERTICES, SPV_EXECUTION_MODE_OUTPUT_VERTICES, SPV_EXECUTION_MODE_OUTPUT_VERTICES}},
+};
+
+static void complete_tessellation_modes(struct sf_spv_module *module, uint32_t function,
+                                        const struct sf_spv_entry_point *partner)
+{
+    sf_spv_require_capability(module, SPV_CAPABILITY_TESSELLATION);
+    for (size_t i = 0; i < SF_COUNT(tessellation_modes); i++) {
+        const enum spv_execution_mode *choices = tessellation_modes[i].choices;
+        const uint32_t operands[] = {function, choices[0], CONTROL_POINTS};
+
+        if (!sf_spv_has_mode(partner, choices[0]) && !sf_spv_has_mode(partner, choices[1]) &&
+            !sf_spv_has_mode(partner, choices[2]))
+            sf_spv_declare(module, SPV_OP_EXECUTION_MODE, 0, operands,
+                           choices[0] == SPV_EXECUTION_MODE_OUTPUT_VERTICES ? 3 : 2);
+    }
+}
+
+struct sf_bytes sf_vk_stand_in(struct sf_arena *arena, enum spv_execution_model model,
+                               const struct sf_spv_entry_point *previous, const struct sf_spv_entry_point *next)
+{
+    struct sf_spv_module *module = sf_spv_module_create(arena, SF_VERSION(1, 3));
+    struct stand_in stage = {module, sf_spv_at_end(module, SF_SPV_FUNCTIONS), model};
+    uint32_t void_type = sf_spv_intern(module, SPV_OP_TYPE_VOID, 0, NULL, 0);
+    uint32_t signature = sf_spv_intern(module, SPV_OP_TYPE_FUNCTION, 0, &void_type, 1);
+    uint32_t function = sf_spv_emit(stage.code, SPV_OP_FUNCTION, void_type, SF_SPV_OPERANDS(0, signature));
+
+    sf_spv_require_capability(module, SPV_CAPABILITY_SHADER);
+    sf_spv_declare(module, SPV_OP_MEMORY_MODEL, 0,
+                   SF_SPV_OPERANDS(SPV_ADDRESSING_MODEL_LOGICAL, SPV_MEMORY_MODEL_GLSL450));
+    stage.float_type = sf_spv_float_type(module, 32);
+    sf_vec_push(arena, &stage.interface, model);
+    sf_vec_push(arena, &stage.interface, function);
+    sf_spv_append_string(arena, &stage.interface, "main");
+    sf_spv_emit(stage.code, SPV_OP_LABEL, 0, NULL, 0);
+    write_body(&stage, previous, next);
+    sf_spv_emit(stage.code, SPV_OP_RETURN, 0, NULL, 0);
+    sf_spv_emit(stage.code, SPV_OP_FUNCTION_END, 0, NULL, 0);
+    sf_spv_declare(module, SPV_OP_ENTRY_POINT, 0, stage.interface.data, stage.interface.count);
+    if (model == SPV_EXECUTION_MODEL_FRAGMENT)
+        sf_spv_declare(module, SPV_OP_EXECUTION_MODE, 0,
+                       SF_SPV_OPERANDS(function, SPV_EXECUTION_MODE_ORIGIN_UPPER_LEFT));
+    else if (model != SPV_EXECUTION_MODEL_VERTEX)
+        complete_tessellation_modes(module, function, previous ? previous : next);
+    return sf_spv_module_write(arena, module);
+}

@@ -1,0 +1,104 @@
+/* The Vulkan worker's parts. Functions that return a string return NULL on success, and otherwise why they refuse. */
+#ifndef SF_HELPERS_VULKAN_WORKER_H
+#define SF_HELPERS_VULKAN_WORKER_H
+
+#include <vulkan/vulkan.h>
+
+#include "core/spirv/reflect.h"
+#include "fuzzers/oracles/device.h"
+
+/* What a device offers. It points into itself, so it must not be copied. */
+struct sf_vk_support {
+    VkPhysicalDeviceProperties2 properties;
+    VkPhysicalDeviceVulkan11Properties properties11;
+    VkPhysicalDeviceVulkan12Properties properties12;
+    VkPhysicalDeviceVulkan13Properties properties13;
+
+    VkPhysicalDeviceFeatures2 features;
+    VkPhysicalDeviceVulkan11Features features11;
+    VkPhysicalDeviceVulkan12Features features12;
+    VkPhysicalDeviceVulkan13Features features13;
+    VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic_float;
+    VkPhysicalDeviceShaderAtomicFloat2FeaturesEXT atomic_float2;
+    VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT image_int64;
+    VkPhysicalDeviceShaderClockFeaturesKHR clock;
+    VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR shared_layout;
+    VkPhysicalDeviceFragmentShadingRateFeaturesKHR shading_rate;
+    VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR barycentric;
+    VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT interlock;
+    VkPhysicalDeviceTransformFeedbackFeaturesEXT transform_feedback;
+    VkPhysicalDeviceAccelerationStructureFeaturesKHR acceleration_structure;
+    VkPhysicalDeviceRayQueryFeaturesKHR ray_query;
+    VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables;
+
+    sf_string_vec extensions; /* those that shaders can need */
+    sf_u32_vec capabilities;
+};
+
+struct sf_vk_device {
+    VkInstance instance;
+    VkPhysicalDevice physical;
+    VkDevice handle;
+    uint32_t queue_family;
+    uint32_t forced_wave; /* 0 leaves it to the driver */
+    struct sf_vk_support support;
+};
+
+/* One request. sf_vk_finish() destroys whatever was made for it. */
+struct sf_vk_job {
+    struct sf_arena *arena;
+    const struct sf_vk_device *device;
+    struct sf_bytes binary;
+    const struct sf_dispatch *dispatch; /* the first to be run, which the pipeline is built for; or NULL */
+    const struct sf_spv_module *module;
+    struct sf_spv_reflection reflection;
+    const struct sf_spv_entry_point *entry_point;
+
+    SF_VEC(struct sf_vk_set) sets;
+    SF_VEC(VkShaderModule) shaders;
+    VkPipelineLayout layout;
+    VkRenderPass render_pass;
+    VkPipeline pipeline;
+};
+
+struct sf_vk_set {
+    SF_VEC(VkDescriptorSetLayoutBinding) bindings;
+    VkDescriptorSetLayout layout;
+};
+
+/* Returns from the caller with a refusal when a Vulkan call fails. */
+#define SF_VK_TRY(arena, function, ...)                                                \
+    do {                                                                               \
+        VkResult result_ = function(__VA_ARGS__);                                      \
+        if (result_ < VK_SUCCESS)                                                      \
+            return sf_printf(arena, "%s failed with VkResult %d", #function, result_); \
+    } while (0)
+
+/* device.c */
+const char *sf_vk_open(struct sf_arena *arena, struct sf_vk_device *device, const char *name);
+struct sf_device_info sf_vk_describe(struct sf_arena *arena, const struct sf_vk_device *device);
+
+/* support.c */
+void sf_vk_query_support(struct sf_arena *arena, VkPhysicalDevice physical, struct sf_vk_support *support);
+const char *sf_vk_check_support(const struct sf_vk_job *job);
+
+/* pipeline.c */
+const char *sf_vk_create_layout(struct sf_vk_job *job);
+const char *sf_vk_create_stage(struct sf_vk_job *job, struct sf_bytes binary, enum spv_execution_model model,
+                               const char *name, VkPipelineShaderStageCreateInfo *stage);
+const char *sf_vk_create_compute_pipeline(struct sf_vk_job *job);
+struct sf_device_waves sf_vk_query_waves(const struct sf_vk_job *job);
+void sf_vk_finish(struct sf_vk_job *job);
+
+/* graphics.c */
+const char *sf_vk_create_graphics_pipeline(struct sf_vk_job *job);
+
+/* execute.c */
+const char *sf_vk_execute(const struct sf_vk_job *job, struct sf_dispatch *dispatch);
+
+/* stand_in.c: a shader named "main" for a stage that the pipeline lacks. It feeds every input of `next` and uses every
+ * output of `previous`, so that the driver cannot optimise their work away. Either may be NULL. */
+struct sf_bytes sf_vk_stand_in(struct sf_arena *arena, enum spv_execution_model model,
+                               const struct sf_spv_entry_point *previous, const struct sf_spv_entry_point *next);
+
+#endif
