@@ -1,0 +1,73 @@
+#include "fuzzers/targets/common/properties.h"
+
+enum { LARGEST_PROGRAM = 250, FAULT_PERCENT = 40, RESTRICT_PERCENT = 25 };
+
+struct sf_report sf_checked_both_ways(struct sf_arena *arena, struct sf_program program,
+                                      const struct sf_options *options)
+{
+    struct sf_report full = {.arena = arena}, terse = {.arena = arena, .terse = true};
+
+    program.format->check(program.bytes, options, &full);
+    program.format->check(program.bytes, options, &terse);
+
+    bool same =
+        sf_report_verdict(&full) == sf_report_verdict(&terse) && full.diagnostics.count == terse.diagnostics.count;
+
+    for (uint32_t i = 0; same && i < full.diagnostics.count; i++)
+        same = full.diagnostics.data[i].rule == terse.diagnostics.data[i].rule;
+    if (!same)
+        sf_target_fail(sf_printf(arena, "%s.terse-check", program.format->name),
+                       "a full check gives %u diagnostics, and a terse one %u others", full.diagnostics.count,
+                       terse.diagnostics.count);
+    return full;
+}
+
+void sf_expect_valid(struct sf_arena *arena, const char *property, struct sf_program program,
+                     const struct sf_options *options)
+{
+    struct sf_report report = {.arena = arena};
+
+    program.format->check(program.bytes, options, &report);
+    if (report.error)
+        sf_target_fail(property, "%s", report.error);
+    sf_vec_for (diagnostic, &report.diagnostics)
+        sf_target_fail(sf_printf(arena, "%s/%s", property, diagnostic->rule->id), "%s: %s\n%s", diagnostic->where,
+                       diagnostic->message, diagnostic->excerpt ? diagnostic->excerpt : "");
+}
+
+void sf_expect_same(const char *id, struct sf_bytes expected, struct sf_bytes actual)
+{
+    size_t at = 0;
+
+    if (sf_bytes_equal(expected, actual))
+        return;
+    while (at < expected.size && at < actual.size && expected.data[at] == actual.data[at])
+        at++;
+    sf_target_fail(id, "%zu bytes became %zu, and first differ at byte %zu", expected.size, actual.size, at);
+}
+
+struct sf_bytes sf_generate_and_check(struct sf_arena *arena, struct sf_choices *choices,
+                                      const struct sf_format *format, const struct sf_options *options)
+{
+    const struct sf_generator *generator = sf_generator_for(format);
+    struct sf_generate_request request = {.options = options, .size = sf_choose_between(choices, 1, LARGEST_PROGRAM)};
+
+    if (sf_chance(choices, FAULT_PERCENT))
+        request.fault = sf_choose_fault(generator, choices, options);
+    else if (generator->feature_count && sf_chance(choices, RESTRICT_PERCENT))
+        request.without = sf_choose_bits(choices, generator->feature_count);
+
+    struct sf_program program = {format, generator->generate(arena, choices, &request)};
+    struct sf_report report = {.arena = arena};
+
+    sf_target_show(program);
+    if (!request.fault) {
+        sf_expect_valid(arena, "generated-valid", program, options);
+        return program.bytes;
+    }
+    format->check(program.bytes, options, &report);
+    if (!sf_report_breaks(&report, request.fault))
+        sf_target_fail(sf_printf(arena, "fault-reported/%s", request.fault->id),
+                       "the program is %s, by other rules or none", sf_verdict_name(sf_report_verdict(&report)));
+    return (struct sf_bytes){0};
+}

@@ -1,0 +1,22 @@
+/* Properties that several targets assert. Each ends the run through sf_target_fail() when it does not hold. */
+#ifndef SF_TARGETS_PROPERTIES_H
+#define SF_TARGETS_PROPERTIES_H
+
+#include "fuzzers/targets/common/target.h"
+
+/* Checks the program with and without text, which must give the same rules. Returns the full report. */
+struct sf_report sf_checked_both_ways(struct sf_arena *arena, struct sf_program program,
+                                      const struct sf_options *options);
+
+/* Fails with the id "<property>/<the first rule that is reported>" unless the program is valid. */
+void sf_expect_valid(struct sf_arena *arena, const char *property, struct sf_program program,
+                     const struct sf_options *options);
+
+void sf_expect_same(const char *id, struct sf_bytes expected, struct sf_bytes actual);
+
+/* Generates a program from the choices, valid or with one fault, and checks that it is what was asked for. Returns it
+ * when it is valid, and otherwise nothing. */
+struct sf_bytes sf_generate_and_check(struct sf_arena *arena, struct sf_choices *choices,
+                                      const struct sf_format *format, const struct sf_options *options);
+
+#endif
