@@ -15,7 +15,7 @@ struct sf_engine {
 
     struct sf_arena lasting;
     enum sf_verdict input_verdict;
-    struct sf_map input_rules;
+    struct sf_map input_rules, failed_fingerprints;
 
     /* What is being edited. It differs from the best only after a pass that may grow. */
     struct sf_arena current_arena, best_arena;
@@ -26,7 +26,7 @@ struct sf_engine {
     struct sf_arena answer_arena;
     struct sf_map answers; /* by the hash of a candidate's bytes */
 
-    /* Sites and fingerprints that failed, perhaps on a larger program. Each holds the `step` at which it did. */
+    /* Sites that failed, perhaps on a larger program. Each holds the `step` at which it did. */
     struct sf_arena failure_arena;
     struct sf_map failures;
     uint64_t step;      /* how many candidates were accepted, from 1 */
@@ -57,7 +57,7 @@ bool sf_engine_test(struct sf_engine *engine, const struct sf_candidate *candida
 
 void sf_engine_accept(struct sf_engine *engine, const struct sf_candidate *candidate);
 
-void sf_engine_note_failure(struct sf_engine *engine, uint64_t key, uint64_t step);
+void sf_engine_note_failure(struct sf_engine *engine, uint64_t key);
 bool sf_engine_failed_before(struct sf_engine *engine, uint64_t key);
 void sf_engine_forget_failures(struct sf_engine *engine);
 

@@ -128,9 +128,9 @@ bool sf_engine_stopped(struct sf_engine *engine)
     return engine->status != SF_REDUCE_FINISHED;
 }
 
-void sf_engine_note_failure(struct sf_engine *engine, uint64_t key, uint64_t step)
+void sf_engine_note_failure(struct sf_engine *engine, uint64_t key)
 {
-    sf_map_set(&engine->failure_arena, &engine->failures, key, step);
+    sf_map_set(&engine->failure_arena, &engine->failures, key, engine->step);
 }
 
 bool sf_engine_failed_before(struct sf_engine *engine, uint64_t key)
@@ -160,7 +160,7 @@ static uint64_t fingerprint(const struct sf_engine *engine, struct sf_bytes byte
 static void note_uninteresting(struct sf_engine *engine, const struct sf_candidate *candidate)
 {
     if (candidate->fingerprint)
-        sf_engine_note_failure(engine, candidate->fingerprint, engine->step);
+        sf_map_add(&engine->lasting, &engine->failed_fingerprints, candidate->fingerprint);
 }
 
 enum sf_screening sf_engine_screen(struct sf_engine *engine, struct sf_candidate *candidate, bool may_grow, bool ahead)
@@ -188,8 +188,7 @@ enum sf_screening sf_engine_screen(struct sf_engine *engine, struct sf_candidate
 
     /* This comes before the stored answer, which may be there only because another job looked ahead. */
     candidate->fingerprint = fingerprint(engine, candidate->program.bytes);
-    if (candidate->fingerprint && (ahead ? sf_map_get(&engine->failures, candidate->fingerprint) != 0
-                                         : sf_engine_failed_before(engine, candidate->fingerprint)))
+    if (sf_map_get(&engine->failed_fingerprints, candidate->fingerprint))
         return SF_CANDIDATE_FAILS;
     if (answer == UNINTERESTING && !ahead)
         note_uninteresting(engine, candidate);

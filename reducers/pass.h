@@ -69,7 +69,7 @@ struct sf_reducer {
     uint64_t (*weigh)(struct sf_arena *arena, struct sf_bytes program);
 
     /* Equal for programs that differ only in ways that a test is unlikely to see, such as in numbering. Once one has
-     * failed, the others are put off like sites that failed. May be NULL. */
+     * failed, the others are not tested. May be NULL. */
     uint64_t (*fingerprint)(struct sf_arena *arena, struct sf_bytes program);
 };
 

@@ -27,7 +27,7 @@ static void run_until_idle(struct sf_engine *engine, const schedule *passes)
         struct scheduled_pass *scheduled = &passes->data[next++];
 
         if (scheduled->idle_at != engine->step && sf_engine_search(engine, scheduled->pass, &scheduled->history))
-            progressed = true;
+            progressed |= !(engine->request->quick && (scheduled->pass->flags & SF_PASS_CHANGES_KEYS));
         else
             scheduled->idle_at = engine->step;
         if (progressed && (next == passes->count || passes->data[next].stage != scheduled->stage)) {

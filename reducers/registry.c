@@ -7,7 +7,7 @@ static const struct {
     const char *format;
     const struct sf_reducer *reducer;
 } reducers[] = {
-    {"spirv", &no_passes},
+    {"spirv", &sf_spirv_reducer},
 
     {"ir", &no_passes},
 

@@ -206,7 +206,7 @@ bool sf_engine_search(struct sf_engine *engine, const struct sf_pass *pass, stru
             continue;
         }
         if (length == 1 && search.keyed)
-            sf_engine_note_failure(engine, open_key(&search, search.position.settled), engine->step);
+            sf_engine_note_failure(engine, open_key(&search, search.position.settled));
         step_past_failure(&search.position, length);
     }
     if (search.position.history.taken || search.position.history.refused)
