@@ -1,6 +1,7 @@
 #include "fuzzers/registry.h"
 
 static const struct sf_generator *const generators[] = {
+    &sf_spirv_generator,
     NULL,
 };
 

@@ -1,0 +1,89 @@
+/* Names, source lines and decorations that change no result. An optimizer must carry them along, or drop them, with
+ * every instruction that it copies or removes. */
+#include "fuzzers/generate/spirv/generation.h"
+
+static void add_names(struct generation *gen)
+{
+    static const char *const names[] = {"a", "b", "i", "tmp", "param", "value", "", "main", "x.y", "\xc3\xa9"};
+    uint32_t share = chance(gen, 30) ? 30 : 6;
+
+    sf_spv_for_module (inst, gen->module) {
+        bool is_usual = inst->opcode == SPV_OP_VARIABLE || inst->opcode == SPV_OP_FUNCTION ||
+                        inst->opcode == SPV_OP_FUNCTION_PARAMETER || inst->opcode == SPV_OP_TYPE_STRUCT;
+
+        if (!inst->id || inst->section < SF_SPV_GLOBALS || !chance(gen, is_usual ? 70 : share))
+            continue;
+        sf_spvgen_declare_text(gen, SPV_OP_NAME, &inst->id, 1, PICK(gen, names));
+        for (uint32_t i = 0; inst->opcode == SPV_OP_TYPE_STRUCT && i < inst->count; i += between(gen, 1, 4))
+            sf_spvgen_declare_text(gen, SPV_OP_MEMBER_NAME, SF_SPV_OPERANDS(inst->id, i), PICK(gen, names));
+    }
+}
+
+static void add_lines(struct generation *gen)
+{
+    uint32_t file = sf_spvgen_declare_text(gen, SPV_OP_STRING, NULL, 0, "shader.comp"), line = 1;
+
+    sf_spvgen_declare_text(gen, SPV_OP_SOURCE, SF_SPV_OPERANDS(SPV_SOURCE_LANGUAGE_GLSL, 450, file), "void main()");
+    if (chance(gen, 30))
+        sf_spvgen_declare_text(gen, SPV_OP_SOURCE_CONTINUED, NULL, 0, " {}");
+    if (chance(gen, 30))
+        sf_spvgen_declare_text(gen, SPV_OP_SOURCE_EXTENSION, NULL, 0, "GL_EXT_control_flow_attributes");
+    if (since(gen, 1) && chance(gen, 30))
+        sf_spvgen_declare_text(gen, SPV_OP_MODULE_PROCESSED, NULL, 0, "generated");
+    sf_spv_for_insts (inst, gen->module, SF_SPV_FUNCTIONS) {
+        uint32_t before = inst->previous ? inst->previous->opcode : SPV_OP_NOP;
+
+        if (inst->opcode == SPV_OP_LABEL || inst->opcode == SPV_OP_FUNCTION_PARAMETER ||
+            inst->opcode == SPV_OP_FUNCTION_END || before == SPV_OP_LOOP_MERGE || before == SPV_OP_SELECTION_MERGE ||
+            !chance(gen, 12))
+            continue;
+        if (chance(gen, 20))
+            sf_spv_emit(sf_spv_before(gen->module, inst), SPV_OP_NO_LINE, 0, NULL, 0);
+        else
+            sf_spv_emit(sf_spv_before(gen->module, inst), SPV_OP_LINE, 0, SF_SPV_OPERANDS(file, line, 0));
+        line++;
+    }
+}
+
+static bool is_float_arithmetic(const struct generation *gen, const struct sf_spv_inst *inst)
+{
+    return inst->entry->instruction_class == SPV_CLASS_ARITHMETIC &&
+           sf_spv_shape_of(gen->module, inst->type).opcode == SPV_OP_TYPE_FLOAT;
+}
+
+static void add_decorations(struct generation *gen)
+{
+    sf_u32_vec group = {0};
+
+    sf_spv_for_insts (inst, gen->module, SF_SPV_FUNCTIONS) {
+        if (inst->opcode == SPV_OP_VARIABLE && since(gen, 4) && chance(gen, 15))
+            sf_spvgen_declare_text(gen, SPV_OP_DECORATE_STRING, SF_SPV_OPERANDS(inst->id, SPV_DECORATION_USER_SEMANTIC),
+                                   "LOCAL");
+        if (!is_float_arithmetic(gen, inst) || !chance(gen, 35))
+            continue;
+        if (!has(gen, WITH_DECORATION_GROUPS)) {
+            DECLARE(gen, SPV_OP_DECORATE, inst->id, SPV_DECORATION_NO_CONTRACTION);
+            continue;
+        }
+        if (group.count == 0)
+            sf_vec_push(gen->arena, &group, sf_spv_fresh_id(gen->module));
+        if (group.count < SF_SPV_MAX_INSTRUCTION_WORDS - 1)
+            sf_vec_push(gen->arena, &group, inst->id);
+    }
+    if (group.count) {
+        DECLARE(gen, SPV_OP_DECORATE, group.data[0], SPV_DECORATION_NO_CONTRACTION);
+        sf_spv_insert(sf_spv_at_end(gen->module, SF_SPV_ANNOTATIONS), SPV_OP_DECORATION_GROUP, 0, group.data[0], NULL,
+                      0);
+        sf_spvgen_declare(gen, SPV_OP_GROUP_DECORATE, group.data, group.count);
+    }
+}
+
+void sf_spvgen_annotate(struct generation *gen)
+{
+    if (has(gen, WITH_DECORATIONS))
+        add_decorations(gen);
+    if (has(gen, WITH_NAMES))
+        add_names(gen);
+    if (has(gen, WITH_LINES))
+        add_lines(gen);
+}

@@ -1,0 +1,375 @@
+/* The buffers that a program reads its operands from and writes its results to, and their layout. Each result has a
+ * member of the output to itself. With several invocations, each has its own copy of those members. */
+#include "fuzzers/generate/spirv/generation.h"
+
+/* The sizes that every Vulkan device takes, and a count well inside SPIR-V's limit. */
+enum { PUSH_CONSTANT_BYTES = 128, UNIFORM_BYTES = 16384, MAX_BUFFER_MEMBERS = 4096 };
+
+struct extent {
+    uint32_t size, alignment;
+};
+
+uint32_t sf_spvgen_buffer_class(const struct generation *gen, enum buffer_role role)
+{
+    if (gen->is_kernel)
+        return SPV_STORAGE_CLASS_CROSS_WORKGROUP;
+    if (role == BUFFER_PUSH)
+        return SPV_STORAGE_CLASS_PUSH_CONSTANT;
+    return role == BUFFER_UNIFORM || !since(gen, 3) ? SPV_STORAGE_CLASS_UNIFORM : SPV_STORAGE_CLASS_STORAGE_BUFFER;
+}
+
+bool sf_spvgen_is_laid_out(uint32_t storage_class)
+{
+    return storage_class == SPV_STORAGE_CLASS_UNIFORM || storage_class == SPV_STORAGE_CLASS_STORAGE_BUFFER ||
+           storage_class == SPV_STORAGE_CLASS_PUSH_CONSTANT;
+}
+
+static uint32_t round_up(uint32_t value, uint32_t multiple)
+{
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+static uint32_t matrix_stride(const struct type *matrix)
+{
+    return SF_MAX(16, matrix->width / 2);
+}
+
+static struct extent extent_of(const struct generation *gen, const struct type *type);
+
+static struct extent struct_extent(const struct generation *gen, struct type *const *members, uint32_t count)
+{
+    struct extent whole = {0, gen->pads_to_16 ? 16 : 1};
+
+    for (uint32_t i = 0; i < count; i++) {
+        struct extent member = extent_of(gen, members[i]);
+
+        whole.size = round_up(whole.size, member.alignment) + member.size;
+        whole.alignment = SF_MAX(whole.alignment, member.alignment);
+    }
+    whole.size = round_up(whole.size, whole.alignment);
+    return whole;
+}
+
+static struct extent extent_of(const struct generation *gen, const struct type *type)
+{
+    uint32_t bytes = type->width / 8;
+
+    if (type->kind == TYPE_STRUCT)
+        return struct_extent(gen, type->members, type->count);
+    if (type->kind == TYPE_ARRAY) {
+        struct extent element = struct_extent(gen, type->members, 1);
+
+        return (struct extent){element.size * type->count, element.alignment};
+    }
+    /* Room for either majorness. */
+    if (type->kind == TYPE_MATRIX)
+        return (struct extent){matrix_stride(type) * SF_MAX(type->lanes, type->count), matrix_stride(type)};
+    return (struct extent){bytes * type->lanes, bytes * (type->lanes == 3 ? 4 : type->lanes)};
+}
+
+static uint32_t declare_struct(struct generation *gen, struct type *const *members, uint32_t count)
+{
+    uint32_t *ids = SF_NEW_ARRAY(gen->arena, uint32_t, count), offset = 0;
+
+    for (uint32_t i = 0; i < count; i++)
+        ids[i] = gen->is_kernel ? sf_spvgen_type_id(gen, members[i]) : sf_spvgen_laid_out_id(gen, members[i]);
+
+    uint32_t id = sf_spvgen_declare(gen, SPV_OP_TYPE_STRUCT, ids, count);
+
+    for (uint32_t i = 0; i < count && !gen->is_kernel; i++) {
+        struct extent extent = extent_of(gen, members[i]);
+        const struct type *inner = members[i];
+
+        offset = round_up(offset, extent.alignment);
+        DECLARE(gen, SPV_OP_MEMBER_DECORATE, id, i, SPV_DECORATION_OFFSET, offset);
+        offset += extent.size;
+        while (inner->kind == TYPE_ARRAY)
+            inner = inner->members[0];
+        if (inner->kind == TYPE_MATRIX) {
+            DECLARE(gen, SPV_OP_MEMBER_DECORATE, id, i, SPV_DECORATION_MATRIX_STRIDE, matrix_stride(inner));
+            DECLARE(gen, SPV_OP_MEMBER_DECORATE, id, i,
+                    chance(gen, 30) ? SPV_DECORATION_ROW_MAJOR : SPV_DECORATION_COL_MAJOR);
+        }
+    }
+    return id;
+}
+
+static uint32_t declare_array(struct generation *gen, uint32_t element, uint32_t count, uint32_t stride)
+{
+    uint32_t id = count ? DECLARE(gen, SPV_OP_TYPE_ARRAY, element, sf_spvgen_literal(gen, gen->uint, count))
+                        : DECLARE(gen, SPV_OP_TYPE_RUNTIME_ARRAY, element);
+
+    DECLARE(gen, SPV_OP_DECORATE, id, SPV_DECORATION_ARRAY_STRIDE, stride);
+    return id;
+}
+
+uint32_t sf_spvgen_laid_out_id(struct generation *gen, struct type *type)
+{
+    if (type->laid_out_id)
+        return type->laid_out_id;
+    if (type->kind == TYPE_STRUCT)
+        return type->laid_out_id = declare_struct(gen, type->members, type->count);
+    if (type->kind == TYPE_ARRAY)
+        return type->laid_out_id = declare_array(gen, sf_spvgen_laid_out_id(gen, type->members[0]), type->count,
+                                                 extent_of(gen, type).size / type->count);
+    if (type->width < 32)
+        sf_spv_require_capability(gen->module, type->width == 8 ? SPV_CAPABILITY_STORAGE_BUFFER8_BIT_ACCESS
+                                                                : SPV_CAPABILITY_STORAGE_BUFFER16_BIT_ACCESS);
+    return type->laid_out_id = sf_spvgen_type_id(gen, type);
+}
+
+static uint32_t buffer_variable(struct generation *gen, enum buffer_role role)
+{
+    struct buffer *buffer = &gen->buffers[role];
+
+    if (!buffer->variable) {
+        buffer->variable = sf_spv_fresh_id(gen->module);
+        gen->uncounted += 5;
+    }
+    return buffer->variable;
+}
+
+static uint32_t add_member(struct generation *gen, enum buffer_role role, struct type *type)
+{
+    struct buffer *buffer = &gen->buffers[role];
+    struct extent extent = extent_of(gen, type);
+
+    buffer->size = round_up(buffer->size, extent.alignment) + extent.size;
+    sf_vec_push(gen->arena, &buffer->members, type);
+    gen->uncounted++;
+    return buffer->members.count - 1;
+}
+
+/* The last member of the type, or a new one when there is none. */
+static uint32_t shared_member(struct generation *gen, enum buffer_role role, struct type *type)
+{
+    for (uint32_t i = gen->buffers[role].members.count; i-- > 0;)
+        if (gen->buffers[role].members.data[i] == type)
+            return i;
+    return add_member(gen, role, type);
+}
+
+static struct place member_place(struct generation *gen, enum buffer_role role, uint32_t member)
+{
+    struct place place = {.type = gen->buffers[role].members.data[member],
+                          .storage_class = sf_spvgen_buffer_class(gen, role),
+                          .read_only = role != BUFFER_OUTPUT};
+
+    place.base = buffer_variable(gen, role);
+    if (role == BUFFER_OUTPUT && gen->invocations > 1) {
+        place.indices[place.index_count++] = sf_spvgen_literal(gen, gen->uint, 0);
+        place.indices[place.index_count++] = OWN_INVOCATION;
+    }
+    place.indices[place.index_count++] = sf_spvgen_literal(gen, gen->uint, member);
+    return place;
+}
+
+struct place sf_spvgen_output_place(struct generation *gen, struct type *type)
+{
+    bool is_full = gen->buffers[BUFFER_OUTPUT].members.count >= MAX_BUFFER_MEMBERS;
+
+    return member_place(gen, BUFFER_OUTPUT,
+                        is_full ? shared_member(gen, BUFFER_OUTPUT, type) : add_member(gen, BUFFER_OUTPUT, type));
+}
+
+static bool has_space(const struct generation *gen, enum buffer_role role, const struct type *type, uint32_t bytes)
+{
+    struct extent extent = extent_of(gen, type);
+
+    return !type->has_narrow_parts && round_up(gen->buffers[role].size, extent.alignment) + extent.size <= bytes;
+}
+
+static uint32_t load_input(struct generation *gen, struct type *type)
+{
+    enum buffer_role role = BUFFER_INPUT;
+
+    if (sometimes(gen, WITH_UNIFORMS, 50) && has_space(gen, BUFFER_UNIFORM, type, UNIFORM_BYTES))
+        role = BUFFER_UNIFORM;
+    else if (sometimes(gen, WITH_PUSH_CONSTANTS, 50) && has_space(gen, BUFFER_PUSH, type, PUSH_CONSTANT_BYTES))
+        role = BUFFER_PUSH;
+
+    bool is_shared = gen->buffers[role].members.count >= MAX_BUFFER_MEMBERS || chance(gen, 30);
+    struct place place =
+        member_place(gen, role, is_shared ? shared_member(gen, role, type) : add_member(gen, role, type));
+
+    /* Later code may read single elements of it. A member that nothing reads shifts the others when it is removed. */
+    if (type->count && !is_shared && chance(gen, 50))
+        sf_vec_push(gen->arena, &gen->globals, place);
+    if (role == BUFFER_INPUT && !is_shared && chance(gen, 10))
+        add_member(gen, role, type);
+    return sf_spvgen_load(gen, place);
+}
+
+/* The type with 32-bit components, which every buffer can hold. */
+static struct type *widened(struct generation *gen, const struct type *type)
+{
+    struct type *scalar = sf_spvgen_scalar(gen, type->has_floats ? TYPE_FLOAT : TYPE_INT, 32, type->is_signed);
+
+    return sf_spvgen_repeat(gen, scalar, type->lanes);
+}
+
+static uint32_t change_width(struct generation *gen, uint32_t value, struct type *to)
+{
+    return EMIT(gen,
+                to->has_floats  ? SPV_OP_F_CONVERT
+                : to->is_signed ? SPV_OP_S_CONVERT
+                                : SPV_OP_U_CONVERT,
+                to, value);
+}
+
+uint32_t sf_spvgen_input(struct generation *gen, struct type *type)
+{
+    uint32_t elements[MAX_ELEMENTS];
+
+    if (type->fits_buffers) {
+        uint32_t value = load_input(gen, type);
+
+        if (type->sort == SORT_INT && type->width == 32 && gen->invocations > 1 && chance(gen, 40))
+            value = EMIT(gen, SPV_OP_I_ADD, type, value, gen->frame->invocation);
+        return value;
+    }
+    if (type->sort & (SORT_AGGREGATE | SORT_MATRIX)) {
+        for (uint32_t i = 0; i < type->count; i++) {
+            struct type *element = element_of(type, i);
+
+            elements[i] = i < 2 ? sf_spvgen_input(gen, element) : sf_spvgen_constant(gen, element);
+        }
+        return sf_spvgen_assemble(gen, type, elements);
+    }
+
+    struct type *wide = widened(gen, type);
+
+    if (type->sort & SORT_BOOLS) {
+        uint32_t value = load_input(gen, wide);
+
+        return EMIT(gen, SPV_OP_U_LESS_THAN, type, value, sf_spvgen_literal(gen, wide, 8));
+    }
+    if (type->has_floats && !take_risk(gen, RISK_LIKELY))
+        return sf_spvgen_constant(gen, type);
+    return change_width(gen, load_input(gen, wide), type);
+}
+
+/* An element of a run-time array, or its length. */
+uint32_t sf_spvgen_table_entry(struct generation *gen, struct type *type)
+{
+    if (type != gen->uint)
+        return 0;
+
+    struct place place = {.type = type, .storage_class = sf_spvgen_buffer_class(gen, BUFFER_TABLE), .index_count = 2};
+
+    place.base = buffer_variable(gen, BUFFER_TABLE);
+
+    uint32_t length = EMIT(gen, SPV_OP_ARRAY_LENGTH, type, place.base, 1);
+
+    if (chance(gen, 20))
+        return length;
+    place.indices[0] = sf_spvgen_literal(gen, type, 1);
+    place.indices[1] = EMIT(gen, SPV_OP_U_MOD, type, sf_spvgen_value_within(gen, type, RISK_SURE), length);
+    return sf_spvgen_load(gen, place);
+}
+
+void sf_spvgen_observe(struct generation *gen, uint32_t value, struct type *type)
+{
+    if (type->sort & (SORT_AGGREGATE | SORT_MATRIX) && !(type->fits_buffers && type->leaves <= 16 && chance(gen, 40))) {
+        uint32_t first = choose(gen, type->count);
+
+        for (uint32_t i = 0; i < SF_MIN(type->count, type->leaves > 8 ? 2 : 3); i++) {
+            uint32_t index = (first + i) % type->count;
+            struct type *element = element_of(type, index);
+
+            sf_spvgen_observe(gen, EMIT(gen, SPV_OP_COMPOSITE_EXTRACT, element, value, index), element);
+        }
+        return;
+    }
+    if (type->sort & SORT_BOOLS) {
+        type = widened(gen, type);
+
+        uint32_t one = sf_spvgen_literal(gen, type, 1);
+
+        value = EMIT(gen, SPV_OP_SELECT, type, value, one, sf_spvgen_literal(gen, type, 0));
+    } else if (!type->fits_buffers) {
+        type = widened(gen, type);
+        value = change_width(gen, value, type);
+    }
+
+    struct place place = sf_spvgen_output_place(gen, type);
+
+    /* Where code runs more than once, every pass should leave its mark, in order. */
+    if (type->sort & SORT_INTS && (gen->frame->repeats > 1 || gen->frame->call_depth) && chance(gen, 70)) {
+        place.base = sf_spvgen_pointer(gen, place);
+        place.index_count = 0;
+
+        uint32_t history = sf_spvgen_load(gen, place);
+
+        history = EMIT(gen, SPV_OP_I_MUL, type, history, sf_spvgen_literal(gen, type, 3));
+        value = EMIT(gen, SPV_OP_I_ADD, type, history, value);
+    }
+    sf_spvgen_store(gen, place, value);
+}
+
+static uint32_t declare_block(struct generation *gen, enum buffer_role role)
+{
+    const struct buffer *buffer = &gen->buffers[role];
+
+    if (role == BUFFER_TABLE) {
+        uint32_t word = sf_spvgen_type_id(gen, gen->uint);
+        uint32_t block = DECLARE(gen, SPV_OP_TYPE_STRUCT, word, declare_array(gen, word, 0, 4));
+
+        DECLARE(gen, SPV_OP_MEMBER_DECORATE, block, 0, SPV_DECORATION_OFFSET, 0);
+        DECLARE(gen, SPV_OP_MEMBER_DECORATE, block, 1, SPV_DECORATION_OFFSET, 4);
+        return block;
+    }
+
+    uint32_t block = declare_struct(gen, buffer->members.data, buffer->members.count);
+
+    if (role == BUFFER_OUTPUT && gen->invocations > 1) {
+        uint32_t stride = struct_extent(gen, buffer->members.data, buffer->members.count).size;
+
+        block = DECLARE(gen, SPV_OP_TYPE_STRUCT, declare_array(gen, block, gen->invocations, stride));
+        DECLARE(gen, SPV_OP_MEMBER_DECORATE, block, 0, SPV_DECORATION_OFFSET, 0);
+    }
+    return block;
+}
+
+static void bind(struct generation *gen, enum buffer_role role, uint32_t block)
+{
+    static const uint32_t qualifiers[] = {SPV_DECORATION_RESTRICT, SPV_DECORATION_COHERENT, SPV_DECORATION_VOLATILE};
+    uint32_t variable = gen->buffers[role].variable;
+    bool is_storage = role != BUFFER_UNIFORM && role != BUFFER_PUSH;
+
+    DECLARE(gen, SPV_OP_DECORATE, block,
+            is_storage && !since(gen, 3) ? SPV_DECORATION_BUFFER_BLOCK : SPV_DECORATION_BLOCK);
+    if (role != BUFFER_PUSH) {
+        DECLARE(gen, SPV_OP_DECORATE, variable, SPV_DECORATION_DESCRIPTOR_SET, 0);
+        DECLARE(gen, SPV_OP_DECORATE, variable, SPV_DECORATION_BINDING, role);
+    }
+    if (is_storage && role != BUFFER_OUTPUT && chance(gen, 60))
+        DECLARE(gen, SPV_OP_DECORATE, variable, SPV_DECORATION_NON_WRITABLE);
+    if (is_storage && sometimes(gen, WITH_DECORATIONS, 30))
+        DECLARE(gen, SPV_OP_DECORATE, variable, PICK(gen, qualifiers));
+    if (since(gen, 4))
+        sf_vec_push(gen->arena, &gen->interface, variable);
+}
+
+void sf_spvgen_declare_buffers(struct generation *gen)
+{
+    for (enum buffer_role role = 0; role < BUFFER_COUNT; role++) {
+        uint32_t variable = gen->buffers[role].variable, storage_class = sf_spvgen_buffer_class(gen, role);
+
+        if (!variable)
+            continue;
+
+        uint32_t block = declare_block(gen, role);
+        uint32_t pointer = sf_spv_pointer_type(gen->module, storage_class, block);
+
+        /* A kernel takes its buffers as parameters. */
+        if (gen->is_kernel) {
+            sf_spv_insert(sf_spv_before(gen->module, gen->frame->entry_label), SPV_OP_FUNCTION_PARAMETER, pointer,
+                          variable, NULL, 0);
+            continue;
+        }
+        sf_spv_insert(sf_spv_at_end(gen->module, SF_SPV_GLOBALS), SPV_OP_VARIABLE, pointer, variable, &storage_class,
+                      1);
+        bind(gen, role, block);
+    }
+}

@@ -1,0 +1,130 @@
+/* Constants of every type: boundary values, null, specialization constants and undefined values. */
+#include "core/base/floats.h"
+#include "fuzzers/generate/spirv/generation.h"
+
+uint32_t sf_spvgen_literal(struct generation *gen, struct type *type, uint64_t bits)
+{
+    return sf_spv_constant(gen->module, sf_spvgen_type_id(gen, type), bits);
+}
+
+static uint32_t null_constant(struct generation *gen, struct type *type)
+{
+    return sf_spv_intern(gen->module, SPV_OP_CONSTANT_NULL, sf_spvgen_type_id(gen, type), NULL, 0);
+}
+
+uint32_t sf_spvgen_undef(struct generation *gen, struct type *type)
+{
+    uint32_t type_id = sf_spvgen_type_id(gen, type);
+
+    if (gen->expression.leaves == LEAVES_ANY && chance(gen, 30))
+        return sf_spv_emit(gen->frame->cursor, SPV_OP_UNDEF, type_id, NULL, 0);
+    return sf_spv_intern(gen->module, SPV_OP_UNDEF, type_id, NULL, 0);
+}
+
+/* A declaration that is never shared with an equal one. */
+static uint32_t declare_number(struct generation *gen, uint32_t opcode, struct type *scalar, uint64_t bits)
+{
+    uint32_t type_id = sf_spvgen_type_id(gen, scalar);
+    uint64_t filled =
+        scalar->is_signed ? (uint64_t)sf_sign_extend(bits, scalar->width) : bits & sf_bit_mask(scalar->width);
+    const uint32_t words[] = {(uint32_t)filled, (uint32_t)(filled >> 32)};
+
+    return sf_spv_declare(gen->module, opcode, type_id, words, (scalar->width + 31) / 32);
+}
+
+uint32_t sf_spvgen_spec_constant(struct generation *gen, struct type *scalar, uint64_t bits)
+{
+    uint32_t for_bool = bits ? SPV_OP_SPEC_CONSTANT_TRUE : SPV_OP_SPEC_CONSTANT_FALSE;
+    uint32_t id = declare_number(gen, scalar->kind == TYPE_BOOL ? for_bool : SPV_OP_SPEC_CONSTANT, scalar, bits);
+
+    if (chance(gen, 85)) {
+        DECLARE(gen, SPV_OP_DECORATE, id, SPV_DECORATION_SPEC_ID, gen->spec_ids);
+        gen->spec_ids++;
+    }
+    return id;
+}
+
+static uint32_t scalar_constant(struct generation *gen, struct type *scalar, uint64_t bits)
+{
+    if (sometimes(gen, WITH_SPEC_CONSTANTS, gen->expression.leaves == LEAVES_SPECIALIZED ? 25 : 6))
+        return sf_spvgen_spec_constant(gen, scalar, bits);
+    if (bits == 0 && sometimes(gen, WITH_NULL_CONSTANTS, 25))
+        return null_constant(gen, scalar);
+    if (scalar->kind != TYPE_BOOL && sometimes(gen, WITH_DUPLICATE_CONSTANTS, 20))
+        return declare_number(gen, SPV_OP_CONSTANT, scalar, bits);
+    return sf_spvgen_literal(gen, scalar, bits);
+}
+
+/* Folding rules fire on constants that cancel or complete each other, so some are derived from the last one. */
+static uint64_t integer_bits(struct generation *gen, uint32_t width)
+{
+    uint64_t last = gen->recent_integer;
+    const uint64_t related[] = {last, last, 0 - last, ~last, last + 1, last - 1, width - last};
+
+    gen->recent_integer = chance(gen, 15) ? PICK(gen, related) : sf_choose_boundary_int(gen->choices, width);
+    return gen->recent_integer & sf_bit_mask(width);
+}
+
+static uint64_t float_bits(struct generation *gen, uint32_t width)
+{
+    static const double identities[] = {0, 1, 1, -1, 2, 0.5};
+
+    if (chance(gen, 30))
+        return sf_float_bits(PICK(gen, identities), width);
+
+    bool special = chance(gen, 60) && take_risk(gen, RISK_OPEN);
+
+    return sf_choose_boundary_float(gen->choices, width, special);
+}
+
+static uint32_t composite_constant(struct generation *gen, struct type *type, const uint32_t *elements)
+{
+    uint32_t opcode = SPV_OP_CONSTANT_COMPOSITE;
+
+    for (uint32_t i = 0; i < type->count; i++)
+        if (sf_spv_is_spec_constant(sf_spv_def_opcode(gen->module, elements[i])))
+            opcode = SPV_OP_SPEC_CONSTANT_COMPOSITE;
+    return sf_spv_intern(gen->module, opcode, sf_spvgen_type_id(gen, type), elements, type->count);
+}
+
+uint32_t sf_spvgen_constant(struct generation *gen, struct type *type)
+{
+    uint32_t elements[MAX_ELEMENTS];
+
+    if (type->kind == TYPE_BOOL)
+        return scalar_constant(gen, type, choose(gen, 2));
+    if (type->kind == TYPE_INT)
+        return scalar_constant(gen, type, integer_bits(gen, type->width));
+    if (type->kind == TYPE_FLOAT)
+        return scalar_constant(gen, type, float_bits(gen, type->width));
+    if (type->has_spec_length || sometimes(gen, WITH_NULL_CONSTANTS, 18))
+        return null_constant(gen, type);
+
+    uint32_t repeat_share = chance(gen, type->leaves > 8 ? 70 : 40) ? 100 : 15;
+
+    for (uint32_t i = 0; i < type->count; i++) {
+        bool repeats = i && element_of(type, i) == element_of(type, i - 1) && chance(gen, repeat_share);
+
+        elements[i] = repeats ? elements[i - 1] : sf_spvgen_constant(gen, element_of(type, i));
+    }
+    return composite_constant(gen, type, elements);
+}
+
+uint32_t sf_spvgen_constant_between(struct generation *gen, struct type *type, uint64_t low, uint64_t high)
+{
+    uint32_t lanes[MAX_ELEMENTS];
+
+    if (type->kind == TYPE_INT) {
+        uint64_t bits = integer_bits(gen, type->width);
+
+        return scalar_constant(gen, type, bits >= low && bits <= high ? bits : low + bits % (high - low + 1));
+    }
+    if (low == 0 && sometimes(gen, WITH_NULL_CONSTANTS, 10))
+        return null_constant(gen, type);
+
+    bool is_splat = chance(gen, 40);
+
+    for (uint32_t i = 0; i < type->count; i++)
+        lanes[i] = i && is_splat ? lanes[0] : sf_spvgen_constant_between(gen, type->scalar, low, high);
+    return composite_constant(gen, type, lanes);
+}

@@ -1,0 +1,109 @@
+/* The SPIR-V generator: draws a program's version, features and habits, then writes its entry point. */
+#include "fuzzers/generate/spirv/generation.h"
+
+static const char *const feature_names[] = {
+#define FEATURE(constant, name, ...) name,
+#include "fuzzers/generate/spirv/features.def"
+#undef FEATURE
+};
+
+static const struct {
+    uint8_t share, minor_version;
+    bool in_kernels;
+    enum feature builds_on;
+} features[] = {
+#define FEATURE(constant, name, share, minor_version, in_kernels, builds_on) \
+    {share, minor_version, in_kernels, WITH_##builds_on},
+#include "fuzzers/generate/spirv/features.def"
+#undef FEATURE
+};
+
+_Static_assert(WITH_ALWAYS < 64, "features are bits of one word");
+
+static uint32_t choose_version(struct sf_choices *choices, const struct sf_target_env *env)
+{
+    static const uint32_t minor_versions[] = {0, 0, 1, 2, 3, 3, 3, 4, 4, 5, 5, 5, 6, 6, 6};
+    uint32_t version = SF_VERSION(1, SF_PICK(choices, minor_versions));
+
+    return SF_MIN(version, env->spirv_version);
+}
+
+static void choose_features(struct generation *gen, const struct sf_generate_request *request)
+{
+    uint64_t without = request->without;
+
+    if (request->options->env->api == SF_API_OPENGL)
+        without |= (uint64_t)1 << WITH_PUSH_CONSTANTS;
+    gen->features = (uint64_t)1 << WITH_ALWAYS;
+    for (unsigned i = 0; i < FEATURE_COUNT; i++) {
+        bool is_drawn = chance(gen, features[i].share);
+
+        if (is_drawn && !(without >> i & 1) && since(gen, features[i].minor_version) &&
+            has(gen, features[i].builds_on) && (features[i].in_kernels || !gen->is_kernel))
+            gen->features |= (uint64_t)1 << i;
+    }
+}
+
+static void choose_habits(struct generation *gen)
+{
+    static const uint32_t depths[] = {1, 2, 2, 3, 3, 4}, constant_shares[] = {10, 20, 20, 40};
+    static const uint32_t unroll_shares[] = {0, 50, 50, 100};
+
+    gen->expression_depth = PICK(gen, depths);
+    gen->constant_share = PICK(gen, constant_shares);
+    gen->unroll_share = PICK(gen, unroll_shares);
+    gen->invocations = has(gen, WITH_INVOCATIONS) ? between(gen, 2, 4) : 1;
+    gen->pads_to_16 = has(gen, WITH_UNIFORMS);
+    sf_spvgen_weigh_producers(gen);
+    sf_spvgen_weigh_statements(gen);
+    sf_spvgen_choose_types(gen);
+}
+
+static void declare_model(struct generation *gen)
+{
+    if (gen->is_kernel) {
+        sf_spv_require_capability(gen->module, SPV_CAPABILITY_ADDRESSES);
+        sf_spv_require_capability(gen->module, SPV_CAPABILITY_KERNEL);
+        DECLARE(gen, SPV_OP_MEMORY_MODEL, SPV_ADDRESSING_MODEL_PHYSICAL32, SPV_MEMORY_MODEL_OPENCL);
+    } else {
+        sf_spv_require_capability(gen->module, SPV_CAPABILITY_SHADER);
+        DECLARE(gen, SPV_OP_MEMORY_MODEL, SPV_ADDRESSING_MODEL_LOGICAL, SPV_MEMORY_MODEL_GLSL450);
+    }
+}
+
+static bool can_break(const struct sf_rule *rule, const struct sf_options *options)
+{
+    (void)rule;
+    (void)options;
+    return false;
+}
+
+static struct sf_bytes generate(struct sf_arena *arena, struct sf_choices *choices,
+                                const struct sf_generate_request *request)
+{
+    struct sf_arena scratch = {.heap = arena->heap};
+    const struct sf_target_env *env = request->options->env;
+    struct generation gen = {.arena = &scratch, .choices = choices, .is_kernel = env->api == SF_API_OPENCL};
+    struct frame frame;
+
+    gen.module = sf_spv_module_create(&scratch, choose_version(choices, env));
+    gen.size = request->size ? request->size : between(&gen, 100, 600);
+
+    /* The rest goes into closing open constructs, observing variables and annotations. */
+    gen.size -= gen.size / 5;
+    choose_features(&gen, request);
+    choose_habits(&gen);
+    declare_model(&gen);
+    sf_spvgen_begin_main(&gen, &frame);
+    while (frame.block && has_room(&gen))
+        sf_spvgen_statement(&gen);
+    sf_spvgen_end_main(&gen);
+    sf_spvgen_annotate(&gen);
+
+    struct sf_bytes binary = sf_spv_module_write(arena, gen.module);
+
+    sf_arena_reset(&scratch);
+    return binary;
+}
+
+const struct sf_generator sf_spirv_generator = {&sf_spirv_format, feature_names, FEATURE_COUNT, can_break, generate};

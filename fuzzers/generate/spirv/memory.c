@@ -1,0 +1,344 @@
+/* Variables, access chains, loads and stores. Every place in scope has been filled, and every index is in range. */
+#include "fuzzers/generate/spirv/generation.h"
+
+static uint32_t counter_index(struct generation *gen, const struct counter *counter, uint32_t count)
+{
+    uint32_t slack = count - counter->limit, form = choose(gen, 10);
+
+    if (form < 3 && slack)
+        return EMIT(gen, SPV_OP_I_ADD, counter->type, counter->id,
+                    sf_spvgen_literal(gen, counter->type, between(gen, 1, slack)));
+    if (form == 3)
+        return EMIT(gen, SPV_OP_I_SUB, counter->type, sf_spvgen_literal(gen, counter->type, count - 1), counter->id);
+    if (form == 4 && 2 * (counter->limit - 1) < count)
+        return EMIT(gen, SPV_OP_I_MUL, counter->type, counter->id, sf_spvgen_literal(gen, counter->type, 2));
+    return counter->id;
+}
+
+uint32_t sf_spvgen_index(struct generation *gen, uint32_t count)
+{
+    if (gen->expression.leaves == LEAVES_ANY)
+        for (const struct counter *counter = gen->frame->counter; counter; counter = counter->outer)
+            if (counter->limit && counter->limit <= count && chance(gen, 75))
+                return counter_index(gen, counter, count);
+
+    struct type *type = chance(gen, 75) ? gen->uint : sf_spvgen_any_integer(gen);
+
+    if (gen->expression.depth && sometimes(gen, WITH_DYNAMIC_INDICES, 25))
+        return sf_spvgen_value_between(gen, type, 0, count - 1);
+    return sf_spvgen_constant_between(gen, type, 0, count - 1);
+}
+
+static uint32_t stored_type_id(struct generation *gen, const struct place *place)
+{
+    return sf_spvgen_is_laid_out(place->storage_class) ? sf_spvgen_laid_out_id(gen, place->type)
+                                                       : sf_spvgen_type_id(gen, place->type);
+}
+
+uint32_t sf_spvgen_pointer(struct generation *gen, struct place place)
+{
+    uint32_t operands[1 + MAX_INDICES] = {place.base};
+    uint32_t opcode = chance(gen, 10) ? SPV_OP_IN_BOUNDS_ACCESS_CHAIN : SPV_OP_ACCESS_CHAIN;
+
+    if (place.index_count == 0) {
+        if (!sometimes(gen, WITH_POINTER_COPIES, 8))
+            return place.base;
+        opcode = chance(gen, 60) ? SPV_OP_COPY_OBJECT : opcode;
+    }
+    for (uint32_t i = 0; i < place.index_count; i++)
+        operands[1 + i] = place.indices[i] == OWN_INVOCATION ? gen->frame->invocation : place.indices[i];
+
+    uint32_t type = sf_spv_pointer_type(gen->module, place.storage_class, stored_type_id(gen, &place));
+
+    return sf_spv_emit(gen->frame->cursor, opcode, type, operands, 1 + place.index_count);
+}
+
+struct place sf_spvgen_element_place(struct generation *gen, struct place place, uint32_t index_id,
+                                     struct type *element)
+{
+    if (place.index_count && chance(gen, 25)) {
+        place.base = sf_spvgen_pointer(gen, place);
+        place.index_count = 0;
+    }
+    place.indices[place.index_count++] = index_id;
+    place.type = element;
+    place.is_variable = false;
+    return place;
+}
+
+static struct place fixed_element(struct generation *gen, struct place place, uint32_t index)
+{
+    struct type *index_type = sf_spvgen_scalar(gen, TYPE_INT, 32, chance(gen, 25));
+
+    return sf_spvgen_element_place(gen, place, sf_spvgen_literal(gen, index_type, index),
+                                   element_of(place.type, index));
+}
+
+/* One level down, towards `part` if that is given. */
+static struct place descend(struct generation *gen, struct place place, const struct type *part)
+{
+    if (place.type->kind == TYPE_STRUCT || (!gen->frame->counter && chance(gen, 40)))
+        return fixed_element(gen, place, sf_spvgen_step_towards(gen, place.type, part));
+    return sf_spvgen_element_place(gen, place, sf_spvgen_index(gen, place.type->count), place.type->members[0]);
+}
+
+static struct place any_part(struct generation *gen, struct place place)
+{
+    while (place.type->count && chance(gen, place.type->kind == TYPE_VECTOR ? 45 : 75))
+        place = descend(gen, place, NULL);
+    return place;
+}
+
+/* Between an array or struct as a buffer holds it and as everything else does. */
+static uint32_t change_layout(struct generation *gen, uint32_t value, struct type *type, bool to_laid_out)
+{
+    uint32_t elements[MAX_ELEMENTS];
+
+    if (type->sort != SORT_AGGREGATE)
+        return value;
+
+    uint32_t result = to_laid_out ? sf_spvgen_laid_out_id(gen, type) : sf_spvgen_type_id(gen, type);
+
+    if (since(gen, 4) && chance(gen, type->leaves > 8 ? 90 : 50))
+        return sf_spv_emit(gen->frame->cursor, SPV_OP_COPY_LOGICAL, result, &value, 1);
+    for (uint32_t i = 0; i < type->count; i++) {
+        struct type *element = element_of(type, i);
+        uint32_t source = to_laid_out ? sf_spvgen_type_id(gen, element) : sf_spvgen_laid_out_id(gen, element);
+
+        elements[i] = sf_spv_emit(gen->frame->cursor, SPV_OP_COMPOSITE_EXTRACT, source, SF_SPV_OPERANDS(value, i));
+        elements[i] = change_layout(gen, elements[i], element, to_laid_out);
+    }
+    return sf_spv_emit(gen->frame->cursor, SPV_OP_COMPOSITE_CONSTRUCT, result, elements, type->count);
+}
+
+/* Sometimes adds memory operands, and returns the new count. */
+static uint32_t add_memory_operands(struct generation *gen, const struct type *type, uint32_t *operands, uint32_t count)
+{
+    static const uint32_t masks[] = {SPV_MEMORY_ACCESS_NONE, SPV_MEMORY_ACCESS_VOLATILE, SPV_MEMORY_ACCESS_VOLATILE,
+                                     SPV_MEMORY_ACCESS_ALIGNED, SPV_MEMORY_ACCESS_NONTEMPORAL};
+
+    if (!sometimes(gen, WITH_MEMORY_OPERANDS, 15))
+        return count;
+
+    uint32_t mask = operands[count++] = PICK(gen, masks);
+
+    if (mask == SPV_MEMORY_ACCESS_ALIGNED)
+        operands[count++] = SF_MAX(type->width / 8, 1);
+    return count;
+}
+
+uint32_t sf_spvgen_load(struct generation *gen, struct place place)
+{
+    uint32_t operands[3] = {sf_spvgen_pointer(gen, place)};
+    uint32_t count = add_memory_operands(gen, place.type, operands, 1);
+    uint32_t value = sf_spv_emit(gen->frame->cursor, SPV_OP_LOAD, stored_type_id(gen, &place), operands, count);
+
+    gen->expression.risk = SF_MAX(gen->expression.risk, place.risk);
+    return sf_spvgen_is_laid_out(place.storage_class) ? change_layout(gen, value, place.type, false) : value;
+}
+
+void sf_spvgen_store(struct generation *gen, struct place place, uint32_t value)
+{
+    if (sf_spvgen_is_laid_out(place.storage_class))
+        value = change_layout(gen, value, place.type, true);
+
+    uint32_t operands[4] = {sf_spvgen_pointer(gen, place), value};
+
+    sf_spvgen_emit(gen, SPV_OP_STORE, NULL, operands, add_memory_operands(gen, place.type, operands, 2));
+}
+
+struct place sf_spvgen_bare_variable(struct generation *gen, struct type *type, uint32_t storage_class,
+                                     uint32_t initializer)
+{
+    uint32_t pointer = sf_spv_pointer_type(gen->module, storage_class, sf_spvgen_type_id(gen, type));
+    const uint32_t operands[] = {storage_class, initializer};
+    bool is_local = storage_class == SPV_STORAGE_CLASS_FUNCTION;
+    struct sf_spv_cursor cursor =
+        is_local ? sf_spv_behind(gen->module, gen->frame->entry_label) : sf_spv_at_end(gen->module, SF_SPV_GLOBALS);
+    uint32_t id = sf_spv_emit(cursor, SPV_OP_VARIABLE, pointer, operands, initializer ? 2 : 1);
+
+    if (!is_local && since(gen, 4))
+        sf_vec_push(gen->arena, &gen->interface, id);
+    return (struct place){.base = id, .type = type, .storage_class = storage_class, .is_variable = true};
+}
+
+static void fill(struct generation *gen, struct place place)
+{
+    if (place.type->count == 0 || place.type->count > 4 || chance(gen, 75)) {
+        sf_spvgen_store(gen, place, sf_spvgen_value_within(gen, place.type, place.risk));
+        return;
+    }
+    for (uint32_t i = 0; i < place.type->count; i++)
+        if (place.risk != RISK_OPEN || !sometimes(gen, WITH_UNDEF, 30))
+            fill(gen, fixed_element(gen, place, i));
+}
+
+struct place sf_spvgen_variable(struct generation *gen, struct type *type, uint32_t storage_class, enum risk risk)
+{
+    bool is_private = storage_class == SPV_STORAGE_CLASS_PRIVATE;
+    uint32_t initializer = 0;
+    struct place place;
+
+    if (storage_class == SPV_STORAGE_CLASS_WORKGROUP && gen->invocations > 1) {
+        place = sf_spvgen_bare_variable(gen, sf_spvgen_array(gen, type, gen->invocations), storage_class, 0);
+        place = sf_spvgen_element_place(gen, place, gen->frame->invocation, type);
+    } else {
+        if (storage_class != SPV_STORAGE_CLASS_WORKGROUP && chance(gen, is_private ? 60 : 25)) {
+            enum risk tolerance = gen->expression.tolerance;
+
+            gen->expression.tolerance = risk;
+            initializer = sf_spvgen_constant(gen, type);
+            gen->expression.tolerance = tolerance;
+        }
+        place = sf_spvgen_bare_variable(gen, type, storage_class, initializer);
+    }
+    place.risk = risk;
+    if (!initializer)
+        fill(gen, place);
+
+    place_vec *scope = is_private && initializer ? &gen->globals : &gen->frame->places;
+
+    sf_vec_push(gen->arena, scope, place);
+    return place;
+}
+
+enum risk sf_spvgen_choose_risk(struct generation *gen, const struct type *type)
+{
+    if (sometimes(gen, WITH_OPEN_RESULTS, 3))
+        return RISK_OPEN;
+    return chance(gen, type && type->has_floats ? 75 : 12) ? RISK_LIKELY : RISK_SURE;
+}
+
+/* A place in scope that contains `part`, which may be NULL. The latest are the likeliest. */
+static bool find_place(struct generation *gen, const struct type *part, enum risk tolerance, bool to_write,
+                       struct place *found)
+{
+    enum { REACH = 12 };
+    const place_vec *scopes[] = {&gen->frame->places, &gen->globals};
+    const struct place *candidates[2 * REACH];
+    uint32_t count = 0;
+
+    for (size_t i = 0; i < SF_COUNT(scopes); i++) {
+        for (uint32_t age = 1; age <= SF_MIN(scopes[i]->count, REACH); age++) {
+            const struct place *place = &scopes[i]->data[scopes[i]->count - age];
+
+            if (place->risk <= tolerance && !(to_write && place->read_only) &&
+                (!part || sf_spvgen_contains(place->type, part)))
+                candidates[count++] = place;
+        }
+    }
+    if (count == 0)
+        return false;
+    *found = *candidates[chance(gen, 30) ? 0 : choose(gen, count)];
+    while (part && found->type != part)
+        *found = descend(gen, *found, part);
+    return true;
+}
+
+uint32_t sf_spvgen_read_variable(struct generation *gen, struct type *type)
+{
+    struct place place;
+
+    return find_place(gen, type, gen->expression.tolerance, false, &place) ? sf_spvgen_load(gen, place) : 0;
+}
+
+bool sf_spvgen_add_variable(struct generation *gen)
+{
+    struct type *type = gen->aggregates.count && chance(gen, 35)
+                            ? gen->aggregates.data[choose(gen, gen->aggregates.count)]
+                            : sf_spvgen_any_type(gen);
+    enum risk risk = sf_spvgen_choose_risk(gen, type);
+    uint32_t storage_class = SPV_STORAGE_CLASS_FUNCTION;
+    struct place place;
+
+    if (type->fits_buffers && risk != RISK_OPEN && sometimes(gen, WITH_BUFFER_VARIABLES, 25)) {
+        place = sf_spvgen_output_place(gen, type);
+        place.risk = risk;
+        sf_vec_push(gen->arena, &gen->globals, place);
+        return true;
+    }
+    if (sometimes(gen, WITH_PRIVATE_VARIABLES, 35))
+        storage_class = SPV_STORAGE_CLASS_PRIVATE;
+    else if (gen->workgroup_leaves < MAX_WORKGROUP_LEAVES && sometimes(gen, WITH_WORKGROUP_VARIABLES, 30))
+        storage_class = SPV_STORAGE_CLASS_WORKGROUP;
+    gen->workgroup_leaves += storage_class == SPV_STORAGE_CLASS_WORKGROUP ? type->leaves : 0;
+
+    /* A copy that is only read afterwards can be replaced by its source. */
+    if (type->count && storage_class == SPV_STORAGE_CLASS_FUNCTION && chance(gen, 30)) {
+        uint32_t value = chance(gen, 50) && find_place(gen, type, risk, false, &place) ? sf_spvgen_load(gen, place) : 0;
+
+        gen->expression.tolerance = risk;
+        value = value ? value : sf_spvgen_input(gen, type);
+        place = sf_spvgen_bare_variable(gen, type, storage_class, 0);
+        place.risk = risk;
+        place.read_only = chance(gen, 75);
+        sf_spvgen_store(gen, place, value);
+        sf_vec_push(gen->arena, &gen->frame->places, place);
+        return true;
+    }
+    sf_spvgen_variable(gen, type, storage_class, risk);
+    return true;
+}
+
+bool sf_spvgen_write_variable(struct generation *gen)
+{
+    struct place place;
+
+    if (!find_place(gen, NULL, RISK_OPEN, true, &place))
+        return false;
+    place = any_part(gen, place);
+    if (place.index_count && chance(gen, 40)) {
+        place.base = sf_spvgen_pointer(gen, place);
+        place.index_count = 0;
+        if (chance(gen, 50))
+            sf_vec_push(gen->arena, &gen->frame->places, place);
+    }
+    gen->expression.tolerance = place.risk;
+    sf_spvgen_store(gen, place,
+                    chance(gen, 45) ? sf_spvgen_update(gen, place.type, sf_spvgen_load(gen, place))
+                                    : sf_spvgen_value(gen, place.type));
+    return true;
+}
+
+bool sf_spvgen_copy_variable(struct generation *gen)
+{
+    struct place target, source;
+
+    if (!find_place(gen, NULL, RISK_OPEN, true, &target))
+        return false;
+    if (chance(gen, 50))
+        target = any_part(gen, target);
+    if (!find_place(gen, target.type, target.risk, false, &source))
+        return false;
+    if (!has(gen, WITH_COPY_MEMORY) ||
+        (target.type->sort & (SORT_AGGREGATE | SORT_MATRIX) &&
+         (sf_spvgen_is_laid_out(source.storage_class) || sf_spvgen_is_laid_out(target.storage_class)))) {
+        sf_spvgen_store(gen, target, sf_spvgen_load(gen, source));
+        return true;
+    }
+
+    uint32_t operands[4] = {sf_spvgen_pointer(gen, target)};
+
+    operands[1] = sf_spvgen_pointer(gen, source);
+    sf_spvgen_emit(gen, SPV_OP_COPY_MEMORY, NULL, operands, add_memory_operands(gen, target.type, operands, 2));
+    return true;
+}
+
+void sf_spvgen_observe_place(struct generation *gen, struct place place)
+{
+    for (uint32_t parts = place.type->leaves > 4 ? 2 : 1; parts > 0; parts--) {
+        struct place part = any_part(gen, place);
+
+        sf_spvgen_observe(gen, sf_spvgen_load(gen, part), part.type);
+    }
+}
+
+bool sf_spvgen_observe_variable(struct generation *gen)
+{
+    struct place place;
+
+    if (!find_place(gen, NULL, RISK_OPEN, false, &place))
+        return false;
+    sf_spvgen_observe_place(gen, place);
+    return true;
+}

@@ -1,0 +1,172 @@
+/* The table of statements, the scopes that they form, and registers. */
+#include "fuzzers/generate/spirv/generation.h"
+
+bool sf_spvgen_observe_value(struct generation *gen)
+{
+    struct type *type = sf_spvgen_any_type(gen);
+    enum risk tolerance = sometimes(gen, WITH_OPEN_RESULTS, 15)     ? RISK_OPEN
+                          : chance(gen, type->has_floats ? 90 : 40) ? RISK_LIKELY
+                                                                    : RISK_SURE;
+
+    sf_spvgen_observe(gen, sf_spvgen_value_within(gen, type, tolerance), type);
+    return true;
+}
+
+/* A value for later code to use, perhaps in one branch only, or never. */
+static bool compute_ahead(struct generation *gen)
+{
+    struct type *type = chance(gen, 25) ? gen->boolean : sf_spvgen_any_type(gen);
+
+    sf_spvgen_value_within(gen, type, sf_spvgen_choose_risk(gen, type));
+    return true;
+}
+
+/* Computes a value in scope once more from the same operands, which is redundant unless it reads memory. */
+static bool recompute(struct generation *gen)
+{
+    const struct frame *frame = gen->frame;
+
+    if (frame->values.count == 0)
+        return false;
+
+    struct value value = frame->values.data[choose(gen, frame->values.count)];
+    const struct sf_spv_inst *inst = sf_spv_def(gen->module, value.id);
+    uint32_t class = inst->entry->instruction_class;
+
+    if (class != SPV_CLASS_ARITHMETIC && class != SPV_CLASS_BIT && class != SPV_CLASS_COMPOSITE &&
+        class != SPV_CLASS_CONVERSION && class != SPV_CLASS_RELATIONAL_AND_LOGICAL && inst->opcode != SPV_OP_LOAD)
+        return false;
+    value.id = sf_spv_emit(frame->cursor, inst->opcode, inst->type, inst->operands, inst->count);
+
+    /* With its operands swapped it only looks redundant, unless it commutes. */
+    if (inst->count == 2 && inst->opcode >= SPV_OP_I_ADD && inst->opcode <= SPV_OP_F_MUL && chance(gen, 40))
+        sf_spv_rewrite(gen->module, sf_spv_def(gen->module, value.id), inst->opcode,
+                       SF_SPV_OPERANDS(inst->operands[1], inst->operands[0]));
+    sf_spvgen_observe(gen, value.id, value.type);
+    return true;
+}
+
+bool sf_spvgen_add_register(struct generation *gen)
+{
+    struct frame *frame = gen->frame;
+
+    if (frame->register_count == MAX_REGISTERS)
+        return false;
+
+    /* Registers of one type can be swapped and copied. */
+    bool is_alike = frame->register_count && chance(gen, 40);
+    struct value value = {.type =
+                              is_alike ? frame->registers[frame->register_count - 1].type : sf_spvgen_any_type(gen)};
+
+    value.risk = is_alike ? frame->registers[frame->register_count - 1].risk : sf_spvgen_choose_risk(gen, value.type);
+    gen->expression.tolerance = value.risk;
+    value.id = chance(gen, 35) ? sf_spvgen_constant(gen, value.type) : sf_spvgen_leaf(gen, value.type);
+    frame->registers[frame->register_count++] = value;
+    return true;
+}
+
+bool sf_spvgen_write_register(struct generation *gen)
+{
+    struct frame *frame = gen->frame;
+    uint32_t index = choose(gen, frame->register_count);
+
+    if (frame->register_count == 0 || frame->frozen_registers >> index & 1)
+        return false;
+
+    struct value *target = &frame->registers[index];
+    uint32_t other_index = (index + 1) % frame->register_count, form = choose(gen, 10), id;
+    struct value *other = &frame->registers[other_index];
+
+    gen->expression.tolerance = target->risk;
+    if (form < 3 && other != target && other->type == target->type && other->risk == target->risk) {
+        id = other->id;
+        if (!(frame->frozen_registers >> other_index & 1) && chance(gen, 60))
+            other->id = target->id;
+    } else if (form < 7) {
+        id = sf_spvgen_update(gen, target->type, target->id);
+    } else {
+        id = form == 7 ? sf_spvgen_constant(gen, target->type) : sf_spvgen_value(gen, target->type);
+    }
+    target->id = id;
+    return true;
+}
+
+struct statement {
+    bool (*emit)(struct generation *gen); /* false when it cannot apply here */
+    enum feature feature;
+    bool nests;
+    uint32_t weight;
+};
+
+/* clang-format off */
+static const struct statement statements[] = {
+    {sf_spvgen_observe_value,    WITH_ALWAYS,      false, 30},
+    {compute_ahead,              WITH_ALWAYS,      false,  4},
+    {recompute,                  WITH_ALWAYS,      false,  4},
+    {sf_spvgen_add_register,     WITH_PHIS,        false,  2},
+    {sf_spvgen_write_register,   WITH_PHIS,        false, 16},
+    {sf_spvgen_add_variable,     WITH_VARIABLES,   false, 10},
+    {sf_spvgen_write_variable,   WITH_ALWAYS,      false, 22},
+    {sf_spvgen_copy_variable,    WITH_VARIABLES,   false,  5},
+    {sf_spvgen_observe_variable, WITH_VARIABLES,   false,  4},
+    {sf_spvgen_atomic,           WITH_ATOMICS,     false,  8},
+    {sf_spvgen_barrier,          WITH_BARRIERS,    false,  5},
+    {sf_spvgen_call_statement,   WITH_CALLS,       false,  8},
+    {sf_spvgen_if,               WITH_BRANCHES,    true,  14},
+    {sf_spvgen_switch,           WITH_SWITCHES,    true,   6},
+    {sf_spvgen_loop,             WITH_LOOPS,       true,  12},
+    {sf_spvgen_array_loops,      WITH_ARRAY_LOOPS, true,   5},
+    {sf_spvgen_conditional_exit, WITH_EARLY_EXITS, false,  6},
+    {sf_spvgen_split_block,      WITH_BRANCHES,    false,  1},
+    {sf_spvgen_dead_code,        WITH_DEAD_BLOCKS, true,   4},
+};
+/* clang-format on */
+
+_Static_assert(SF_COUNT(statements) <= MAX_ROWS, "every statement needs a weight");
+
+void sf_spvgen_weigh_statements(struct generation *gen)
+{
+    for (size_t i = 0; i < SF_COUNT(statements); i++)
+        gen->statement_weights[i] = sf_spvgen_skew(gen, statements[i].feature, statements[i].weight);
+}
+
+void sf_spvgen_statement(struct generation *gen)
+{
+    uint32_t weights[SF_COUNT(statements)], index;
+
+    for (size_t i = 0; i < SF_COUNT(statements); i++)
+        weights[i] = statements[i].nests && (gen->frame->nesting >= MAX_NESTING || !has_room(gen))
+                         ? 0
+                         : gen->statement_weights[i];
+
+    /* The first row always applies. */
+    do {
+        gen->expression = (struct expression){.tolerance = RISK_SURE, .depth = gen->expression_depth};
+        index = sf_spvgen_choose_weighted(gen, weights, SF_COUNT(weights));
+        weights[index] = 0;
+    } while (!statements[index].emit(gen));
+    gen->expression = (struct expression){.tolerance = RISK_SURE, .depth = gen->expression_depth};
+}
+
+void sf_spvgen_observe_scope(struct generation *gen, uint32_t first_register, uint32_t first_place)
+{
+    const struct frame *frame = gen->frame;
+
+    if (!frame->block)
+        return;
+    for (uint32_t i = first_register; i < frame->register_count; i++)
+        sf_spvgen_observe(gen, frame->registers[i].id, frame->registers[i].type);
+    for (uint32_t i = first_place; i < frame->places.count; i++)
+        if (frame->places.data[i].is_variable && chance(gen, 80))
+            sf_spvgen_observe_place(gen, frame->places.data[i]);
+}
+
+void sf_spvgen_statements(struct generation *gen, uint32_t count)
+{
+    const struct frame *frame = gen->frame;
+    uint32_t first_register = frame->register_count, first_place = frame->places.count;
+
+    for (uint32_t i = 0; i < count && frame->block && (i == 0 || has_room(gen)); i++)
+        sf_spvgen_statement(gen);
+    sf_spvgen_observe_scope(gen, first_register, first_place);
+}
