@@ -4,6 +4,7 @@
 #include "fuzzers/system/files.h"
 
 static const struct sf_subject_kind *const kinds[] = {
+    &sf_radv_subject,
     &sf_llvm_mc_subject,
     NULL,
 };

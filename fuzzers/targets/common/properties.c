@@ -1,5 +1,7 @@
 #include "fuzzers/targets/common/properties.h"
 
+#include "core/gpu/text.h"
+
 enum { LARGEST_PROGRAM = 250, FAULT_PERCENT = 40, RESTRICT_PERCENT = 25 };
 
 struct sf_report sf_checked_both_ways(struct sf_arena *arena, struct sf_program program,
@@ -44,6 +46,22 @@ void sf_expect_same(const char *id, struct sf_bytes expected, struct sf_bytes ac
     while (at < expected.size && at < actual.size && expected.data[at] == actual.data[at])
         at++;
     sf_target_fail(id, "%zu bytes became %zu, and first differ at byte %zu", expected.size, actual.size, at);
+}
+
+void sf_expect_gpu_properties(struct sf_arena *arena, struct sf_bytes text, const struct sf_options *options)
+{
+    struct sf_gpu_file file = sf_gpu_read(arena, text, options);
+    struct sf_program written = {&sf_gpu_format, sf_gpu_write(arena, file.programs.data, file.programs.count)};
+    struct sf_gpu_file again = sf_gpu_read(arena, written.bytes, options);
+
+    sf_expect_valid(arena, "gpu.written-valid", written, options);
+    sf_expect_same("gpu.text-round-trip", written.bytes,
+                   sf_gpu_write(arena, again.programs.data, again.programs.count));
+    sf_vec_for (program, &file.programs)
+        if (program->allocated)
+            sf_gpu_drop_temporaries(program);
+    written.bytes = sf_gpu_write(arena, file.programs.data, file.programs.count);
+    sf_expect_valid(arena, "gpu.valid-without-temporaries", written, options);
 }
 
 struct sf_bytes sf_generate_and_check(struct sf_arena *arena, struct sf_choices *choices,

@@ -14,6 +14,9 @@ void sf_expect_valid(struct sf_arena *arena, const char *property, struct sf_pro
 
 void sf_expect_same(const char *id, struct sf_bytes expected, struct sf_bytes actual);
 
+/* Of a valid program: its text round-trips, and once allocated it stays valid without its temporaries. */
+void sf_expect_gpu_properties(struct sf_arena *arena, struct sf_bytes text, const struct sf_options *options);
+
 /* Generates a program from the choices, valid or with one fault, and checks that it is what was asked for. Returns it
  * when it is valid, and otherwise nothing. */
 struct sf_bytes sf_generate_and_check(struct sf_arena *arena, struct sf_choices *choices,
