@@ -6,6 +6,7 @@ static const struct sf_generator *const generators[] = {
 };
 
 static const struct sf_mutator *const mutators[] = {
+    &sf_spirv_mutator,
     NULL,
 };
 

@@ -40,3 +40,20 @@ uint64_t sf_choose_boundary_float(struct sf_choices *choices, unsigned width, bo
         return negate | sf_float_bits(sf_choose(choices, 256) / 8.0, width);
     return negate | SF_PICK(choices, extremes);
 }
+
+static unsigned weight_at(const unsigned *first_weight, size_t index, size_t stride)
+{
+    return *(const unsigned *)(const void *)((const char *)first_weight + index * stride);
+}
+
+size_t sf_choose_weighted(struct sf_choices *choices, const unsigned *first_weight, size_t count, size_t stride)
+{
+    size_t total = 0, index = 0;
+
+    for (size_t i = 0; i < count; i++)
+        total += weight_at(first_weight, i, stride);
+    for (uint32_t left = sf_choose(choices, total);
+         index + 1 < count && left >= weight_at(first_weight, index, stride);)
+        left -= weight_at(first_weight, index++, stride);
+    return index;
+}

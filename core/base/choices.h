@@ -67,6 +67,13 @@ static inline bool sf_chance(struct sf_choices *choices, unsigned percent)
 
 #define SF_PICK(choices, array) ((array)[sf_choose(choices, SF_COUNT(array))])
 
+/* The index of a row, in proportion to weights that lie `stride` bytes apart. */
+size_t sf_choose_weighted(struct sf_choices *choices, const unsigned *first_weight, size_t count, size_t stride);
+
+/* A row of an array of structs that have an `unsigned weight`. */
+#define SF_PICK_WEIGHTED(choices, rows) \
+    ((rows)[sf_choose_weighted(choices, &(rows)[0].weight, SF_COUNT(rows), sizeof((rows)[0]))])
+
 /* Values where compilers go wrong: zeros, ones, limits, powers of two and their neighbours. */
 uint64_t sf_choose_boundary_int(struct sf_choices *choices, unsigned width);
 
