@@ -4,6 +4,7 @@
 const struct sf_format *const sf_formats[] = {
     &sf_spirv_format,
     &sf_gpu_format,
+    &sf_ir_format,
     NULL,
 };
 

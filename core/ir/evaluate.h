@@ -5,12 +5,15 @@
 
 #include "core/ir/ir.h"
 
-/* Bounds on the sums and products that made a float; see evaluate_float.c. All zero for any other value. */
+/* Bounds on the sums and products that made a float; see real.h. All zero for any other value. */
 struct sf_ir_history {
     float span;
     int16_t quantum;
     uint8_t above, below;
 };
+
+/* For a computed float whose bounds were lost, as when its bits pass through integer operations. */
+#define SF_IR_LOST_HISTORY ((struct sf_ir_history){1, 0, UINT8_MAX, UINT8_MAX})
 
 /* One component. Write a constant as `(struct sf_ir_scalar){bits}`. */
 struct sf_ir_scalar {

@@ -294,7 +294,7 @@ void sf_ir_visit_srcs(struct sf_ir_instr *instr, void (*visit)(struct sf_ir_src 
 /* Rebuilds every linked field. */
 void sf_ir_link(struct sf_ir_shader *shader);
 
-/* After linking, corrupts what is marked as damaged. The shader is then fit only for checking and printing. */
+/* After linking, corrupts what is marked as damaged. The shader is then fit only for checking. */
 void sf_ir_apply_damage(struct sf_ir_shader *shader);
 
 static inline struct sf_ir_src sf_ir_ssa_src(struct sf_ir_value *value)
@@ -326,6 +326,17 @@ static inline unsigned sf_ir_dest_components(const struct sf_ir_instr *instr)
 static inline unsigned sf_ir_dest_bit_size(const struct sf_ir_instr *instr)
 {
     return instr->dest_kind == SF_IR_DEST_REGISTER ? sf_ir_src_bit_size(instr->dest_reg) : instr->value.bit_size;
+}
+
+/* How many components an access may touch, which for a packed register is more than it has. */
+static inline unsigned sf_ir_src_reach(const struct sf_ir_src *src)
+{
+    return !src->ssa && src->reg && src->reg->packed ? SF_IR_MAX_COMPONENTS : sf_ir_src_components(src);
+}
+
+static inline unsigned sf_ir_dest_reach(const struct sf_ir_instr *instr)
+{
+    return instr->dest_kind == SF_IR_DEST_REGISTER ? sf_ir_src_reach(instr->dest_reg) : instr->value.components;
 }
 
 static inline const struct sf_ir_type *sf_ir_deref_type(const struct sf_ir_deref *deref)

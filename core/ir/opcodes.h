@@ -88,6 +88,11 @@ unsigned sf_ir_intrinsic_source_count(enum sf_ir_intrinsic intrinsic);
 /* Whether any operand has the instruction's own component count. */
 bool sf_ir_intrinsic_is_vectorised(enum sf_ir_intrinsic intrinsic);
 
+static inline bool sf_ir_intrinsic_takes_image(enum sf_ir_intrinsic intrinsic)
+{
+    return sf_starts_with(sf_ir_intrinsics[intrinsic].name, "image_");
+}
+
 enum sf_ir_tex_op {
     SF_IR_TEX_SAMPLE,
     SF_IR_TEX_SAMPLE_BIAS,

@@ -14,4 +14,10 @@ struct sf_bytes sf_ir_print(struct sf_arena *arena, const struct sf_ir_shader *s
 /* The shader is linked but not checked. NULL when the text cannot be read; `report`, unless NULL, then says why. */
 struct sf_ir_shader *sf_ir_parse(struct sf_arena *arena, struct sf_bytes text, struct sf_report *report);
 
+/* Reads and checks. NULL unless the program is valid. */
+struct sf_ir_shader *sf_ir_read_valid(struct sf_arena *arena, struct sf_bytes text, struct sf_report *report);
+
+/* The text with each of the report's diagnostics in a comment under its line, so that it still reads the same. */
+struct sf_bytes sf_ir_annotate(struct sf_arena *arena, struct sf_bytes text, const struct sf_report *report);
+
 #endif
