@@ -239,7 +239,8 @@ static bool evaluate_integer(const struct sf_ir_operation *operation, const stru
         promise = UNDEFINED;
     if (operation->flags & (SF_IR_NO_SIGNED_WRAP | SF_IR_NO_UNSIGNED_WRAP) && wraps(operation, &in, bits & mask))
         promise = UNDEFINED;
-    *result = (struct sf_ir_scalar){bits & mask, open || promise != PROMISED ? mask : 0};
+    *result =
+        (struct sf_ir_scalar){bits & mask, open || promise != PROMISED ? mask : 0, .undefined = promise != PROMISED};
     if (computed_float)
         result->history = SF_IR_LOST_HISTORY;
     return promise != UNDEFINED;
@@ -358,6 +359,15 @@ static void relax_integers(const struct sf_ir_operation *operation, const struct
     }
 }
 
+static void spread_undefined(const struct sf_ir_op_info *info, const struct sf_ir_vector *sources, unsigned component,
+                             struct sf_ir_scalar *result)
+{
+    for (unsigned source = 0; source < info->source_count; source++) {
+        for (unsigned i = 0; i < SF_MAX(info->source_components, 1); i++)
+            result->undefined |= sources[source].at[info->source_components ? i : component].undefined;
+    }
+}
+
 bool sf_ir_evaluate(const struct sf_ir_operation *operation, const struct sf_ir_vector *sources,
                     struct sf_ir_vector *result)
 {
@@ -370,5 +380,9 @@ bool sf_ir_evaluate(const struct sf_ir_operation *operation, const struct sf_ir_
         defined = evaluate_bits(operation, sources, result);
     if (operation->flags & SF_IR_RELAXED)
         relax_integers(operation, sources, result);
+    for (unsigned i = 0; i < (info->result_components ? info->result_components : operation->components); i++) {
+        if (result->at[i].open)
+            spread_undefined(info, sources, i, &result->at[i]);
+    }
     return defined;
 }

@@ -20,6 +20,7 @@ struct sf_ir_scalar {
     uint64_t bits; /* zero-extended */
     uint64_t open; /* the bits that are not promised */
     struct sf_ir_history history;
+    bool undefined; /* open because it comes from an undefined value, which a branch must not depend on */
 };
 
 struct sf_ir_operation {

@@ -19,9 +19,11 @@ enum { SF_IR_DEFAULT_FUEL = 1 << 20 };
 
 struct sf_ir_run_options {
     uint64_t fuel; /* instructions over all invocations; 0 for the default */
-    /* SPIR-V makes a division by zero, and the like, undefined for the whole program. With this set only its result
-     * is unpromised, which is how drivers behave. */
+    /* SPIR-V makes the whole program undefined after a division by zero, a forbidden overflow or a branch on an
+     * undefined value. With this set only what depends on them is unpromised, which is how drivers behave. */
     bool contain_undefined_arithmetic;
+    /* Likewise for a load that is, or may be, out of range. */
+    bool contain_wild_reads;
 };
 
 struct sf_ir_run {

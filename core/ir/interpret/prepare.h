@@ -1,0 +1,28 @@
+/* Shared by the two halves of sf_ir_prepare(). */
+#ifndef SF_IR_INTERPRET_PREPARE_H
+#define SF_IR_INTERPRET_PREPARE_H
+
+#include "core/ir/interpret/code.h"
+
+struct sf_ir_preparer {
+    struct sf_arena *arena, *scratch;
+    struct sf_ir_executable *executable;
+    /* Plus 1: a value's or register's cell, a variable's address, a parameter's pointer, a function's return cell. */
+    struct sf_map cells;
+};
+
+/* The pointer lasts until the next command is added. */
+struct sf_ir_command *sf_ir_emit(struct sf_ir_preparer *preparer, struct sf_ir_command command);
+
+uint32_t sf_ir_new_cells(struct sf_ir_preparer *preparer, uint64_t count);
+
+/* The first of an object's cells, which are made at its first mention. */
+uint32_t sf_ir_cells_of(struct sf_ir_preparer *preparer, const void *object, uint64_t count);
+
+/* The first cell of what a source names. An indirect one is loaded first. */
+uint32_t sf_ir_prepare_src(struct sf_ir_preparer *preparer, const struct sf_ir_src *src);
+
+/* Anything but a phi or a jump. A call's target is left for the caller. */
+void sf_ir_prepare_instr(struct sf_ir_preparer *preparer, const struct sf_ir_instr *instr);
+
+#endif
