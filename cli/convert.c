@@ -1,5 +1,6 @@
 #include "cli/convert.h"
 
+#include "cli/translate.h"
 #include "core/base/text.h"
 #include "fuzzers/system/files.h"
 
@@ -22,10 +23,8 @@ static const struct {
     const char *from, *to;
     cli_conversion *convert;
 } conversions[] = {
-    {"spirv", "spv", to_bytes},
-    {"spirv", "spvasm", to_text},
-    {"gpu", "amdgcn", cli_gpu_to_amdgcn},
-    {"spirv", "aco", cli_spirv_to_aco},
+    {"spirv", "spv", to_bytes},           {"spirv", "spvasm", to_text},       {"spirv", "ir", cli_spirv_to_ir},
+    {"gpu", "amdgcn", cli_gpu_to_amdgcn}, {"spirv", "aco", cli_spirv_to_aco},
 };
 
 static int run(struct cli *cli)
@@ -55,6 +54,8 @@ static int run(struct cli *cli)
 static const struct cli_option options[] = {
     {"--to", "FORM", "spv, spvasm, ir or aco from SPIR-V; amdgcn from an ACO program"},
     {"-o", "OUT", "where to write (default: standard output)"},
+    CLI_SPEC_OPTION,
+    {"--entry", "NAME", "the entry point to translate to ir (default: the first compute one, or else the first)"},
     {0},
 };
 

@@ -18,7 +18,7 @@ struct sf_reference {
     bool malformed;      /* the refusal is the module's fault */
 
     struct sf_program program;
-    struct sf_dispatch settings; /* the specializations that it was translated with */
+    struct sf_dispatch settings; /* the specializations and group counts that it was prepared with */
     const struct sf_ir_shader *shader;
     const struct sf_ir_executable *executable;
     const struct sf_buffer_layouts *layouts;
@@ -32,8 +32,8 @@ const struct sf_reference *sf_reference_prepare(struct sf_arena *arena, struct s
 /* The same for a shader that is IR already, valid and linked. */
 const struct sf_reference *sf_reference_of_shader(struct sf_arena *arena, const struct sf_ir_shader *shader);
 
-/* One workgroup, and a filled buffer for every descriptor that the module declares. The seed also picks the kind of
- * values, by its remainder modulo SF_INPUT_KINDS, so try consecutive seeds. */
+/* The prepared settings (by default one workgroup), and a filled buffer for every descriptor that the module declares.
+ * The seed also picks the kind of values, by its remainder modulo SF_INPUT_KINDS, so try consecutive seeds. */
 struct sf_dispatch sf_reference_inputs(struct sf_arena *arena, const struct sf_reference *reference, uint64_t seed);
 
 enum sf_input_kind {

@@ -1,0 +1,189 @@
+#include "cli/translate.h"
+#include "core/ir/text.h"
+#include "fuzzers/oracles/device.h"
+#include "fuzzers/oracles/dispatch_json.h"
+#include "fuzzers/oracles/reference.h"
+#include "fuzzers/system/json.h"
+
+enum { WORDS_PER_LINE = 8, MOST_GROUPS = 65535 };
+
+static const char *const outcome_names[] = {
+    [SF_IR_FINISHED] = "finished",       [SF_IR_UNDEFINED] = "undefined",   [SF_IR_UNDECIDED] = "undecided",
+    [SF_IR_OUT_OF_FUEL] = "out-of-fuel", [SF_IR_CANNOT_RUN] = "cannot-run",
+};
+
+/* Takes a dispatch, or a finding that holds one. */
+static void read_inputs(const struct cli *cli, const char *path, struct sf_dispatch *dispatch)
+{
+    json_t *file;
+
+    cli_must(sf_json_read(cli->arena, path, &file));
+
+    const json_t *nested = json_object_get(file, "inputs");
+    const char *error = sf_dispatch_from_json(cli->arena, nested ? nested : file, dispatch);
+
+    json_decref(file);
+    if (error)
+        cli_fail("%s: %s", path, error);
+}
+
+static void read_groups(const struct cli *cli, const char *text, uint32_t groups[3])
+{
+    const char *rest = text;
+
+    for (unsigned i = 0; i < 3; i++) {
+        size_t length = rest ? strcspn(rest, ",") : 0;
+        uint64_t count = 1;
+
+        if (rest && (!sf_parse_unsigned(sf_copy(cli->arena, rest, length), &count) || count == 0 ||
+                     count > MOST_GROUPS || (i == 2 && rest[length])))
+            cli_usage_error(cli, "--groups takes X[,Y[,Z]], each from 1 to %d, not '%s'", MOST_GROUPS, text);
+        groups[i] = (uint32_t)count;
+        rest = rest && rest[length] ? rest + length + 1 : NULL;
+    }
+}
+
+static void print_buffer(const struct sf_buffer *buffer)
+{
+    printf("set %u, binding %u", buffer->set, buffer->binding);
+    if (buffer->element)
+        printf(", element %u", buffer->element);
+    printf(": %u bytes\n", buffer->size);
+    for (uint32_t i = 0; i < buffer->size / 4; i++) {
+        uint32_t word = sf_buffer_word(buffer, i), promised = sf_buffer_promised_bits(buffer, i);
+
+        if (i % WORDS_PER_LINE == 0)
+            printf("%6u:", i * 4);
+        putchar(' ');
+        for (unsigned shift = 32; shift > 0;) {
+            shift -= 8;
+            if ((promised >> shift & 0xff) == 0xff)
+                printf("%02x", word >> shift & 0xff);
+            else
+                fputs("??", stdout);
+        }
+        if (i % WORDS_PER_LINE == WORDS_PER_LINE - 1 || i == buffer->size / 4 - 1)
+            putchar('\n');
+    }
+}
+
+static void print_result(const struct cli *cli, const struct sf_dispatch *dispatch, struct sf_ir_run run)
+{
+    if (cli_value(cli, "--json")) {
+        json_t *object = sf_dispatch_to_json(dispatch);
+
+        json_object_set_new(object, "outcome", json_string(outcome_names[run.outcome]));
+        if (run.reason)
+            json_object_set_new(object, "reason", sf_json_text(run.reason));
+        cli_print_json(object);
+        return;
+    }
+    sf_vec_for (buffer, &dispatch->buffers) {
+        if (buffer->kind == SF_BUFFER_STORAGE && run.outcome == SF_IR_FINISHED)
+            print_buffer(buffer);
+    }
+}
+
+static int interpret(const struct cli *cli, const char *path, const struct sf_reference *reference,
+                     struct sf_dispatch *dispatch)
+{
+    /* Far more than a campaign allows, since a user waits for one run. */
+    struct sf_ir_run_options options = {cli_number(cli, "--fuel", 100 * (uint64_t)SF_IR_DEFAULT_FUEL, 1, UINT64_MAX)};
+    struct sf_ir_run run = sf_reference_run(cli->arena, reference, dispatch, &options);
+
+    print_result(cli, dispatch, run);
+    if (run.outcome == SF_IR_FINISHED)
+        return STATUS_OK;
+    if (run.outcome == SF_IR_CANNOT_RUN)
+        return cli_refuse(path, run.reason, false);
+    fprintf(stderr, "%s: no word is promised with these inputs: %s\n", path, run.reason);
+    return run.outcome == SF_IR_UNDEFINED ? STATUS_FAILURE : STATUS_UNSUPPORTED;
+}
+
+static int run_on_device(const struct cli *cli, const char *path, struct sf_bytes module, struct sf_dispatch *dispatch)
+{
+    struct sf_device device = {.name = cli_value(cli, "--device"),
+                               .timeout = cli_seconds(cli, "--timeout", SF_DEFAULT_TIMEOUT)};
+    struct sf_device_result result = sf_device_run(cli->arena, &device, module, dispatch);
+
+    sf_device_close(&device);
+    if (result.status == SF_DEVICE_UNAVAILABLE)
+        cli_fail("%s", result.message);
+    if (result.status != SF_DEVICE_DONE)
+        return cli_refuse(path, result.message, result.status != SF_DEVICE_REFUSED);
+    print_result(cli, dispatch, (struct sf_ir_run){SF_IR_FINISHED});
+    return STATUS_OK;
+}
+
+static void check_usage(const struct cli *cli, const char *path, const struct sf_format *format)
+{
+    if (format != &sf_spirv_format && format != &sf_ir_format)
+        cli_usage_error(cli, "%s holds a %s program; only SPIR-V and SSA IR can be run", path, format->name);
+    if (format != &sf_spirv_format && (cli_value(cli, "--device") || cli_value(cli, "--spec")))
+        cli_usage_error(cli, "--device and --spec need SPIR-V, but %s holds SSA IR", path);
+    if (cli_value(cli, "--inputs") && cli_value(cli, "--seed"))
+        cli_usage_error(cli, "give --inputs or --seed, not both");
+}
+
+static int run(struct cli *cli)
+{
+    const char *path = cli_only_argument(cli, "FILE"), *inputs = cli_value(cli, "--inputs");
+    struct sf_input input = cli_read_program(cli, path);
+    struct sf_bytes bytes = input.program.bytes;
+    struct sf_dispatch dispatch = {.groups = {1, 1, 1}};
+    const struct sf_reference *reference;
+
+    check_usage(cli, path, input.program.format);
+    if (inputs)
+        read_inputs(cli, inputs, &dispatch);
+    if (cli_value(cli, "--groups"))
+        read_groups(cli, cli_value(cli, "--groups"), dispatch.groups);
+    if (cli_value(cli, "--device") && !cli->options.env_given)
+        cli->options.env = sf_target_env_find("vulkan1.3");
+    if (!cli_accepts(cli, path, &input))
+        return STATUS_FAILURE;
+    if (input.program.format == &sf_spirv_format) {
+        cli_add_specializations(cli, bytes, &dispatch);
+        reference = sf_reference_prepare(cli->arena, bytes, &dispatch);
+    } else {
+        reference = sf_reference_of_shader(cli->arena, sf_ir_parse(cli->arena, bytes, NULL));
+    }
+    /* A device needs the translation only to make up inputs. */
+    if (reference->refusal && !(inputs && cli_value(cli, "--device")))
+        return cli_refuse(path, reference->refusal, reference->malformed);
+    if (!inputs)
+        dispatch.buffers =
+            sf_reference_inputs(cli->arena, reference, cli_number(cli, "--seed", SF_INPUTS_TAME, 0, UINT64_MAX))
+                .buffers;
+    if (cli_value(cli, "--save-inputs")) {
+        json_t *object = sf_dispatch_to_json(&dispatch);
+
+        cli_must(sf_json_write(cli->arena, cli_value(cli, "--save-inputs"), object));
+        json_decref(object);
+    }
+    return cli_value(cli, "--device") ? run_on_device(cli, path, bytes, &dispatch)
+                                      : interpret(cli, path, reference, &dispatch);
+}
+
+static const struct cli_option options[] = {
+    {"--device", "NAME", "run on the Vulkan device or driver whose name holds NAME, not on the interpreter"},
+    {"--seed", "S", "fill the buffers from this seed (default 1, which gives small values)"},
+    {"--inputs", "FILE", "take the buffers from a JSON file, or from a finding.json"},
+    {"--save-inputs", "FILE", "write the buffers as they are before the run, in that form"},
+    CLI_SPEC_OPTION,
+    {"--groups", "X[,Y[,Z]]", "how many workgroups (default 1,1,1)"},
+    {"--fuel", "N", "how many instructions the interpreter may run (default about 100 million)"},
+    {"--json", NULL, "print one line of JSON"},
+    {0},
+};
+
+const struct cli_command cli_run = {
+    .name = "run",
+    .usage = "FILE [OPTION]...",
+    .summary = "Execute a compute shader on the interpreter or a Vulkan device, and print its buffers.",
+    .details = "The interpreter prints ?? for each byte that a correct driver may compute differently.",
+    .example = "shadefray run shader.spv --seed 2 --spec 0=16",
+    .options = options,
+    .starts_programs = true,
+    .run = run,
+};

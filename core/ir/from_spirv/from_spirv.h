@@ -1,0 +1,50 @@
+/* Translates one entry point of a SPIR-V module to the SSA IR. */
+#ifndef SF_IR_FROM_SPIRV_H
+#define SF_IR_FROM_SPIRV_H
+
+#include "core/base/dispatch.h"
+#include "core/ir/ir.h"
+
+/* A buffer that a compute shader declares, with an element of a run-time array for each invocation. */
+struct sf_buffer_layout {
+    enum sf_buffer_kind kind;
+    uint32_t set, binding;
+    uint32_t count; /* of descriptors */
+    uint32_t size;  /* in bytes, a multiple of 4 */
+    /* Per byte: where a scalar starts, its sf_ir_base or-ed with its bit size; otherwise 0. */
+    uint8_t *scalars;
+};
+
+struct sf_buffer_layouts {
+    SF_VEC(struct sf_buffer_layout) buffers;
+    uint32_t runtime_elements; /* in each run-time array */
+};
+
+/* Of all buffers together. */
+enum { SF_BUFFER_LAYOUT_LIMIT = 1 << 24 };
+
+struct sf_translate_options {
+    const char *entry_point;            /* NULL for the first compute one, or else the first */
+    const struct sf_dispatch *settings; /* for its specializations and group counts; may be NULL */
+    bool wants_layouts;
+};
+
+/* A specialization constant of the module. */
+struct sf_specializable {
+    uint32_t id;
+    uint8_t base, bit_size;
+};
+
+struct sf_translation {
+    struct sf_ir_shader *shader; /* linked and valid, or NULL */
+    const char *error;           /* why there is no shader, as a phrase that names the instruction */
+    bool unsupported;            /* the error is the translator's limit, not the module's fault */
+    struct sf_buffer_layouts layouts;
+    SF_VEC(struct sf_specializable) constants; /* those that were seen, even when there is no shader */
+};
+
+/* Takes any bytes, but finds only the faults that stand in its way: a shader is no proof of a valid module. */
+struct sf_translation sf_ir_from_spirv(struct sf_arena *arena, struct sf_bytes binary,
+                                       struct sf_translate_options options);
+
+#endif

@@ -1,0 +1,144 @@
+/* OpVariable, and the stores that stand for initialisers. */
+#include "core/ir/from_spirv/translator.h"
+
+static int32_t decoration_or_unset(struct translator *self, uint32_t kind)
+{
+    const struct decoration *decoration = sf_lower_decoration(self, self->inst->id, kind);
+
+    return decoration ? (int32_t)SF_MIN(decoration->value, INT32_MAX) : SF_IR_UNSET;
+}
+
+static enum sf_ir_mode mode_for(struct translator *self, uint32_t storage_class)
+{
+    switch (storage_class) {
+    case SPV_STORAGE_CLASS_INPUT:
+        return decoration_or_unset(self, SPV_DECORATION_BUILT_IN) == SF_IR_UNSET ? SF_IR_MODE_INPUT : SF_IR_MODE_SYSTEM;
+    case SPV_STORAGE_CLASS_OUTPUT:
+        return SF_IR_MODE_OUTPUT;
+    case SPV_STORAGE_CLASS_UNIFORM_CONSTANT:
+        return SF_IR_MODE_UNIFORM;
+    case SPV_STORAGE_CLASS_WORKGROUP:
+        return SF_IR_MODE_SHARED;
+    case SPV_STORAGE_CLASS_PRIVATE:
+        return SF_IR_MODE_PRIVATE;
+    case SPV_STORAGE_CLASS_FUNCTION:
+        return SF_IR_MODE_LOCAL;
+    default:
+        sf_lower_unsupported(self, "the %s storage class",
+                             sf_spv_enumerant_name(SPV_KIND_STORAGE_CLASS, storage_class));
+    }
+}
+
+static struct sf_ir_variable *declare(struct translator *self, enum sf_ir_mode mode, const struct type *type)
+{
+    struct sf_ir_variable *variable =
+        sf_ir_variable_create(self->shader, self->builder.body, mode, sf_lower_ir_type(self, type));
+
+    variable->name = sf_lower_name(self, self->inst->id);
+    variable->location = decoration_or_unset(self, SPV_DECORATION_LOCATION);
+    variable->component = decoration_or_unset(self, SPV_DECORATION_COMPONENT);
+    variable->set = decoration_or_unset(self, SPV_DECORATION_DESCRIPTOR_SET);
+    variable->binding = decoration_or_unset(self, SPV_DECORATION_BINDING);
+    variable->builtin = decoration_or_unset(self, SPV_DECORATION_BUILT_IN);
+    variable->patch = sf_lower_decoration(self, self->inst->id, SPV_DECORATION_PATCH) != NULL;
+    return variable;
+}
+
+static struct pointer declare_buffer(struct translator *self, uint32_t storage_class, const struct type *type)
+{
+    struct buffer *buffer = SF_NEW(self->scratch, struct buffer);
+    struct pointer pointer = {POINTER_BUFFER, type, .buffer = buffer};
+    const struct type *block = type;
+
+    for (; is_array(block); block = block->element)
+        pointer.descriptor_levels++;
+    if (block->opcode != SPV_OP_TYPE_STRUCT)
+        sf_lower_malformed(self, "a buffer is not a struct or an array of them");
+    buffer->type = type;
+    buffer->kind = storage_class == SPV_STORAGE_CLASS_PUSH_CONSTANT                     ? SF_BUFFER_PUSH_CONSTANT
+                   : storage_class == SPV_STORAGE_CLASS_UNIFORM && !block->buffer_block ? SF_BUFFER_UNIFORM
+                                                                                        : SF_BUFFER_STORAGE;
+    if (buffer->kind != SF_BUFFER_PUSH_CONSTANT) {
+        const struct decoration *set = sf_lower_decoration(self, self->inst->id, SPV_DECORATION_DESCRIPTOR_SET);
+        const struct decoration *binding = sf_lower_decoration(self, self->inst->id, SPV_DECORATION_BINDING);
+
+        buffer->set = set ? set->value : 0;
+        buffer->binding = binding ? binding->value : 0;
+    }
+    if (buffer->kind == SF_BUFFER_STORAGE)
+        declare(self, SF_IR_MODE_STORAGE, type);
+    sf_vec_push(self->scratch, &self->buffers, buffer);
+    return pointer;
+}
+
+void sf_lower_variable(struct translator *self, const struct sf_spv_inst *inst)
+{
+    const struct type *type = sf_lower_result_type(self);
+    uint32_t storage_class = inst->operands[0];
+    struct pointer pointer;
+
+    if (type->opcode != SPV_OP_TYPE_POINTER || type->storage_class != storage_class)
+        sf_lower_malformed(self, "its result type is not a pointer into its storage class");
+    if ((storage_class == SPV_STORAGE_CLASS_FUNCTION) != (self->builder.body != NULL))
+        sf_lower_malformed(self, "variables in functions, and only those, have the Function storage class");
+    if (storage_class == SPV_STORAGE_CLASS_UNIFORM || storage_class == SPV_STORAGE_CLASS_STORAGE_BUFFER ||
+        storage_class == SPV_STORAGE_CLASS_PUSH_CONSTANT)
+        pointer = declare_buffer(self, storage_class, type->element);
+    else
+        pointer = sf_lower_variable_pointer(declare(self, mode_for(self, storage_class), type->element), type->element);
+    if (storage_class == SPV_STORAGE_CLASS_WORKGROUP && type->element->block && self->shared_block_count++)
+        sf_lower_unsupported(self, "Workgroup blocks that alias each other");
+    pointer.relaxed = sf_lower_decoration(self, inst->id, SPV_DECORATION_RELAXED_PRECISION) != NULL;
+
+    struct value *value = sf_lower_pointer_value(self, type, pointer);
+
+    sf_lower_define(self, value);
+    if (type->ir)
+        sf_vec_push(self->scratch, &self->targets, value->pointer);
+    if (inst->count > 1 && self->builder.body)
+        sf_lower_store(self, value->pointer, sf_lower_operand(self, 1));
+    else if (inst->count > 1)
+        sf_vec_push(self->scratch, &self->initialised, inst);
+}
+
+static void run_initialisers(struct translator *self, bool shared)
+{
+    sf_vec_for (inst, &self->initialised) {
+        self->inst = *inst;
+        if (((*inst)->operands[0] == SPV_STORAGE_CLASS_WORKGROUP) == shared)
+            sf_lower_store(self, sf_lower_value(self, (*inst)->id)->pointer, sf_lower_operand(self, 1));
+    }
+}
+
+/* One invocation fills shared memory while the others wait. */
+static void initialise_shared_memory(struct translator *self)
+{
+    struct sf_ir_builder *builder = &self->builder;
+    struct sf_ir_variable *index = sf_ir_variable_create(self->shader, NULL, SF_IR_MODE_SYSTEM,
+                                                         sf_ir_vector_type(&self->shader->types, SF_IR_UINT, 32, 1));
+
+    index->builtin = SPV_BUILT_IN_LOCAL_INVOCATION_INDEX;
+
+    struct sf_ir_value *invocation = sf_ir_build_load(builder, sf_ir_deref_variable(index));
+    struct sf_ir_node *first_only = sf_ir_begin_if(builder, ALU(IEQ, invocation, WORD(0)));
+
+    run_initialisers(self, true);
+    sf_ir_end(builder, first_only);
+
+    struct sf_ir_instr *barrier = sf_ir_build_intrinsic(builder, SF_IR_CONTROL_BARRIER, NULL, NULL, 0, 0);
+
+    barrier->indices[SF_IR_INDEX_SCOPE] = barrier->indices[SF_IR_INDEX_MEMORY_SCOPE] = SPV_SCOPE_WORKGROUP;
+    barrier->indices[SF_IR_INDEX_SEMANTICS] =
+        SPV_MEMORY_SEMANTICS_ACQUIRE_RELEASE | SPV_MEMORY_SEMANTICS_WORKGROUP_MEMORY;
+}
+
+void sf_lower_initialise_globals(struct translator *self)
+{
+    bool has_shared = false;
+
+    run_initialisers(self, false);
+    sf_vec_for (inst, &self->initialised)
+        has_shared |= (*inst)->operands[0] == SPV_STORAGE_CLASS_WORKGROUP;
+    if (has_shared)
+        initialise_shared_memory(self);
+}
