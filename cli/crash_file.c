@@ -3,6 +3,7 @@
 #include "cli/crash_file.h"
 
 #include <errno.h>
+#include <regex.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -28,6 +29,20 @@ struct crash {
     double deadline;
     size_t program_size; /* of the best input so far */
 };
+
+bool cli_is_crash_file(const struct cli *cli, const char *path)
+{
+    static const char names[] = "^clusterfuzz-testcase-|^id[:_][0-9]{6},|(crash|leak|oom|timeout|from)-[0-9a-f]{40}";
+    regex_t pattern;
+
+    if (regcomp(&pattern, names, REG_EXTENDED | REG_NOSUB) != 0)
+        cli_fail("out of memory");
+
+    bool matches = regexec(&pattern, sf_base_name(path), 0, NULL, 0) == 0;
+
+    regfree(&pattern);
+    return matches || cli_value(cli, "--target");
+}
 
 static const char *names_of(struct sf_arena *arena, const sf_string_vec *targets)
 {

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/crash_file.h"
 #include "cli/reduce.h"
 #include "core/base/text.h"
 #include "core/spirv/decode.h"
@@ -326,6 +327,13 @@ static int run_reduce(struct cli *cli)
     if (sf_is_folder(run.output))
         cli_usage_error(cli, "-o takes a file, but %s is a folder", run.output);
     run.output_is_stream = strcmp(run.output, "-") == 0 || (stat(run.output, &status) == 0 && !S_ISREG(status.st_mode));
+
+    bool has_test = rule || cli_value(cli, "--match") || cli->subject_option || cli->trailing.count;
+
+    if (has_test && cli_value(cli, "--target"))
+        cli_usage_error(cli, "--target keeps a fuzz target's crash, and takes no other test");
+    if (!has_test && cli_is_crash_file(cli, run.reduction.path))
+        return cli_reduce_crash_file(cli, run.reduction.path, run.output, seconds);
     read_input(&run.reduction);
     sf_catch_interrupts();
     reduce_open_tests(&run.reduction);
@@ -340,6 +348,7 @@ static const struct cli_option options[] = {
     {"-o", "OUT", "always holds the smallest case so far; may be FILE itself"},
     {"--rule", "ID", "keep this rule broken"},
     {"--match", "REGEX...", "keep a line that matches each POSIX extended pattern"},
+    CLI_TARGET_OPTION,
     {"--jobs", "N", "tests to run at once; the result is the same (default: all cores)"},
     {"--time", "SECONDS", "stop after this long, and keep the best so far"},
     {0}};
@@ -349,6 +358,7 @@ const struct cli_command cli_reduce = {
     .usage = "FILE -o OUT [--rule ID] [--match REGEX...] [SUBJECT] [-- COMMAND...]",
     .summary = "Minimise a program while it keeps failing in the same way.",
     .details = "Every test that is given must hold; with none, the first rule that FILE breaks is kept.\n"
+               "A crash file from ClusterFuzz, libFuzzer or AFL++ keeps its crash instead.\n"
                "COMMAND gets a candidate as its last argument, and exits 0 when it is interesting.",
     .example = "shadefray reduce shader.spv -o small.spv --against spirv-opt",
     .options = options,

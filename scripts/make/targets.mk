@@ -95,3 +95,17 @@ run-tests: $(foreach run,$(TARGET_RUNS),$(if $(findstring $(or $(ONLY),/),$(run)
 $(TARGET_RUNS): run/targets/%: $(REPLAY)/% build/fuzz/seeds/%
 	@echo "  TEST  targets/$*"
 	@$^ $(wildcard crashes/targets/$*) 2>build/fuzz/$*.log || { tail -n 60 build/fuzz/$*.log; exit 1; }
+
+# For scripts/oss-fuzz/build.sh: with the environment's compilers, flags and engine, and nothing of our own choosing.
+$(eval $(call variant,oss-fuzz,$$(CC) $$(CFLAGS)))
+$(eval $(call spirv_tools_variant,oss-fuzz,$$(CXX) $$(CXXFLAGS)))
+$(eval $(call link_targets,oss-fuzz,build/oss-fuzz/targets,$(ENGINE_ENTRY),$$(CXX) $$(CXXFLAGS),$$(LIB_FUZZING_ENGINE)))
+$(eval $(call link_targets,oss-fuzz,build/oss-fuzz/replay,$(REPLAY_ENTRY),$$(CXX) $$(CXXFLAGS)))
+$(eval $(call target_materials,build/oss-fuzz,build/oss-fuzz/replay))
+
+.PHONY: oss-fuzz-targets oss-fuzz-check
+
+oss-fuzz-targets: $(foreach name,$(TARGETS),$(addprefix build/oss-fuzz/,targets/$(name) seeds/$(name) $(name).dict))
+
+oss-fuzz-check: ## Build and run the targets as OSS-Fuzz would, in four CONFIGURATIONS
+	@scripts/oss-fuzz/check.sh $(CONFIGURATIONS)

@@ -1,6 +1,7 @@
 #include "fuzzers/targets/common/properties.h"
 
 #include "core/gpu/text.h"
+#include "core/ir/text.h"
 
 enum { LARGEST_PROGRAM = 250, FAULT_PERCENT = 40, RESTRICT_PERCENT = 25 };
 
@@ -46,6 +47,25 @@ void sf_expect_same(const char *id, struct sf_bytes expected, struct sf_bytes ac
     while (at < expected.size && at < actual.size && expected.data[at] == actual.data[at])
         at++;
     sf_target_fail(id, "%zu bytes became %zu, and first differ at byte %zu", expected.size, actual.size, at);
+}
+
+void sf_expect_ir_round_trip(struct sf_arena *arena, struct sf_bytes text)
+{
+    const struct sf_options options = sf_options_default();
+    const struct sf_ir_shader *shader = sf_ir_parse(arena, text, NULL);
+
+    if (!shader)
+        return;
+
+    struct sf_program printed = {&sf_ir_format, sf_ir_print(arena, shader)};
+    const struct sf_ir_shader *again = sf_ir_parse(arena, printed.bytes, NULL);
+
+    if (!again)
+        sf_target_fail("ir.printed-parses", "%s", (const char *)printed.bytes.data);
+    sf_expect_same("ir.text-round-trip", printed.bytes, sf_ir_print(arena, again));
+    if (sf_program_verdict(arena->heap, printed, &options) !=
+        sf_program_verdict(arena->heap, (struct sf_program){&sf_ir_format, text}, &options))
+        sf_target_fail("ir.printed-verdict", "%s", (const char *)printed.bytes.data);
 }
 
 void sf_expect_gpu_properties(struct sf_arena *arena, struct sf_bytes text, const struct sf_options *options)

@@ -14,6 +14,9 @@ void sf_expect_valid(struct sf_arena *arena, const char *property, struct sf_pro
 
 void sf_expect_same(const char *id, struct sf_bytes expected, struct sf_bytes actual);
 
+/* Takes any text. If it parses, the printed form parses too, has the same verdict, and prints the same again. */
+void sf_expect_ir_round_trip(struct sf_arena *arena, struct sf_bytes text);
+
 /* Of a valid program: its text round-trips, and once allocated it stays valid without its temporaries. */
 void sf_expect_gpu_properties(struct sf_arena *arena, struct sf_bytes text, const struct sf_options *options);
 

@@ -1,0 +1,2 @@
+#!/bin/bash -eu
+exec "$SRC/shadefray/scripts/oss-fuzz/build.sh"
