@@ -11,7 +11,7 @@ static const struct {
 
     {"ir", &no_passes},
 
-    {"gpu", &no_passes},
+    {"gpu", &sf_gpu_reducer},
 };
 
 const struct sf_reducer *sf_reducer_for(const struct sf_format *format)

@@ -264,23 +264,33 @@ static void write_bits(const struct writer *writer, const char *key, unsigned bi
     sf_text_char(writer->text, ']');
 }
 
+/* The op_sel bits: one for each source, and then one for the result. */
+static unsigned high_halves(const struct writer *writer)
+{
+    const struct sf_gpu_instr *instr = writer->instr;
+    unsigned count = count_sources(writer), high = sources_with(writer, SF_GPU_HI | SF_GPU_LOW_FROM_HIGH);
+
+    /* The selection of SDWA, and the name of some opcodes, already reach into the register. */
+    bool by_register = !has(writer, SF_GPU_SDWA_MODIFIERS) && !(instr->opcode->flags & SF_GPU_HIGH_HALF);
+
+    if (instr->opcode->format == SF_GPU_VOP3P)
+        return high;
+    for (unsigned i = 0; by_register && i < count; i++)
+        high |= (instr->operands.data[i].reg.byte % 4 == 2 ? 1u : 0) << i;
+    if (has(writer, SF_GPU_MOD(OPSEL_HI)) ||
+        (by_register && instr->definitions.count && instr->definitions.data[0].reg.byte % 4 == 2))
+        high |= 1u << count;
+    if (instr->opcode->flags & SF_GPU_PERMUTE)
+        high |= has(writer, SF_GPU_MOD(FETCH_INACTIVE)) | (value_of(writer, SF_GPU_MOD_BOUND_CTRL) ? 2 : 0);
+    return high;
+}
+
 static void write_halves(const struct writer *writer)
 {
     const struct sf_gpu_instr *instr = writer->instr;
-    unsigned count = count_sources(writer), all = (1u << count) - 1;
-    unsigned high = sources_with(writer, SF_GPU_HI | SF_GPU_LOW_FROM_HIGH);
+    unsigned count = count_sources(writer), all = (1u << count) - 1, high = high_halves(writer);
 
     if (instr->opcode->format != SF_GPU_VOP3P) {
-        /* The selection of SDWA, and the name of some opcodes, already reach into the register. */
-        bool by_register = !has(writer, SF_GPU_SDWA_MODIFIERS) && !(instr->opcode->flags & SF_GPU_HIGH_HALF);
-
-        for (unsigned i = 0; by_register && i < count; i++)
-            high |= (instr->operands.data[i].reg.byte % 4 == 2 ? 1u : 0) << i;
-        if (has(writer, SF_GPU_MOD(OPSEL_HI)) ||
-            (by_register && instr->definitions.count && instr->definitions.data[0].reg.byte % 4 == 2))
-            high |= 1u << count;
-        if (instr->opcode->flags & SF_GPU_PERMUTE)
-            high |= has(writer, SF_GPU_MOD(FETCH_INACTIVE)) | (value_of(writer, SF_GPU_MOD_BOUND_CTRL) ? 2 : 0);
         write_bits(writer, "op_sel", high, 0, count + 1);
     } else if (instr->opcode->flags & SF_GPU_MIX) {
         write_bits(writer, "op_sel", high, 0, count);
@@ -339,8 +349,15 @@ static const char *valu_suffix(const struct writer *writer)
 {
     int32_t encoding = writer->instr->e64_name ? SF_GPU_ENCODING_E64 : value_of(writer, SF_GPU_MOD_ENCODING);
     bool sdwa = has(writer, SF_GPU_SDWA_MODIFIERS), dpp = has(writer, SF_GPU_DPP_MODIFIERS);
+    bool modified =
+        has(writer, SF_GPU_MOD(CLAMP) | SF_GPU_MOD(OMOD)) || (!dpp && sources_with(writer, SF_GPU_NEG | SF_GPU_ABS));
+    bool halves = high_halves(writer) != 0;
 
-    if (encoding == SF_GPU_ENCODING_E64)
+    if (writer->instr->opcode->flags & SF_GPU_LANE_ACCESS && !sdwa && !dpp)
+        return "";
+
+    /* Left to itself, the assembler would reach for SDWA, or fold a modifier into a constant. */
+    if (encoding == SF_GPU_ENCODING_E64 || (encoding != SF_GPU_ENCODING_E32 && !sdwa && (modified || halves)))
         return dpp ? "_e64_dpp" : "_e64";
     if (sdwa)
         return "_sdwa";
@@ -499,6 +516,8 @@ static void write_image_modifiers(const struct writer *writer)
 
     if (writer->instr->opcode->flags & SF_GPU_RAY) {
         write_flag(writer, SF_GPU_MOD_A16, " a16");
+        write_flag(writer, SF_GPU_MOD_TFE, " tfe");
+        write_flag(writer, SF_GPU_MOD_D16, " d16");
         return;
     }
     sf_text_printf(writer->text, " dmask:0x%x", sf_gpu_image_dmask(writer->instr, gfx));
@@ -662,9 +681,4 @@ const char *sf_gpu_write_amdgcn(struct sf_text *text, const struct sf_gpu_file *
     return text->count > start ? NULL
                                : "Assembly needs physical registers, but every program in the file is from before "
                                  "register allocation.";
-}
-
-bool sf_gpu_amdgcn_is_faithful(const struct sf_gpu_program *program, const struct sf_gpu_instr *instr)
-{
-    return program && instr;
 }

@@ -9,9 +9,6 @@
 bool sf_gpu_write_amdgcn_instr(struct sf_text *text, const struct sf_gpu_program *program,
                                const struct sf_gpu_instr *instr);
 
-/* Whether the line shows all that the rules look at. */
-bool sf_gpu_amdgcn_is_faithful(const struct sf_gpu_program *program, const struct sf_gpu_instr *instr);
-
 /* Every allocated program of the file, with what assembly cannot spell as comments. NULL on success; otherwise why
  * not, as a sentence. */
 const char *sf_gpu_write_amdgcn(struct sf_text *text, const struct sf_gpu_file *file);

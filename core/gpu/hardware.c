@@ -42,11 +42,13 @@ bool sf_gpu_literal_is_inline(uint64_t value, const struct sf_gpu_slot *slot, en
 
     if (slot->dwords > 1)
         return value <= 64;
+    if (half && !(slot->flags & SF_GPU_TAKES_NEG))
+        return (value & 0xffff) <= 64;
     if (is_inline_integer(sf_sign_extend(value, half ? 16 : 32)))
         return true;
     for (size_t i = 0; i < SF_GPU_INLINE_FLOAT_COUNT - (gfx < SF_GFX8); i++)
         if (half ? sf_gpu_inline_floats[i].half == (value & 0xffff) : sf_gpu_inline_floats[i].single == value)
-            return !half || (slot->flags & SF_GPU_TAKES_NEG);
+            return true;
     return false;
 }
 
@@ -134,6 +136,22 @@ struct sf_gpu_range sf_gpu_offset_range(const struct sf_gpu_opcode *opcode, enum
     int64_t half = gfx == SF_GFX10 || gfx == SF_GFX10_3 ? 0x800 : 0x1000;
 
     return (struct sf_gpu_range){opcode->format == SF_GPU_FLAT ? 0 : -half, half - 1};
+}
+
+uint32_t sf_gpu_tied_operand(const struct sf_gpu_instr *instr)
+{
+    const struct sf_gpu_opcode *opcode = instr->opcode;
+    uint32_t index = UINT32_MAX;
+
+    if (sf_gpu_opcode_in(opcode, SF_GPU_BUFFER))
+        index = 3;
+    else if (opcode->format == SF_GPU_MIMG || (opcode->format == SF_GPU_SMEM && opcode->flags & SF_GPU_ATOMIC))
+        index = 2;
+    for (unsigned i = 0; i < opcode->signature->operand_count; i++)
+        index = opcode->signature->operands[i].role == SF_GPU_TIED ? i : index;
+    if (!instr->definitions.count || index >= instr->operands.count || instr->operands.data[index].kind == SF_GPU_UNDEF)
+        return UINT32_MAX;
+    return index;
 }
 
 bool sf_gpu_has_strict_wqm(const struct sf_gpu_instr *instr)

@@ -69,7 +69,8 @@ enum sf_gpu_slot_flag {
     SF_GPU_HALF = 1 << 9,           /* constants are 16 bits wide */
     SF_GPU_LOW_VGPRS = 1 << 10,     /* the 32-bit encoding reaches v0 to v127 only */
     SF_GPU_OPTIONAL = 1 << 11,      /* ACO may leave it out */
-    SF_GPU_PER_WAVE = 1 << 12       /* twice as wide in wave32 */
+    SF_GPU_PER_WAVE = 1 << 12,      /* twice as wide in wave32 */
+    SF_GPU_TAKES_OPSEL = 1 << 13
 };
 
 struct sf_gpu_slot {
@@ -111,15 +112,14 @@ enum sf_gpu_opcode_flag {
     SF_GPU_MIX = 1 << 20,
 
     SF_GPU_ATOMIC = 1 << 21,
-    SF_GPU_RETURNS_ALWAYS = 1 << 22,
-    SF_GPU_COMPARE_SWAP = 1 << 23,
-    SF_GPU_NO_ADDRESS = 1 << 24,
-    SF_GPU_TWO_OFFSETS = 1 << 25,
-    SF_GPU_GDS_ONLY = 1 << 26,
-    SF_GPU_LDS_ONLY = 1 << 27,
-    SF_GPU_SAMPLER = 1 << 28,
-    SF_GPU_GATHER = 1 << 29,
-    SF_GPU_RAY = 1 << 30
+    SF_GPU_COMPARE_SWAP = 1 << 22,
+    SF_GPU_NO_ADDRESS = 1 << 23,
+    SF_GPU_TWO_OFFSETS = 1 << 24,
+    SF_GPU_GDS_ONLY = 1 << 25,
+    SF_GPU_LDS_ONLY = 1 << 26,
+    SF_GPU_SAMPLER = 1 << 27,
+    SF_GPU_GATHER = 1 << 28,
+    SF_GPU_RAY = 1 << 29
 };
 
 enum sf_gpu_address_part {

@@ -13,7 +13,7 @@ struct resolver {
 
 static bool is_ordinary_register(const struct sf_gpu_value *value)
 {
-    return value->reg.bank == SF_GPU_VGPR || (value->reg.bank == SF_GPU_SGPR && value->reg.byte < SF_GPU_REG_VCC * 4);
+    return value->reg.bank && !sf_gpu_is_named(value);
 }
 
 static void list_temporaries(struct resolver *resolver)
@@ -170,6 +170,14 @@ void sf_gpu_insert_instr(struct sf_arena *arena, struct sf_gpu_block *block, uin
     memmove(block->instrs.data + index + 1, block->instrs.data + index,
             (block->instrs.count - 1 - index) * sizeof instr);
     block->instrs.data[index] = instr;
+}
+
+void sf_gpu_remove_instr(struct sf_gpu_block *block, uint32_t index)
+{
+    struct sf_gpu_instr *removed = block->instrs.data + index;
+
+    block->instrs.count--;
+    memmove(removed, removed + 1, (block->instrs.count - index) * sizeof *removed);
 }
 
 void sf_gpu_remove_value(sf_gpu_value_vec *values, uint32_t index)

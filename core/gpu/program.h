@@ -148,6 +148,7 @@ struct sf_gpu_instr sf_gpu_instr_copy(struct sf_arena *arena, const struct sf_gp
 struct sf_gpu_program sf_gpu_program_copy(struct sf_arena *arena, const struct sf_gpu_program *program);
 
 void sf_gpu_insert_instr(struct sf_arena *arena, struct sf_gpu_block *block, uint32_t index, struct sf_gpu_instr instr);
+void sf_gpu_remove_instr(struct sf_gpu_block *block, uint32_t index);
 void sf_gpu_remove_value(sf_gpu_value_vec *values, uint32_t index);
 
 /* The largest temporary that the program mentions. */
@@ -180,6 +181,10 @@ unsigned sf_gpu_image_address_dwords(const struct sf_gpu_instr *instr);
 
 /* The channels of an image instruction. ACO leaves them out when they are the first ones, as many as there is data. */
 unsigned sf_gpu_image_dmask(const struct sf_gpu_instr *instr, enum sf_gfx gfx);
+
+/* The index of the operand of a hardware instruction that its first definition replaces; UINT32_MAX if there is none.
+ */
+uint32_t sf_gpu_tied_operand(const struct sf_gpu_instr *instr);
 
 /* Dumps do not print strict WQM, but only it takes its coordinates from a linear VGPR. */
 bool sf_gpu_has_strict_wqm(const struct sf_gpu_instr *instr);
@@ -232,6 +237,12 @@ static inline bool sf_gpu_is_vgpr(const struct sf_gpu_value *value)
 static inline bool sf_gpu_is_at(const struct sf_gpu_value *value, unsigned number)
 {
     return value->reg.bank == SF_GPU_SGPR && value->reg.byte == number * 4;
+}
+
+/* Whether it is in a register with a name and a purpose, such as vcc, m0 or scc. */
+static inline bool sf_gpu_is_named(const struct sf_gpu_value *value)
+{
+    return value->reg.bank == SF_GPU_SGPR && value->reg.byte >= SF_GPU_REG_VCC * 4;
 }
 
 /* Linear values flow along the linear edges, and the others along the logical ones. */

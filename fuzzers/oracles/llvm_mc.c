@@ -28,10 +28,87 @@ static const enum sf_gpu_rule unspoken_rules[] = {
 
 static bool breaks_unspoken_rule(const struct sf_report *report)
 {
-    for (size_t i = 0; report->error_count && i < SF_COUNT(unspoken_rules); i++)
+    for (size_t i = 0; i < SF_COUNT(unspoken_rules); i++)
         if (sf_report_breaks(report, &sf_gpu_rules[unspoken_rules[i]]))
             return true;
     return false;
+}
+
+static bool same_registers(const struct sf_gpu_value *a, const struct sf_gpu_value *b)
+{
+    return a->kind == SF_GPU_REGISTER && sf_gpu_same_class(a->rc, b->rc) && a->reg.byte == b->reg.byte &&
+           !((a->flags | b->flags) & SF_GPU_SOURCE_FLAGS);
+}
+
+static bool hides_operand(const struct sf_gpu_instr *instr, uint32_t index)
+{
+    const struct sf_gpu_opcode *opcode = instr->opcode;
+    const struct sf_gpu_value *operand = &instr->operands.data[index];
+
+    /* One field serves both a tied operand and the definition, and an image load has none for its data operand. */
+    if (index == sf_gpu_tied_operand(instr))
+        return !same_registers(operand, instr->definitions.data) ||
+               (opcode->format == SF_GPU_MIMG && !opcode->signature->operand_count);
+    if (opcode->format == SF_GPU_EXP)
+        return !(sf_gpu_modifier_value(instr, SF_GPU_MOD_ENABLE, 15) >> index & 1) || operand->kind == SF_GPU_UNDEF ||
+               sf_gpu_has(instr, SF_GPU_MOD(COMPR));
+    if (operand->kind == SF_GPU_UNDEF)
+        return sf_gpu_is_sgpr(operand) != (index == 1 && !sf_gpu_opcode_in(opcode, SF_GPU_BUFFER)) ||
+               operand->rc.subdword;
+    if (sf_gpu_opcode_in(opcode, SF_GPU_MEMORY))
+        return operand->rc.subdword;
+
+    const struct sf_gpu_slot *slot = &opcode->signature->operands[index];
+
+    if (slot->role >= SF_GPU_SCC)
+        return operand->flags & SF_GPU_SOURCE_FLAGS || operand->rc.bytes > 8;
+    return sf_gpu_is_at(operand, SF_GPU_REG_SCC) && slot->dwords != 1;
+}
+
+/* Whether the instruction has a part that could be at fault, but that its assembly does not show. */
+static bool hides_something(const struct sf_gpu_program *program, const struct sf_gpu_instr *instr)
+{
+    const struct sf_gpu_opcode *opcode = instr->opcode;
+
+    if (!sf_gpu_opcode_exists(opcode, program->gfx))
+        return opcode->assembly;
+    for (uint32_t i = 0; i < instr->operands.count; i++)
+        if (hides_operand(instr, i))
+            return true;
+    for (uint32_t i = 1; i < instr->definitions.count; i++)
+        if (opcode->signature->definitions[i].flags & SF_GPU_OPTIONAL &&
+            opcode->signature->definitions[i].role == SF_GPU_DATA)
+            return true;
+    if (opcode->flags & SF_GPU_ATOMIC && !sf_gpu_opcode_in(opcode, SF_GPU_FLAT_LIKE))
+        return sf_gpu_has(instr, SF_GPU_MOD(GLC)) != (instr->definitions.count > 0);
+    if (sf_gpu_opcode_in(opcode, SF_GPU_MEMORY))
+        return instr->definitions.count ? instr->definitions.data[0].rc.subdword : !instr->operands.count;
+    if (opcode->flags & SF_GPU_LANE_ACCESS)
+        return sf_gpu_modifier_value(instr, SF_GPU_MOD_ENCODING, 0) > SF_GPU_ENCODING_ANY;
+    return opcode->format == SF_GPU_VOP3P && sf_gpu_has(instr, SF_GPU_MOD(OPSEL_HI));
+}
+
+/* What llvm-mc accepts only by assembling another instruction than the one that was written. */
+static bool is_misassembled(const struct sf_gpu_instr *instr)
+{
+    bool is_short = sf_gpu_modifier_value(instr, SF_GPU_MOD_ENCODING, 0) == SF_GPU_ENCODING_E32;
+
+    sf_vec_for (operand, &instr->operands) {
+        if (instr->opcode->format == SF_GPU_VINTERP && operand->flags & SF_GPU_ABS)
+            return true;
+        if (operand->kind == SF_GPU_LITERAL && sf_gpu_has(instr, SF_GPU_DPP_MODIFIERS) &&
+            instr->opcode->flags & SF_GPU_MIX)
+            return true;
+        if (sf_gpu_is_at(operand, SF_GPU_REG_SCC) &&
+            sf_gpu_opcode_in(instr->opcode, SF_GPU_IN(SOP1) | SF_GPU_IN(SOPK) | SF_GPU_IN(SMEM)))
+            return true;
+        if (is_short && sf_gpu_is_constant(operand) && operand->flags & (SF_GPU_NEG | SF_GPU_ABS))
+            return true;
+    }
+    if (sf_gpu_opcode_in(instr->opcode, SF_GPU_BUFFER))
+        return sf_gpu_modifier_value(instr, SF_GPU_MOD_OFFSET, 0) > sf_gpu_offset_range(instr->opcode, SF_GFX6).most;
+    return instr->definitions.count && sf_gpu_is_at(instr->definitions.data, SF_GPU_REG_SCC) &&
+           instr->opcode->signature->definitions[0].role != SF_GPU_SCC;
 }
 
 bool sf_llvm_mc_add_case(struct sf_arena *arena, const struct sf_gpu_program *program, const struct sf_gpu_instr *instr,
@@ -45,7 +122,8 @@ bool sf_llvm_mc_add_case(struct sf_arena *arena, const struct sf_gpu_program *pr
         return false;
     explicit.present |= SF_GPU_MOD(ENCODING);
     sf_gpu_check_instr(program, &explicit, &report);
-    if (breaks_unspoken_rule(&report) || !sf_gpu_amdgcn_is_faithful(program, instr))
+    if (report.error_count &&
+        (breaks_unspoken_rule(&report) || hides_something(program, instr) || is_misassembled(instr)))
         return false;
     sf_vec_push(arena, cases,
                 (struct sf_llvm_mc_case){instr, assembly.data,

@@ -21,6 +21,7 @@ def by_hand() -> Table:
     table: Table = {}
     vgpr, m0 = Slot("DATA", 1, ["TAKES_VGPR"]), Slot("M0", 1, ["TAKES_SGPR"])
     negatable = Slot("DATA", 1, ["TAKES_VGPR", "TAKES_NEG"])
+    halved = Slot("DATA", 1, [*negatable.flags, "TAKES_OPSEL"])
     scalar = Slot("DATA", 1, ["TAKES_SGPR", "TAKES_SPECIAL"])
     constant = Slot("DATA", 1, ["TAKES_INLINE", "TAKES_LITERAL"])
 
@@ -28,6 +29,8 @@ def by_hand() -> Table:
         for name, gfx in ((name, gfx) for name in listed.split() for gfx in CHIPS if first <= gfx <= last):
             assembly = re.sub("_inreg|_hi", "", names.assembly_name(name, gfx))
             definitions = {"EXP": [], "MUBUF": [], "SMEM": [], "SOP2": [scalar, Slot("SCC", 1, ["TAKES_SGPR"])]}.get(form, [vgpr])
+            if "HAS_OPSEL" in flags:
+                definitions = [Slot("DATA", 1, ["TAKES_VGPR", "TAKES_OPSEL"])]
             table.setdefault(name, {})[gfx] = Row(form, assembly, "", definitions, operands, list(flags))
 
     add("v_interp_p1_f32", 60, 103, "VINTRP", [vgpr, m0])
@@ -39,7 +42,7 @@ def by_hand() -> Table:
     add("v_interp_p2_hi_f16", 90, 103, "VINTRP", [vgpr, m0, vgpr], "NARROW", "HIGH_HALF")
     add("v_interp_p10_f32_inreg v_interp_p2_f32_inreg", 110, 110, "VINTERP", [negatable] * 3, "HAS_E64", "HAS_CLAMP")
     add("v_interp_p10_f16_f32_inreg v_interp_p2_f16_f32_inreg v_interp_p10_rtz_f16_f32_inreg "
-        "v_interp_p2_rtz_f16_f32_inreg", 110, 110, "VINTERP", [negatable] * 3, "HAS_E64", "HAS_CLAMP", "HAS_OPSEL",
+        "v_interp_p2_rtz_f16_f32_inreg", 110, 110, "VINTERP", [halved] * 3, "HAS_E64", "HAS_CLAMP", "HAS_OPSEL",
         "NARROW")
     add("lds_param_load lds_direct_load", 110, 110, "LDSDIR", [m0])
     add(" ".join(f"buffer_load_lds_{kind}" for kind in "u8 i8 u16 i16 b32 format_x".split()), 110, 110, "MUBUF", [],

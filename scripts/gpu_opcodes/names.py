@@ -67,11 +67,10 @@ NAME_FLAGS = {
     "PERMUTE": r"v_permlanex?16_b32",
     "MIX": r"v_fma_mix.*",
     "ATOMIC": r".*_atomic_.*",
-    "RETURNS_ALWAYS": r".*_atomic_csub",
     "COMPARE_SWAP": r".*_atomic_f?cmpswap.*",
     "TWO_OFFSETS": r"ds_(read2|write2|wrxchg2).*",
     "SAMPLER": r"image_(sample|gather4|get_lod).*",
-    "GATHER": r"image_(gather4|msaa_load).*",
+    "GATHER": r"image_gather4.*",
     "RAY": r"image_bvh.*",
 }
 

@@ -145,15 +145,18 @@ class Probe:
 
         if slot.role == "MASK":
             self.note(slot.flags, TAKES_SPECIAL=takes("exec"))
+        if slot.role == "CONSTANT":
+            self.note(slot.flags, HALF=not takes("0x12345"))
         if slot.role != "DATA":
             return
         literal = takes("0x1234")
         self.note(slot.flags, TAKES_VGPR=takes(register("v", 64, slot.dwords)),
-                  TAKES_SGPR=takes(register("s", 8, slot.dwords)), TAKES_INLINE=takes("1"), TAKES_LITERAL=literal,
+                  TAKES_SGPR=takes(register("s", 8, slot.dwords)) or (slot.dwords == 1 and takes("m0")),
+                  TAKES_INLINE=takes("1"), TAKES_LITERAL=literal,
                   HALF=takes("0xfff0") and not takes("0x12345"),
                   LOW_VGPRS=all([self.takes("_e32", "", index, "v64"), not self.takes("_e32", "", index, "v200")]))
         if self.spelled[index][0] == "s" or "TAKES_SGPR" in slot.flags:
-            self.note(slot.flags, TAKES_SPECIAL=takes(special(slot.dwords)) or self.named("v_writelane_b32"))
+            self.note(slot.flags, TAKES_SPECIAL=takes(special(slot.dwords)) or self.named("v_writelane_b32") or takes("m0"))
 
     def valu_modifiers(self, slots: list[Slot]) -> None:
         row = self.row
@@ -164,6 +167,9 @@ class Probe:
         def one_hot(key: str, position: int, count: int) -> str:
             return f" {key}:[{','.join('1' if i == position else '0' for i in range(count))}]"
 
+        selectable = [slots[index] for index in sources] + (row.definitions[:1] if row.form != "VOP3P" else [])
+        for position, slot in enumerate(selectable):
+            self.note(slot.flags, TAKES_OPSEL=self.takes(long, one_hot("op_sel", position, len(selectable))))
         for position, index in enumerate(sources):
             operand = self.spelled[index]
             negated = (self.takes(long, one_hot("neg_lo", position, len(sources))) if packed
@@ -176,11 +182,13 @@ class Probe:
                   HAS_DPP8=self.takes("_dpp", DPP8) and short, HAS_E64_DPP=self.takes("_e64_dpp", DPP16),
                   HAS_CLAMP=self.takes(long, " clamp"), HAS_OMOD=self.takes(long, " mul:2"),
                   HAS_SDWA_OMOD=self.takes("_sdwa", " mul:2"),
-                  HAS_OPSEL=self.takes(long, one_hot("op_sel", 0, len(sources) + (row.form != "VOP3P"))))
+                  HAS_OPSEL=any("TAKES_OPSEL" in slot.flags for slot in selectable))
 
     def valu(self) -> None:
         row = self.row
         slots = self.valu_slots()
+        if self.named("v_writelane_b32"):
+            self.spelled[2] = "m0"  # which leaves the constant bus free for the other source
         if not self.exists():
             return
         short, long = self.takes("_e32"), self.takes("_e64") or row.form == "VOP3P"
@@ -281,9 +289,8 @@ class Probe:
             self.exists()
             self.data(4, "TAKES_VGPR")
             return
-        dwords = 4 if self.named(names.NAME_FLAGS["GATHER"]) else 2 if "cmpswap" in self.name else 1
-        if "msaa" in self.name and self.gfx < 110:
-            dwords = 1
+        self.note(row.flags, GATHER="msaa" in self.name and self.gfx >= 110)
+        dwords = 4 if row.flags or self.named(names.NAME_FLAGS["GATHER"]) else 2 if "cmpswap" in self.name else 1
         dimension = "" if self.gfx < 100 else " dim:2D_MSAA" if "msaa" in self.name else " dim:1D"
         tail = f" dmask:{3 if dwords == 2 else 1}{dimension}"
         self.spelled = [register("v", 0, dwords), "", "s[8:15]"]

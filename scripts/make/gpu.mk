@@ -10,9 +10,10 @@ gpu-opcodes: ## Regenerate the GPU opcode table by probing LLVM_MC
 	mv build/opcode_table.c core/gpu/opcode_table.c
 
 bench: bench-gpu
-bench-gpu: build/bench/gpu
-	@$<
+bench-gpu: build/bench/gpu build/bench/gpu_reduce
+	@build/bench/gpu
+	@build/bench/gpu_reduce
 
-build/bench/gpu: build/obj/release/bench/gpu.o build/obj/release/all.a
+build/bench/gpu build/bench/gpu_reduce: build/bench/%: build/obj/release/bench/%.o build/obj/release/all.a
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@

@@ -14,6 +14,11 @@ static void check_descriptors(struct sf_gpu_checker *checker)
         sf_gpu_expect_registers(checker, RULE(MIMG_SAMPLER), sampler, SGPR, 4);
     if (sampler->kind == SF_GPU_UNDEF && instr->opcode->flags & SF_GPU_SAMPLER)
         sf_gpu_fail(checker, RULE(MIMG_SAMPLER), "operand 1 is undef, but %s needs a sampler", instr->opcode->name);
+    if (sampler->kind != SF_GPU_UNDEF && !(instr->opcode->flags & SF_GPU_SAMPLER) && checker->exact)
+        sf_gpu_fail(checker, RULE(MIMG_SAMPLER), "operand 1 must be undef, since %s takes no sampler",
+                    instr->opcode->name);
+    if (sf_gpu_has(instr, SF_GPU_MOD(R128)) && checker->gfx == SF_GFX9)
+        sf_gpu_fail(checker, RULE(MODIFIER_GENERATION), "GFX9 has no r128; it uses that bit for a16");
 }
 
 /* Data that goes in beside a result shares its registers. */
@@ -45,6 +50,8 @@ static void check_channels(struct sf_gpu_checker *checker, const struct sf_gpu_v
     else if (flags & SF_GPU_ATOMIC && dmask != one_value && dmask != two_values)
         sf_gpu_fail(checker, RULE(MIMG_DMASK), "%s takes the channels 0x%x or 0x%x, not 0x%x", instr->opcode->name,
                     one_value, two_values, dmask);
+    else if (flags & SF_GPU_GATHER && dwords == 3 && checker->exact)
+        sf_gpu_fail(checker, RULE(MIMG_DMASK), "the assembler has no %s with both d16 and tfe", instr->opcode->name);
     else if (!sf_gpu_may_have_dwords(data, dwords))
         sf_gpu_fail(checker, RULE(MIMG_DMASK), "%s has %u dwords, but the channels and modifiers call for %u",
                     sf_gpu_name_of(checker, data), sf_gpu_dwords(data), dwords);
@@ -126,6 +133,18 @@ static void check_separate_addresses(struct sf_gpu_checker *checker)
                         ADDRESS + i);
 }
 
+/* A sampled or mipmapped address has room for three coordinates, and only a multisampled image has samples to load. */
+static bool suits_dimension(const struct sf_gpu_instr *instr)
+{
+    enum { MSAA = 6, MSAA_ARRAY = 7 };
+    int32_t dimension = sf_gpu_modifier_value(instr, SF_GPU_MOD_DIM, 0);
+
+    if (strstr(instr->opcode->name, "msaa"))
+        return dimension >= MSAA;
+    return dimension != MSAA_ARRAY || !(instr->opcode->flags & SF_GPU_SAMPLER || strstr(instr->opcode->name, "_mip")) ||
+           sf_gpu_has(instr, SF_GPU_MOD(A16)) || instr->opcode->address & SF_GPU_ADDRESS_GRADIENTS;
+}
+
 /* Dumps do not print the dimension before GFX10, and ACO leaves out coordinates that do not matter. */
 static void check_address_size(struct sf_gpu_checker *checker)
 {
@@ -143,7 +162,9 @@ static void check_address_size(struct sf_gpu_checker *checker)
 
         fits = dwords == needed || (may_pad && dwords == 8 && needed >= 5 && needed <= 7);
     }
-    if (!fits)
+    if (checker->gfx >= SF_GFX10 && !suits_dimension(instr))
+        sf_gpu_fail(checker, RULE(MIMG_ADDRESS), "%s has no address of this dimension", instr->opcode->name);
+    else if (!fits)
         sf_gpu_fail(checker, RULE(MIMG_ADDRESS), "the address has %u dwords, which is not what this %s reads", dwords,
                     instr->opcode->name);
 }

@@ -21,9 +21,6 @@ void sf_gpu_check_atomic_return(struct sf_gpu_checker *checker)
         sf_gpu_fail(checker, RULE(MEMORY_ATOMIC_RETURN),
                     glc ? "glc makes it return a value, but it has no definition"
                         : "has a definition, but returns a value only with glc");
-    else if (!glc && instr->opcode->flags & SF_GPU_RETURNS_ALWAYS)
-        sf_gpu_fail(checker, RULE(MEMORY_ATOMIC_RETURN), "%s always returns a value, so it needs glc",
-                    instr->opcode->name);
 }
 
 /* Checks the counts of an instruction that has `fixed` operands before its data, and up to `spare` after it. */
@@ -89,6 +86,13 @@ void sf_gpu_check_smem(struct sf_gpu_checker *checker)
     sf_gpu_forbid_undef(checker, 0, UINT32_MAX);
     sf_gpu_check_atomic_return(checker);
     check_result(checker, RULE(SMEM_DATA), 0);
+    if (checker->exact && sf_gpu_has(instr, SF_GPU_MOD(GLC) | SF_GPU_MOD(DLC))) {
+        if (!has_address || (!has_data && !signature->definition_count))
+            sf_gpu_fail(checker, RULE(MODIFIER_FORMAT), "%s moves no data, so it has no cache policy",
+                        instr->opcode->name);
+        else if (checker->gfx < SF_GFX8)
+            sf_gpu_fail(checker, RULE(MODIFIER_GENERATION), "scalar memory has no cache policy before GFX8");
+    }
     if ((instr->definitions.count && sf_gpu_is_special(instr->definitions.data)) ||
         (has_data && sf_gpu_is_special(&instr->operands.data[2])))
         sf_gpu_fail(checker, RULE(SMEM_DATA), "scalar memory cannot reach m0, exec or scc");
@@ -181,6 +185,8 @@ static void check_ds_modifiers(struct sf_gpu_checker *checker)
 
     /* An opcode with one offset has the second as its high byte. */
     check_offset(checker, flags & SF_GPU_TWO_OFFSETS ? SF_MAX(first, second) : first | second << 8);
+    if (flags & SF_GPU_NO_ADDRESS && (first || second))
+        sf_gpu_fail(checker, RULE(MODIFIER_FORMAT), "%s has no offset", instr->opcode->name);
     if (flags & (gds ? SF_GPU_LDS_ONLY : SF_GPU_GDS_ONLY))
         sf_gpu_fail(checker, RULE(DS_GDS), "%s works only %s gds", instr->opcode->name, gds ? "without" : "with");
 }
@@ -222,6 +228,8 @@ static void check_flat_addresses(struct sf_gpu_checker *checker)
     }
     if (sf_gpu_expect(checker, RULE(FLAT_SCALAR_ADDRESS), scalar, SGPR) && has_scalar)
         sf_gpu_expect_dwords(checker, RULE(FLAT_SCALAR_ADDRESS), scalar, is_scratch ? 1 : 2);
+    if (sf_gpu_is_at(scalar, SF_GPU_REG_EXEC + 1))
+        sf_gpu_fail(checker, RULE(FLAT_SCALAR_ADDRESS), "operand 1 cannot be exec_hi, whose number means no address");
     if (!sf_gpu_expect(checker, RULE(FLAT_ADDRESS), vector, VGPR))
         return;
     if (!is_scratch && has_vector == needs_none)

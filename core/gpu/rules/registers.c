@@ -1,6 +1,16 @@
 /* Each register that an instruction names exists, suits the value's class, and starts where the hardware can start. */
 #include "core/gpu/rules/checker.h"
 
+static unsigned sgpr_limit(const struct sf_gpu_checker *checker)
+{
+    /* From GFX10 on, vcc directly follows the SGPRs, and ACO lets a tuple run on into it. */
+    if (checker->gfx >= SF_GFX10 && !checker->exact)
+        return SF_GPU_REG_VCC + 2;
+
+    /* Lowered code sets up flat_scratch, which lies between the last SGPR and vcc. */
+    return checker->program->phase == SF_GPU_PHASE_LOWERED ? SF_GPU_REG_VCC : sf_gpu_sgpr_count(checker->gfx);
+}
+
 static bool is_in_range(const struct sf_gpu_checker *checker, const struct sf_gpu_value *value, bool is_definition)
 {
     enum { FIRST_APERTURE = 235, LAST_APERTURE = 239, VCCZ = 251, EXECZ = 252 };
@@ -11,10 +21,8 @@ static bool is_in_range(const struct sf_gpu_checker *checker, const struct sf_gp
     if (!value->reg.bytes)
         return first != SF_GPU_REG_NULL || checker->gfx >= SF_GFX10;
 
-    /* Lowered code sets up flat_scratch, which lies between the last SGPR and vcc. */
     if (first < SF_GPU_REG_VCC)
-        return end <=
-               (checker->program->phase == SF_GPU_PHASE_LOWERED ? SF_GPU_REG_VCC : sf_gpu_sgpr_count(checker->gfx));
+        return end <= sgpr_limit(checker);
     if (end <= SF_GPU_REG_VCC + 2 || (first >= SF_GPU_REG_EXEC && end <= SF_GPU_REG_EXEC + 2))
         return true;
     if (end - first > 1)
@@ -36,6 +44,16 @@ static bool suits_class(const struct sf_gpu_value *value)
     return value->reg.bytes ? value->reg.bytes == value->rc.bytes : value->rc.bytes <= 8;
 }
 
+static bool has_explicit_opsel(const struct sf_gpu_instr *instr, const struct sf_gpu_value *value)
+{
+    const struct sf_gpu_signature *signature = instr->opcode->signature;
+
+    for (uint32_t i = 0; i < SF_MIN(instr->operands.count, signature->operand_count); i++)
+        if (value == &instr->operands.data[i])
+            return signature->operands[i].flags & SF_GPU_TAKES_OPSEL;
+    return signature->definitions[0].flags & SF_GPU_TAKES_OPSEL;
+}
+
 /* Whether the instruction can read or write a value that does not start at the first byte of its register. */
 static bool reaches_offset(const struct sf_gpu_checker *checker, const struct sf_gpu_value *value)
 {
@@ -45,9 +63,13 @@ static bool reaches_offset(const struct sf_gpu_checker *checker, const struct sf
     if (opcode->format == SF_GPU_PSEUDO)
         return checker->gfx >= SF_GFX8 && opcode->pseudo != SF_GPU_P_AS_UNIFORM;
     if (sf_gpu_has(checker->instr, SF_GPU_SDWA_MODIFIERS))
-        return true;
+        return checker->gfx >= SF_GFX8;
+    if (opcode->flags & SF_GPU_MIX && value->flags & SF_GPU_HI)
+        return upper_half;
     if (opcode->flags & SF_GPU_HIGH_HALF)
-        return upper_half || opcode->format == SF_GPU_VOP1;
+        return checker->gfx >= SF_GFX8 && (upper_half || opcode->format == SF_GPU_VOP1);
+    if (checker->exact && sf_gpu_opcode_in(opcode, SF_GPU_VALU) && !has_explicit_opsel(checker->instr, value))
+        return false;
     return upper_half && checker->gfx >= SF_GFX9 && opcode->flags & SF_GPU_NARROW &&
            (opcode->format == SF_GPU_VINTRP ||
             (sf_gpu_opcode_in(opcode, SF_GPU_VALU) && (checker->gfx >= SF_GFX11 || !(opcode->flags & SF_GPU_HAS_E32))));

@@ -22,7 +22,12 @@ static void check_slot(struct sf_gpu_checker *checker, const struct sf_gpu_value
         return;
     if (slot->role == SF_GPU_TIED)
         sf_gpu_expect_tied(checker, value);
-    if (!sf_gpu_is_at(value, SF_GPU_REG_NULL))
+
+    /* Mesa 22.3 gives a borrow an SGPR pair even in wave32, where the second register goes unused. */
+    bool spare_half = slot->role == SF_GPU_MASK && value->rc.bytes == 8 && !checker->exact &&
+                      checker->instr->opcode->format != SF_GPU_VOPC;
+
+    if (!spare_half && !sf_gpu_is_at(value, SF_GPU_REG_NULL))
         sf_gpu_expect_dwords(checker, is_definition ? RULE(DEFINITION_SIZE) : RULE(OPERAND_SIZE), value,
                              sf_gpu_slot_dwords(slot, checker->program->wave));
 }
@@ -127,6 +132,9 @@ void sf_gpu_check_salu(struct sf_gpu_checker *checker)
     if (sf_gpu_has(instr, SF_GPU_MOD(IMMEDIATE)) && !(instr->opcode->flags & SF_GPU_HAS_IMMEDIATE) &&
         instr->opcode->format != SF_GPU_SOPP)
         sf_gpu_fail(checker, RULE(MODIFIER_FORMAT), "%s has no immediate", instr->opcode->name);
+    if (sf_gpu_modifier_value(instr, SF_GPU_MOD_IMMEDIATE, 0) & ~15 &&
+        sf_starts_with(instr->opcode->name, "s_set_gpr_idx"))
+        sf_gpu_fail(checker, RULE(MODIFIER_VALUE), "the mode of %s has 4 bits", instr->opcode->name);
 }
 
 void sf_gpu_check_interpolation(struct sf_gpu_checker *checker)
@@ -135,6 +143,9 @@ void sf_gpu_check_interpolation(struct sf_gpu_checker *checker)
 
     if (!sf_gpu_check_signature(checker))
         return;
+    if (sf_gpu_has(instr, SF_GPU_MOD(HIGH)) && !(instr->opcode->flags & SF_GPU_NARROW) && checker->exact)
+        sf_gpu_fail(checker, RULE(MODIFIER_FORMAT), "%s reads a whole attribute, so it has no high",
+                    instr->opcode->name);
     sf_gpu_expect(checker, RULE(INTERP_OPERAND_TYPE), &instr->definitions.data[0], VGPR);
     for (uint32_t i = 0; i < instr->operands.count; i++) {
         const struct sf_gpu_slot *slot = &instr->opcode->signature->operands[i];

@@ -60,11 +60,28 @@ static bool same_scalar(const struct sf_gpu_value *a, const struct sf_gpu_value 
            (a->rc.bytes == b->rc.bytes || a->widths || b->widths);
 }
 
+/* The assembler counts one literal once for each width at which it is read. */
+static unsigned count_literal_reads(const struct sf_gpu_checker *checker)
+{
+    unsigned widths = 0;
+
+    for (uint32_t i = 0; i < checker->instr->operands.count; i++) {
+        const struct sf_gpu_slot *slot = &checker->instr->opcode->signature->operands[i];
+
+        if (sf_gpu_encodes_as_literal(checker, i))
+            widths |= !checker->exact ? 1 : slot->flags & SF_GPU_HALF ? 2 : slot->dwords > 1 ? 4 : 1;
+    }
+    return (widths & 1) + (widths >> 1 & 1) + (widths >> 2);
+}
+
 static unsigned count_scalar_reads(const struct sf_gpu_checker *checker)
 {
     const struct sf_gpu_instr *instr = checker->instr;
-    unsigned reads = 0;
-    bool has_literal = false;
+    const struct sf_gpu_signature *signature = instr->opcode->signature;
+
+    /* m0 is read even when the program does not list it. */
+    unsigned reads = instr->operands.count < signature->operand_count &&
+                     signature->operands[instr->operands.count].role == SF_GPU_M0;
 
     for (uint32_t i = 0; i < instr->operands.count; i++) {
         const struct sf_gpu_value *operand = &instr->operands.data[i];
@@ -73,9 +90,8 @@ static unsigned count_scalar_reads(const struct sf_gpu_checker *checker)
         for (uint32_t j = 0; is_new && j < i; j++)
             is_new = !sf_gpu_is_sgpr(&instr->operands.data[j]) || !same_scalar(operand, &instr->operands.data[j]);
         reads += is_new;
-        has_literal |= sf_gpu_is_constant(operand) && sf_gpu_encodes_as_literal(checker, i);
     }
-    return reads + has_literal;
+    return reads + count_literal_reads(checker);
 }
 
 /* Scalar registers and literals reach the vector unit over one narrow bus. */
@@ -126,6 +142,10 @@ static void check_literal_encoding(struct sf_gpu_checker *checker, uint32_t inde
                     "operand %u is a literal, but this instruction needs VOP3, which takes none before GFX10", index);
     else if ((!vop3 && index) || (checker->exact && !(instr->opcode->signature->operands[index].flags & LITERAL)))
         sf_gpu_fail(checker, RULE(LITERAL_ENCODING), "%s takes no literal as operand %u", instr->opcode->name, index);
+    else if (checker->exact && instr->opcode->signature->operands[index].dwords > 1 &&
+             instr->operands.data[index].flags & (SF_GPU_NEG | SF_GPU_ABS))
+        sf_gpu_fail(checker, RULE(LITERAL_ENCODING),
+                    "the assembler takes no neg or abs on a literal for a 64-bit operand");
 }
 
 /* Until registers are allocated, ACO can still promote an instruction to VOP3, unless it has SDWA. */

@@ -95,12 +95,24 @@ bool sf_gpu_check_dpp(struct sf_gpu_checker *checker)
     return checker->breaches == before;
 }
 
+static bool has_opsel_on_each(const struct sf_gpu_instr *instr)
+{
+    const struct sf_gpu_signature *signature = instr->opcode->signature;
+
+    for (uint32_t i = 0; i < instr->operands.count; i++)
+        if (instr->operands.data[i].flags & SF_GPU_HI && !(signature->operands[i].flags & SF_GPU_TAKES_OPSEL))
+            return false;
+    return !sf_gpu_has(instr, SF_GPU_MOD(OPSEL_HI)) || signature->definitions[0].flags & SF_GPU_TAKES_OPSEL;
+}
+
 static bool has_opsel(const struct sf_gpu_checker *checker)
 {
     const struct sf_gpu_opcode *opcode = checker->instr->opcode;
     bool by_generation = checker->gfx >= SF_GFX11 || (checker->gfx >= SF_GFX10 && opcode->format == SF_GPU_VOP3);
 
-    return opcode->flags & SF_GPU_HAS_OPSEL || (!checker->exact && opcode->flags & SF_GPU_NARROW && by_generation);
+    if (checker->exact)
+        return opcode->flags & SF_GPU_HAS_OPSEL && has_opsel_on_each(checker->instr);
+    return opcode->flags & SF_GPU_HAS_OPSEL || (opcode->flags & SF_GPU_NARROW && by_generation);
 }
 
 /* The allocator sets opsel for a sub-dword value that it puts in a high half, so until then the bit must be clear. */

@@ -2,14 +2,22 @@
  * leave it valid, so the checker alone knows which combinations are allowed. */
 #include "fuzzers/generate/gpu/instr.h"
 
-struct sf_gpu_maker sf_gpu_maker_for(struct sf_arena *arena, struct sf_choices *choices,
-                                     const struct sf_gpu_program *program)
+struct sf_gpu_maker sf_gpu_editor_for(struct sf_arena *arena, struct sf_choices *choices,
+                                      const struct sf_gpu_program *program)
 {
     struct sf_gpu_maker maker = {arena, choices, program, .report = {.arena = arena, .terse = true}};
-    unsigned generation = sf_gpu_generation_bit(program->gfx);
 
     maker.zones[SF_GPU_SGPR].count = sf_gpu_sgpr_count(program->gfx);
     maker.zones[SF_GPU_VGPR].count = SF_GPU_VGPR_COUNT;
+    return maker;
+}
+
+struct sf_gpu_maker sf_gpu_maker_for(struct sf_arena *arena, struct sf_choices *choices,
+                                     const struct sf_gpu_program *program)
+{
+    struct sf_gpu_maker maker = sf_gpu_editor_for(arena, choices, program);
+    unsigned generation = sf_gpu_generation_bit(program->gfx);
+
     for (size_t i = 0; i < sf_gpu_hardware_opcode_count; i++) {
         const struct sf_gpu_opcode *opcode = &sf_gpu_hardware_opcodes[i];
 
@@ -109,6 +117,8 @@ static void make_alu(struct sf_gpu_maker *maker, struct sf_gpu_instr *instr)
 
     add_definitions(maker, instr);
     add_operands(maker, instr, 0);
+    if (opcode->flags & SF_GPU_LANE_ACCESS && instr->operands.count > 1 && sf_chance(maker->choices, 50))
+        instr->operands.data[1] = sf_gpu_constant(sf_choose(maker->choices, maker->program->wave));
     if (opcode->flags & SF_GPU_MIX && opcode->flags & SF_GPU_NARROW)
         instr->definitions.data[0] = sf_gpu_choose_register(maker, SF_GPU_VGPR, 2);
     if (opcode->flags & SF_GPU_HAS_IMMEDIATE)
@@ -122,7 +132,7 @@ static void finish_atomic(struct sf_gpu_maker *maker, struct sf_gpu_instr *instr
 {
     if (!(instr->opcode->flags & SF_GPU_ATOMIC))
         return;
-    if (!maybe_modifier(maker, instr, instr->opcode->flags & SF_GPU_RETURNS_ALWAYS ? 100 : 50, "glc"))
+    if (!maybe_modifier(maker, instr, 50, "glc"))
         instr->definitions.count = 0;
     else if (!sf_gpu_opcode_in(instr->opcode, SF_GPU_FLAT_LIKE))
         instr->definitions.data[0].reg.byte = instr->operands.data[data_index].reg.byte;

@@ -24,6 +24,10 @@ struct sf_gpu_maker {
 struct sf_gpu_maker sf_gpu_maker_for(struct sf_arena *arena, struct sf_choices *choices,
                                      const struct sf_gpu_program *program);
 
+/* A cheaper maker, which can edit instructions but not choose opcodes. */
+struct sf_gpu_maker sf_gpu_editor_for(struct sf_arena *arena, struct sf_choices *choices,
+                                      const struct sf_gpu_program *program);
+
 /* Checks the instruction alone, and says whether it is valid. */
 bool sf_gpu_try_instr(struct sf_gpu_maker *maker, const struct sf_gpu_instr *instr);
 
