@@ -3,12 +3,14 @@
 static const struct sf_generator *const generators[] = {
     &sf_spirv_generator,
     &sf_gpu_generator,
+    &sf_ir_generator,
     NULL,
 };
 
 static const struct sf_mutator *const mutators[] = {
     &sf_spirv_mutator,
     &sf_gpu_mutator,
+    &sf_ir_mutator,
     NULL,
 };
 

@@ -9,7 +9,7 @@ static const struct {
 } reducers[] = {
     {"spirv", &sf_spirv_reducer},
 
-    {"ir", &no_passes},
+    {"ir", &sf_ir_reducer},
 
     {"gpu", &sf_gpu_reducer},
 };

@@ -19,14 +19,13 @@ static bool has_magic(struct sf_bytes text)
 /* The first line that only nir_print_shader() writes, or 0. */
 static uint32_t find_mesa_line(struct sf_bytes text, struct sf_bytes *line)
 {
-    static const char *const openings[] = {"shader: MESA_SHADER_", "decl_function ", "decl_overload ", "impl "};
+    static const char *const openings[] = {"shader: MESA_SHADER_", "decl_function ", "decl_overload ", "impl main {"};
 
     for (uint32_t number = 1; sf_next_line(&text, line); number++) {
         for (size_t i = 0; i < SF_COUNT(openings); i++) {
             size_t length = strlen(openings[i]);
 
-            if (line->size > length && memcmp(line->data, openings[i], length) == 0 &&
-                (openings[i][0] != 'i' || sf_bytes_find(*line, " {")))
+            if (line->size >= length && memcmp(line->data, openings[i], length) == 0)
                 return number;
         }
     }
