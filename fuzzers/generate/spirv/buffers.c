@@ -179,9 +179,16 @@ static bool has_space(const struct generation *gen, enum buffer_role role, const
     return !type->has_narrow_parts && round_up(gen->buffers[role].size, extent.alignment) + extent.size <= bytes;
 }
 
-static uint32_t load_input(struct generation *gen, struct type *type)
+static uint32_t load_input(struct generation *gen, struct type *wanted)
 {
     enum buffer_role role = BUFFER_INPUT;
+    struct type *type = wanted;
+
+    if (gen->aggregates.count && chance(gen, 25)) {
+        struct type *whole = gen->aggregates.data[choose(gen, gen->aggregates.count)];
+
+        type = whole->fits_buffers && sf_spvgen_contains(whole, wanted) ? whole : wanted;
+    }
 
     if (sometimes(gen, WITH_UNIFORMS, 50) && has_space(gen, BUFFER_UNIFORM, type, UNIFORM_BYTES))
         role = BUFFER_UNIFORM;
@@ -197,7 +204,18 @@ static uint32_t load_input(struct generation *gen, struct type *type)
         sf_vec_push(gen->arena, &gen->globals, place);
     if (role == BUFFER_INPUT && !is_shared && chance(gen, 10))
         add_member(gen, role, type);
-    return sf_spvgen_load(gen, place);
+    return sf_spvgen_load_part(gen, place, wanted);
+}
+
+uint32_t sf_spvgen_uniform_input(struct generation *gen)
+{
+    bool is_block = has(gen, WITH_UNIFORMS) && has_space(gen, BUFFER_UNIFORM, gen->uint, UNIFORM_BYTES);
+    enum buffer_role role = is_block ? BUFFER_UNIFORM : BUFFER_INPUT;
+    uint32_t value = sf_spvgen_load(gen, member_place(gen, role, shared_member(gen, role, gen->uint)));
+
+    if (!is_block && gen->invocations == 1 && !gen->is_kernel)
+        DECLARE(gen, SPV_OP_DECORATE, value, SPV_DECORATION_UNIFORM);
+    return value;
 }
 
 /* The type with 32-bit components, which every buffer can hold. */

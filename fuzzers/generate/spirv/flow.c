@@ -256,6 +256,8 @@ static uint32_t selector(struct generation *gen, struct type *type)
     const struct counter *counter = gen->frame->counter;
     uint32_t form = choose(gen, 10);
 
+    if (counter && counter->invariant_selector && type == gen->uint)
+        return counter->invariant_selector;
     if (counter && counter->type == type && chance(gen, 50))
         return counter->id;
     if (form < 2)

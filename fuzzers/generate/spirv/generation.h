@@ -53,7 +53,7 @@ enum sort {
 enum {
     MAX_MEMBERS = 5,  /* of a struct */
     MAX_ELEMENTS = 8, /* of any composite */
-    MAX_INDICES = 12, /* from a buffer down to a scalar */
+    MAX_INDICES = 14, /* from a buffer down to a scalar */
     MAX_REGISTERS = 6,
     MAX_NESTING = 4,
     MAX_WORKGROUP_LEAVES = 96, /* per invocation, which keeps within the memory of every device */
@@ -127,7 +127,8 @@ struct counter {
     struct type *type;
     uint64_t start, step;
     uint32_t trips;
-    uint32_t limit; /* above every value that it takes; 0 when those are not small */
+    uint32_t limit;                              /* above every value that it takes; 0 when those are not small */
+    uint32_t invariant_test, invariant_selector; /* computed ahead of the loop, or 0 */
 };
 
 /* Where the current block may jump. */
@@ -172,15 +173,20 @@ struct expression {
     bool stays_in_block;
 };
 
+/* What a program spends most of its size on. */
+enum theme { THEME_VALUES, THEME_MEMORY, THEME_FLOW, THEME_NONE };
+
 struct generation {
     struct sf_arena *arena;
     struct sf_choices *choices;
     struct sf_spv_module *module;
+    const struct sf_options *options;
     uint64_t features;
     bool is_kernel;
     uint32_t size, uncounted; /* instructions wanted, and those written or owed that took no id */
 
     /* The program's habits. */
+    enum theme theme;
     uint32_t producer_weights[MAX_ROWS], statement_weights[MAX_ROWS];
     uint32_t expression_depth, favourite_lanes, constant_share, unroll_share;
     const struct operation *recent_operations[3][4];
@@ -200,6 +206,9 @@ struct generation {
 
     struct frame *frame;
     struct expression expression;
+
+    const struct fault *pending_fault; /* to plant at the first statement after `fault_from` instructions */
+    uint32_t fault_from;
 };
 
 static inline bool has(const struct generation *gen, enum feature feature)
@@ -355,6 +364,9 @@ struct place sf_spvgen_element_place(struct generation *gen, struct place place,
                                      struct type *element);
 uint32_t sf_spvgen_pointer(struct generation *gen, struct place place);
 uint32_t sf_spvgen_load(struct generation *gen, struct place place);
+
+/* Reads something of type `part` from a place that contains it. */
+uint32_t sf_spvgen_load_part(struct generation *gen, struct place place, struct type *part);
 void sf_spvgen_store(struct generation *gen, struct place place, uint32_t value);
 
 /* With no contents unless `initializer` is given, and not yet in scope. */
@@ -369,6 +381,7 @@ enum risk sf_spvgen_choose_risk(struct generation *gen, const struct type *type)
 
 uint32_t sf_spvgen_read_variable(struct generation *gen, struct type *type);
 bool sf_spvgen_add_variable(struct generation *gen);
+bool sf_spvgen_local_copy(struct generation *gen);
 bool sf_spvgen_write_variable(struct generation *gen);
 bool sf_spvgen_copy_variable(struct generation *gen);
 bool sf_spvgen_observe_variable(struct generation *gen);
@@ -385,6 +398,9 @@ uint32_t sf_spvgen_laid_out_id(struct generation *gen, struct type *type);
 /* A new member of the output, for a type that fits buffers. */
 struct place sf_spvgen_output_place(struct generation *gen, struct type *type);
 uint32_t sf_spvgen_input(struct generation *gen, struct type *type);
+
+/* An unsigned word that a compiler can tell is the same for all invocations. */
+uint32_t sf_spvgen_uniform_input(struct generation *gen);
 uint32_t sf_spvgen_table_entry(struct generation *gen, struct type *type);
 
 /* Makes the value, or some parts of it, reach output words of their own. */

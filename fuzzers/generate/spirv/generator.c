@@ -1,5 +1,5 @@
 /* The SPIR-V generator: draws a program's version, features and habits, then writes its entry point. */
-#include "fuzzers/generate/spirv/generation.h"
+#include "fuzzers/generate/spirv/faults/faults.h"
 
 static const char *const feature_names[] = {
 #define FEATURE(constant, name, ...) name,
@@ -34,6 +34,11 @@ static void choose_features(struct generation *gen, const struct sf_generate_req
 
     if (request->options->env->api == SF_API_OPENGL)
         without |= (uint64_t)1 << WITH_PUSH_CONSTANTS;
+
+    /* Many rules hold only for code that can be reached. */
+    if (request->fault)
+        without |=
+            (uint64_t)1 << WITH_DEAD_BLOCKS | (uint64_t)1 << WITH_EARLY_RETURNS | (uint64_t)1 << WITH_EARLY_EXITS;
     gen->features = (uint64_t)1 << WITH_ALWAYS;
     for (unsigned i = 0; i < FEATURE_COUNT; i++) {
         bool is_drawn = chance(gen, features[i].share);
@@ -46,10 +51,13 @@ static void choose_features(struct generation *gen, const struct sf_generate_req
 
 static void choose_habits(struct generation *gen)
 {
-    static const uint32_t depths[] = {1, 2, 2, 3, 3, 4}, constant_shares[] = {10, 20, 20, 40};
+    static const uint32_t depths[] = {2, 3, 3, 4}, constant_shares[] = {10, 20, 20, 40};
     static const uint32_t unroll_shares[] = {0, 50, 50, 100};
+    static const enum theme themes[] = {THEME_VALUES, THEME_VALUES, THEME_MEMORY, THEME_FLOW, THEME_FLOW, THEME_NONE};
 
-    gen->expression_depth = PICK(gen, depths);
+    gen->theme = PICK(gen, themes);
+    gen->expression_depth =
+        gen->theme == THEME_VALUES || gen->theme == THEME_NONE ? PICK(gen, depths) : 1u + chance(gen, 30);
     gen->constant_share = PICK(gen, constant_shares);
     gen->unroll_share = PICK(gen, unroll_shares);
     gen->invocations = has(gen, WITH_INVOCATIONS) ? between(gen, 2, 4) : 1;
@@ -71,39 +79,63 @@ static void declare_model(struct generation *gen)
     }
 }
 
-static bool can_break(const struct sf_rule *rule, const struct sf_options *options)
+static void write_module(struct generation *gen, struct frame *frame)
 {
-    (void)rule;
-    (void)options;
-    return false;
+    declare_model(gen);
+    sf_spvgen_begin_main(gen, frame);
+    while (frame->block && has_room(gen))
+        sf_spvgen_statement(gen);
+    if (gen->pending_fault)
+        sf_spvgen_plant_fault(gen);
+    sf_spvgen_end_main(gen);
+    sf_spvgen_annotate(gen);
+}
+
+static struct sf_bytes encode(struct sf_arena *arena, struct generation *gen, const struct fault *fault)
+{
+    sf_u32_vec words = {0};
+
+    if (fault && fault->edit_module)
+        fault->edit_module(gen);
+
+    struct sf_bytes binary = sf_spv_module_write(arena, gen->module);
+
+    if (!fault || !fault->edit_words)
+        return binary;
+    sf_vec_append(gen->arena, &words, sf_spv_words_of(binary), binary.size / 4);
+    fault->edit_words(gen, &words);
+    return sf_copy_bytes(arena, sf_spv_bytes_of(&words));
 }
 
 static struct sf_bytes generate(struct sf_arena *arena, struct sf_choices *choices,
                                 const struct sf_generate_request *request)
 {
+    const struct sf_options *options = request->options;
+    const struct fault *fault = request->fault ? sf_spvgen_choose_fault(choices, request->fault, options) : NULL;
+    uint32_t version = choose_version(choices, options->env);
     struct sf_arena scratch = {.heap = arena->heap};
-    const struct sf_target_env *env = request->options->env;
-    struct generation gen = {.arena = &scratch, .choices = choices, .is_kernel = env->api == SF_API_OPENCL};
+    struct generation gen = {.arena = &scratch,
+                             .choices = choices,
+                             .options = options,
+                             .is_kernel = options->env->api == SF_API_OPENCL,
+                             .pending_fault = fault};
     struct frame frame;
 
-    gen.module = sf_spv_module_create(&scratch, choose_version(choices, env));
-    gen.size = request->size ? request->size : between(&gen, 100, 600);
+    gen.module = sf_spv_module_create(&scratch, fault ? sf_spvgen_fault_version(fault, version) : version);
+    gen.size = request->size ? request->size : between(&gen, 100, fault ? 200 : 600);
 
     /* The rest goes into closing open constructs, observing variables and annotations. */
     gen.size -= gen.size / 5;
+    gen.fault_from = fault ? choose(&gen, gen.size) : 0;
     choose_features(&gen, request);
     choose_habits(&gen);
-    declare_model(&gen);
-    sf_spvgen_begin_main(&gen, &frame);
-    while (frame.block && has_room(&gen))
-        sf_spvgen_statement(&gen);
-    sf_spvgen_end_main(&gen);
-    sf_spvgen_annotate(&gen);
+    write_module(&gen, &frame);
 
-    struct sf_bytes binary = sf_spv_module_write(arena, gen.module);
+    struct sf_bytes binary = encode(arena, &gen, fault);
 
     sf_arena_reset(&scratch);
     return binary;
 }
 
-const struct sf_generator sf_spirv_generator = {&sf_spirv_format, feature_names, FEATURE_COUNT, can_break, generate};
+const struct sf_generator sf_spirv_generator = {&sf_spirv_format, feature_names, FEATURE_COUNT, sf_spvgen_can_break,
+                                                generate};

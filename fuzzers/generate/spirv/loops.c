@@ -42,7 +42,8 @@ struct loop {
     uint64_t bound;
     bool tests_next; /* a test in the latch sees the counter after its step */
     bool has_run_time_bound, counts_in_memory;
-    bool is_plain; /* the counter is its only phi */
+    bool is_mirrored, is_negated; /* how the test is written */
+    bool is_plain;                /* the counter is its only phi */
     void (*body)(struct generation *gen, const struct loop *loop);
     const struct place *arrays;
     uint32_t array_count;
@@ -98,6 +99,8 @@ static void choose_counter(struct generation *gen, struct loop *loop, uint32_t m
     uint32_t trips = between(gen, chance(gen, 10) ? 0 : 1, longest);
 
     counter->type = chance(gen, 80) ? sf_spvgen_scalar(gen, TYPE_INT, 32, chance(gen, 70)) : sf_spvgen_any_integer(gen);
+    loop->is_mirrored = chance(gen, 10);
+    loop->is_negated = !loop->is_mirrored && chance(gen, 10);
     if (chance(gen, 60)) {
         bool descends = chance(gen, 35), is_signed = counter->type->is_signed != chance(gen, 15);
         uint64_t stride = chance(gen, 60) ? 1 : between(gen, 2, 4);
@@ -129,7 +132,6 @@ struct emission {
     struct sf_spv_inst *phis[MAX_REGISTERS], *counter_phi;
     struct place variable;
     uint32_t bound, control;
-    bool is_mirrored, is_negated;
 };
 
 static uint32_t read_counter(struct generation *gen, const struct emission *emission)
@@ -141,16 +143,16 @@ static uint32_t compare(struct generation *gen, const struct emission *emission,
 {
     const struct comparison *comparison = emission->loop->comparison;
 
-    if (emission->is_mirrored)
+    if (emission->loop->is_mirrored)
         return EMIT(gen, comparison->mirrored, gen->boolean, emission->bound, counter);
-    return EMIT(gen, emission->is_negated ? comparison->negated : comparison->opcode, gen->boolean, counter,
+    return EMIT(gen, emission->loop->is_negated ? comparison->negated : comparison->opcode, gen->boolean, counter,
                 emission->bound);
 }
 
 static void fork_on_test(struct generation *gen, struct emission *emission, uint32_t test, struct join *again,
                          struct join *done)
 {
-    sf_spvgen_fork(gen, test, emission->is_negated ? done : again, emission->is_negated ? again : done);
+    sf_spvgen_fork(gen, test, emission->loop->is_negated ? done : again, emission->loop->is_negated ? again : done);
 }
 
 static struct sf_spv_inst *open_phi(struct generation *gen, struct type *type, uint32_t value, uint32_t block)
@@ -290,8 +292,6 @@ static void emit_loop(struct generation *gen, const struct loop *loop)
     struct emission emission = {.loop = loop, .control = choose_control(gen)};
     struct counter counter = loop->counter;
 
-    emission.is_mirrored = chance(gen, 12);
-    emission.is_negated = !emission.is_mirrored && chance(gen, 12);
     open_header(gen, &emission);
     frame->repeats *= SF_MAX(counter.trips, 1);
     frame->work += frame->repeats + outer.repeats;
@@ -302,6 +302,10 @@ static void emit_loop(struct generation *gen, const struct loop *loop)
     counter.outer = outer.counter;
     frame->counter = &counter;
     frame->exits = (struct exits){&emission.merge, &emission.latch, NULL, outer.exits.can_return};
+
+    /* Most loop transformations want a single way out. */
+    if (chance(gen, 40))
+        frame->exits = (struct exits){0};
     sf_spvgen_remember(gen, (struct value){counter.id, counter.type, RISK_SURE});
     loop->body(gen, loop);
     frame->counter = outer.counter;
@@ -312,7 +316,7 @@ static void emit_loop(struct generation *gen, const struct loop *loop)
 
         /* Nothing may leave a continue construct but its last block. */
         frame->exits = (struct exits){0};
-        if (!loop->is_plain && emission.latch.edges.count && chance(gen, 20))
+        if (!loop->arrays && emission.latch.edges.count && chance(gen, 20))
             sf_spvgen_statements(gen, 1);
     }
     close_latch(gen, &emission);
@@ -343,9 +347,21 @@ static void any_body(struct generation *gen, const struct loop *loop)
     }
     if (chance(gen, 60))
         sf_spvgen_write_register(gen);
-    sf_spvgen_statements(gen, between(gen, 1, 3));
+    if (gen->frame->nesting < MAX_NESTING && sometimes(gen, WITH_BRANCHES, loop->counter.invariant_test ? 70 : 15))
+        sf_spvgen_if(gen);
+    sf_spvgen_statements(gen, between(gen, 1, 2));
     if (chance(gen, 6) && (gen->frame->call_depth || !tests_last(loop)))
         sf_spvgen_leave(gen);
+}
+
+/* A branch on one of these can be moved out of the loop. */
+static void hoist_invariants(struct generation *gen, struct counter *counter)
+{
+    uint32_t value = sf_spvgen_uniform_input(gen);
+
+    value = EMIT(gen, SPV_OP_BITWISE_AND, gen->uint, value, sf_spvgen_literal(gen, gen->uint, 3));
+    counter->invariant_selector = value;
+    counter->invariant_test = EMIT(gen, SPV_OP_U_LESS_THAN, gen->boolean, value, sf_spvgen_literal(gen, gen->uint, 2));
 }
 
 bool sf_spvgen_loop(struct generation *gen)
@@ -365,6 +381,8 @@ bool sf_spvgen_loop(struct generation *gen)
             sf_spvgen_add_register(gen);
     loop.counts_in_memory = !has(gen, WITH_PHIS) || sometimes(gen, WITH_VARIABLES, 15);
     choose_counter(gen, &loop, room, false);
+    if (chance(gen, 25))
+        hoist_invariants(gen, &loop.counter);
     emit_loop(gen, &loop);
     return true;
 }
@@ -389,6 +407,9 @@ static void array_body(struct generation *gen, const struct loop *loop)
 
         if (chance(gen, 70))
             value = sf_spvgen_update(gen, source.type, value);
+        if (!loop->is_plain && chance(gen, 50))
+            sf_spvgen_write_register(gen);
+        gen->expression.tolerance = RISK_SURE;
         sf_spvgen_store(gen, any_element(gen, loop), value);
     }
     gen->expression.stays_in_block = false;
@@ -403,7 +424,7 @@ bool sf_spvgen_array_loops(struct generation *gen)
     if (room < 2 || !has(gen, WITH_ARRAYS) || !has(gen, WITH_VARIABLES))
         return false;
 
-    struct loop loop = {.is_plain = true, .body = array_body, .arrays = arrays};
+    struct loop loop = {.is_plain = chance(gen, 70), .body = array_body, .arrays = arrays};
 
     loop.counts_in_memory = !has(gen, WITH_PHIS);
     loop.shape = chance(gen, 80) ? TEST_AFTER_HEADER : TEST_IN_HEADER;

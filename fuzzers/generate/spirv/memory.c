@@ -99,7 +99,7 @@ static uint32_t change_layout(struct generation *gen, uint32_t value, struct typ
 
     uint32_t result = to_laid_out ? sf_spvgen_laid_out_id(gen, type) : sf_spvgen_type_id(gen, type);
 
-    if (since(gen, 4) && chance(gen, type->leaves > 8 ? 90 : 50))
+    if (since(gen, 4) && chance(gen, type->leaves > 8 ? 80 : 40))
         return sf_spv_emit(gen->frame->cursor, SPV_OP_COPY_LOGICAL, result, &value, 1);
     for (uint32_t i = 0; i < type->count; i++) {
         struct type *element = element_of(type, i);
@@ -127,13 +127,19 @@ static uint32_t add_memory_operands(struct generation *gen, const struct type *t
     return count;
 }
 
-uint32_t sf_spvgen_load(struct generation *gen, struct place place)
+static uint32_t load_as_stored(struct generation *gen, struct place place)
 {
     uint32_t operands[3] = {sf_spvgen_pointer(gen, place)};
     uint32_t count = add_memory_operands(gen, place.type, operands, 1);
-    uint32_t value = sf_spv_emit(gen->frame->cursor, SPV_OP_LOAD, stored_type_id(gen, &place), operands, count);
 
     gen->expression.risk = SF_MAX(gen->expression.risk, place.risk);
+    return sf_spv_emit(gen->frame->cursor, SPV_OP_LOAD, stored_type_id(gen, &place), operands, count);
+}
+
+uint32_t sf_spvgen_load(struct generation *gen, struct place place)
+{
+    uint32_t value = load_as_stored(gen, place);
+
     return sf_spvgen_is_laid_out(place.storage_class) ? change_layout(gen, value, place.type, false) : value;
 }
 
@@ -230,16 +236,36 @@ static bool find_place(struct generation *gen, const struct type *part, enum ris
     if (count == 0)
         return false;
     *found = *candidates[chance(gen, 30) ? 0 : choose(gen, count)];
-    while (part && found->type != part)
-        *found = descend(gen, *found, part);
     return true;
+}
+
+static struct place narrow(struct generation *gen, struct place place, const struct type *part)
+{
+    while (place.type != part)
+        place = descend(gen, place, part);
+    return place;
+}
+
+uint32_t sf_spvgen_load_part(struct generation *gen, struct place place, struct type *part)
+{
+    while (place.type != part && chance(gen, 75))
+        place = descend(gen, place, part);
+    if (place.type == part || part->sort == SORT_AGGREGATE)
+        return sf_spvgen_load(gen, narrow(gen, place, part));
+
+    /* Loads more than it needs. */
+    uint32_t operands[1 + MAX_INDICES] = {load_as_stored(gen, place)}, count = 1;
+
+    for (const struct type *type = place.type; type != part; type = element_of(type, operands[count++]))
+        operands[count] = sf_spvgen_step_towards(gen, type, part);
+    return sf_spvgen_emit(gen, SPV_OP_COMPOSITE_EXTRACT, part, operands, count);
 }
 
 uint32_t sf_spvgen_read_variable(struct generation *gen, struct type *type)
 {
     struct place place;
 
-    return find_place(gen, type, gen->expression.tolerance, false, &place) ? sf_spvgen_load(gen, place) : 0;
+    return find_place(gen, type, gen->expression.tolerance, false, &place) ? sf_spvgen_load_part(gen, place, type) : 0;
 }
 
 bool sf_spvgen_add_variable(struct generation *gen)
@@ -263,20 +289,42 @@ bool sf_spvgen_add_variable(struct generation *gen)
         storage_class = SPV_STORAGE_CLASS_WORKGROUP;
     gen->workgroup_leaves += storage_class == SPV_STORAGE_CLASS_WORKGROUP ? type->leaves : 0;
 
-    /* A copy that is only read afterwards can be replaced by its source. */
-    if (type->count && storage_class == SPV_STORAGE_CLASS_FUNCTION && chance(gen, 30)) {
-        uint32_t value = chance(gen, 50) && find_place(gen, type, risk, false, &place) ? sf_spvgen_load(gen, place) : 0;
-
-        gen->expression.tolerance = risk;
-        value = value ? value : sf_spvgen_input(gen, type);
-        place = sf_spvgen_bare_variable(gen, type, storage_class, 0);
-        place.risk = risk;
-        place.read_only = chance(gen, 75);
-        sf_spvgen_store(gen, place, value);
-        sf_vec_push(gen->arena, &gen->frame->places, place);
-        return true;
-    }
     sf_spvgen_variable(gen, type, storage_class, risk);
+    return true;
+}
+
+/* A variable that is stored once, whole, and then read in parts. While its source stays as it is, it can go. */
+bool sf_spvgen_local_copy(struct generation *gen)
+{
+    if (gen->aggregates.count == 0)
+        return false;
+
+    struct type *type = gen->aggregates.data[choose(gen, gen->aggregates.count)];
+    struct place source = {0}, copy;
+
+    if (type->kind != TYPE_ARRAY && type->leaves <= 8 && sometimes(gen, WITH_ARRAYS, 50))
+        type = sf_spvgen_array(gen, type, 2);
+    gen->expression.tolerance = RISK_LIKELY;
+    if (chance(gen, 50) && find_place(gen, type, RISK_LIKELY, false, &source))
+        source = narrow(gen, source, type);
+    else if (!type->fits_buffers || chance(gen, 30))
+        source = sf_spvgen_variable(gen, type,
+                                    sometimes(gen, WITH_PRIVATE_VARIABLES, 60) ? SPV_STORAGE_CLASS_PRIVATE
+                                                                               : SPV_STORAGE_CLASS_FUNCTION,
+                                    RISK_SURE);
+
+    uint32_t value = source.type ? sf_spvgen_load(gen, source) : sf_spvgen_input(gen, type);
+
+    copy = sf_spvgen_bare_variable(gen, type, SPV_STORAGE_CLASS_FUNCTION, 0);
+    copy.risk = source.risk;
+    copy.read_only = chance(gen, 75);
+    sf_spvgen_store(gen, copy, value);
+    sf_vec_push(gen->arena, &gen->frame->places, copy);
+    if (source.type && !source.read_only && chance(gen, 30)) {
+        source = any_part(gen, source);
+        sf_spvgen_store(gen, source, sf_spvgen_value_within(gen, source.type, source.risk));
+    }
+    sf_spvgen_observe_place(gen, copy);
     return true;
 }
 
@@ -310,6 +358,7 @@ bool sf_spvgen_copy_variable(struct generation *gen)
         target = any_part(gen, target);
     if (!find_place(gen, target.type, target.risk, false, &source))
         return false;
+    source = narrow(gen, source, target.type);
     if (!has(gen, WITH_COPY_MEMORY) ||
         (target.type->sort & (SORT_AGGREGATE | SORT_MATRIX) &&
          (sf_spvgen_is_laid_out(source.storage_class) || sf_spvgen_is_laid_out(target.storage_class)))) {

@@ -1,5 +1,5 @@
 /* The table of statements, the scopes that they form, and registers. */
-#include "fuzzers/generate/spirv/generation.h"
+#include "fuzzers/generate/spirv/faults/faults.h"
 
 bool sf_spvgen_observe_value(struct generation *gen)
 {
@@ -94,31 +94,32 @@ bool sf_spvgen_write_register(struct generation *gen)
 struct statement {
     bool (*emit)(struct generation *gen); /* false when it cannot apply here */
     enum feature feature;
-    bool nests;
+    enum theme theme;
     uint32_t weight;
 };
 
 /* clang-format off */
 static const struct statement statements[] = {
-    {sf_spvgen_observe_value,    WITH_ALWAYS,      false, 30},
-    {compute_ahead,              WITH_ALWAYS,      false,  4},
-    {recompute,                  WITH_ALWAYS,      false,  4},
-    {sf_spvgen_add_register,     WITH_PHIS,        false,  2},
-    {sf_spvgen_write_register,   WITH_PHIS,        false, 16},
-    {sf_spvgen_add_variable,     WITH_VARIABLES,   false, 10},
-    {sf_spvgen_write_variable,   WITH_ALWAYS,      false, 22},
-    {sf_spvgen_copy_variable,    WITH_VARIABLES,   false,  5},
-    {sf_spvgen_observe_variable, WITH_VARIABLES,   false,  4},
-    {sf_spvgen_atomic,           WITH_ATOMICS,     false,  8},
-    {sf_spvgen_barrier,          WITH_BARRIERS,    false,  5},
-    {sf_spvgen_call_statement,   WITH_CALLS,       false,  8},
-    {sf_spvgen_if,               WITH_BRANCHES,    true,  14},
-    {sf_spvgen_switch,           WITH_SWITCHES,    true,   6},
-    {sf_spvgen_loop,             WITH_LOOPS,       true,  12},
-    {sf_spvgen_array_loops,      WITH_ARRAY_LOOPS, true,   5},
-    {sf_spvgen_conditional_exit, WITH_EARLY_EXITS, false,  6},
-    {sf_spvgen_split_block,      WITH_BRANCHES,    false,  1},
-    {sf_spvgen_dead_code,        WITH_DEAD_BLOCKS, true,   4},
+    {sf_spvgen_observe_value,    WITH_ALWAYS,      THEME_VALUES, 22},
+    {compute_ahead,              WITH_ALWAYS,      THEME_VALUES,  3},
+    {recompute,                  WITH_ALWAYS,      THEME_VALUES,  3},
+    {sf_spvgen_add_register,     WITH_PHIS,        THEME_NONE,    2},
+    {sf_spvgen_write_register,   WITH_PHIS,        THEME_NONE,   24},
+    {sf_spvgen_add_variable,     WITH_VARIABLES,   THEME_MEMORY,  8},
+    {sf_spvgen_local_copy,       WITH_VARIABLES,   THEME_MEMORY,  3},
+    {sf_spvgen_write_variable,   WITH_ALWAYS,      THEME_MEMORY, 20},
+    {sf_spvgen_copy_variable,    WITH_VARIABLES,   THEME_MEMORY,  4},
+    {sf_spvgen_observe_variable, WITH_VARIABLES,   THEME_MEMORY,  4},
+    {sf_spvgen_atomic,           WITH_ATOMICS,     THEME_NONE,    8},
+    {sf_spvgen_barrier,          WITH_BARRIERS,    THEME_NONE,    5},
+    {sf_spvgen_call_statement,   WITH_CALLS,       THEME_NONE,   12},
+    {sf_spvgen_if,               WITH_BRANCHES,    THEME_FLOW,   12},
+    {sf_spvgen_switch,           WITH_SWITCHES,    THEME_FLOW,    5},
+    {sf_spvgen_loop,             WITH_LOOPS,       THEME_FLOW,   12},
+    {sf_spvgen_array_loops,      WITH_ARRAY_LOOPS, THEME_FLOW,    4},
+    {sf_spvgen_conditional_exit, WITH_EARLY_EXITS, THEME_FLOW,    5},
+    {sf_spvgen_split_block,      WITH_BRANCHES,    THEME_FLOW,    1},
+    {sf_spvgen_dead_code,        WITH_DEAD_BLOCKS, THEME_FLOW,    3},
 };
 /* clang-format on */
 
@@ -126,16 +127,21 @@ _Static_assert(SF_COUNT(statements) <= MAX_ROWS, "every statement needs a weight
 
 void sf_spvgen_weigh_statements(struct generation *gen)
 {
-    for (size_t i = 0; i < SF_COUNT(statements); i++)
-        gen->statement_weights[i] = sf_spvgen_skew(gen, statements[i].feature, statements[i].weight);
+    for (size_t i = 0; i < SF_COUNT(statements); i++) {
+        uint32_t emphasis = gen->theme != THEME_NONE && gen->theme == statements[i].theme ? 3 : 1;
+
+        gen->statement_weights[i] = sf_spvgen_skew(gen, statements[i].feature, emphasis * statements[i].weight);
+    }
 }
 
 void sf_spvgen_statement(struct generation *gen)
 {
     uint32_t weights[SF_COUNT(statements)], index;
 
+    if (gen->pending_fault && gen->module->next_id + gen->uncounted >= gen->fault_from)
+        sf_spvgen_plant_fault(gen);
     for (size_t i = 0; i < SF_COUNT(statements); i++)
-        weights[i] = statements[i].nests && (gen->frame->nesting >= MAX_NESTING || !has_room(gen))
+        weights[i] = statements[i].theme == THEME_FLOW && (gen->frame->nesting >= MAX_NESTING || !has_room(gen))
                          ? 0
                          : gen->statement_weights[i];
 

@@ -193,7 +193,9 @@ uint32_t sf_spvgen_condition(struct generation *gen)
     /* Short, so that a program's size goes into what the branches do. */
     gen->expression.depth = SF_MIN(depth, 2);
 
-    uint32_t id = sf_spvgen_counter_test(gen, gen->boolean);
+    const struct counter *counter = gen->frame->counter;
+    uint32_t id = counter && counter->invariant_test && chance(gen, 60) ? counter->invariant_test
+                                                                        : sf_spvgen_counter_test(gen, gen->boolean);
 
     if (!id)
         id = sf_spvgen_value_within(gen, gen->boolean, RISK_SURE);
