@@ -27,16 +27,6 @@ static void print_json(const char *path, const struct sf_report *report)
     cli_print_json(line);
 }
 
-static bool has_program_extension(const char *path)
-{
-    const char *dot = strrchr(sf_base_name(path), '.');
-
-    for (const struct sf_format *const *format = sf_formats; dot && *format; format++)
-        if (strcmp(dot + 1, (*format)->extension) == 0 || strcmp(dot + 1, (*format)->text_extension) == 0)
-            return true;
-    return false;
-}
-
 static void check_file(const struct cli *cli, struct sf_arena *work, const char *path, bool named, struct tally *tally)
 {
     struct sf_arena scratch = {.heap = cli->arena->heap};
@@ -50,7 +40,7 @@ static void check_file(const struct cli *cli, struct sf_arena *work, const char 
         sf_check_file(work, file, &cli->options, &report);
 
     /* A folder of shaders also holds their sources and notes. */
-    if (named || !report.is_foreign || has_program_extension(path)) {
+    if (named || !report.is_foreign || cli_has_program_extension(path)) {
         tally->files++;
         tally->verdicts[sf_report_verdict(&report)]++;
         if (cli_value(cli, "--json"))

@@ -73,6 +73,8 @@ const char *cli_only_argument(const struct cli *cli, const char *what);
 /* Reads a program, valid or not. Exits when the file holds none; bad assembly syntax exits with STATUS_FAILURE. */
 struct sf_input cli_read_program(const struct cli *cli, const char *path);
 
+bool cli_has_program_extension(const char *path);
+
 /* Opens the SUBJECT that was given, with --timeout. */
 void cli_open_subject(const struct cli *cli, struct sf_subject *subject);
 
@@ -83,6 +85,9 @@ struct sf_generator;
 
 /* The features named by --without. */
 uint64_t cli_features_off(const struct cli *cli, const struct sf_generator *generator);
+
+/* On one line and cut short, since text from a program must not drive the terminal or flood it. */
+void cli_print_safely(FILE *stream, const char *text);
 
 void cli_print_report(FILE *stream, const char *path, const struct sf_report *report);
 

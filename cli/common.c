@@ -36,6 +36,16 @@ struct sf_input cli_read_program(const struct cli *cli, const char *path)
     exit(sf_report_verdict(&report));
 }
 
+bool cli_has_program_extension(const char *path)
+{
+    const char *dot = strrchr(sf_base_name(path), '.');
+
+    for (const struct sf_format *const *format = sf_formats; dot && *format; format++)
+        if (strcmp(dot + 1, (*format)->extension) == 0 || strcmp(dot + 1, (*format)->text_extension) == 0)
+            return true;
+    return false;
+}
+
 void cli_open_subject(const struct cli *cli, struct sf_subject *subject)
 {
     if (!cli->subject_option)
@@ -55,8 +65,7 @@ struct sf_trial cli_trial(const struct cli *cli, struct sf_program program)
     return trial;
 }
 
-/* Text from a program must not be able to drive the terminal, and a shader's whole source is too long to show. */
-static void print_safely(FILE *stream, const char *text)
+void cli_print_safely(FILE *stream, const char *text)
 {
     enum { LONGEST = 600 };
     size_t length = 0;
@@ -79,12 +88,12 @@ void cli_print_report(FILE *stream, const char *path, const struct sf_report *re
         else
             fprintf(stream, "%s: %s%s", path, diagnostic->where, *diagnostic->where ? ": " : "");
         fputs(diagnostic->unsupported ? "unsupported: " : "error: ", stream);
-        print_safely(stream, diagnostic->message);
+        cli_print_safely(stream, diagnostic->message);
         fprintf(stream, " [%s]", diagnostic->rule->id);
         fprintf(stream, diagnostic->vuid ? " [%s]\n" : "\n", diagnostic->vuid);
         if (diagnostic->excerpt) {
             fprintf(stream, "%5u |  ", diagnostic->line ? diagnostic->line : diagnostic->position);
-            print_safely(stream, diagnostic->excerpt);
+            cli_print_safely(stream, diagnostic->excerpt);
             fputc('\n', stream);
         }
     }

@@ -42,6 +42,12 @@ uint32_t sf_buffer_promised_bits(const struct sf_buffer *buffer, uint32_t index)
     return bits;
 }
 
+bool sf_buffers_differ_at(const struct sf_buffer *first, const struct sf_buffer *second, uint32_t index)
+{
+    return (sf_buffer_word(first, index) ^ sf_buffer_word(second, index)) & sf_buffer_promised_bits(first, index) &
+           sf_buffer_promised_bits(second, index);
+}
+
 static void compare_buffers(const struct sf_buffer *expected, const struct sf_buffer *actual,
                             struct sf_comparison *comparison)
 {
@@ -50,7 +56,7 @@ static void compare_buffers(const struct sf_buffer *expected, const struct sf_bu
 
         comparison->words++;
         comparison->compared += promised != 0;
-        if (((sf_buffer_word(expected, i) ^ sf_buffer_word(actual, i)) & promised) && !comparison->differing++) {
+        if (sf_buffers_differ_at(expected, actual, i) && !comparison->differing++) {
             comparison->buffer = expected;
             comparison->index = i;
             comparison->expected = sf_buffer_word(expected, i);

@@ -39,6 +39,9 @@ uint32_t sf_buffer_word(const struct sf_buffer *buffer, uint32_t index);
 /* The bits of a word that are promised. */
 uint32_t sf_buffer_promised_bits(const struct sf_buffer *buffer, uint32_t index);
 
+/* Whether the bits that both promise differ in a word. */
+bool sf_buffers_differ_at(const struct sf_buffer *first, const struct sf_buffer *second, uint32_t index);
+
 struct sf_comparison {
     uint32_t words, compared, differing; /* over the storage buffers that both runs have */
     const struct sf_buffer *buffer;      /* the first difference: `expected`'s buffer, or NULL */

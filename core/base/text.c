@@ -102,6 +102,14 @@ bool sf_parse_unsigned(const char *string, uint64_t *value)
     return errno == 0 && *end == '\0';
 }
 
+bool sf_has_string(const sf_string_vec *strings, const char *string)
+{
+    sf_vec_for (other, strings)
+        if (strcmp(*other, string) == 0)
+            return true;
+    return false;
+}
+
 const char *sf_join(struct sf_arena *arena, const sf_string_vec *strings, const char *separator)
 {
     struct sf_text text = {.arena = arena};

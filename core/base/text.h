@@ -36,6 +36,7 @@ const uint8_t *sf_bytes_find(struct sf_bytes haystack, const char *needle);
 /* A whole string as a decimal or 0x number. False on anything else, or on overflow. */
 bool sf_parse_unsigned(const char *string, uint64_t *value);
 
+bool sf_has_string(const sf_string_vec *strings, const char *string);
 const char *sf_join(struct sf_arena *arena, const sf_string_vec *strings, const char *separator);
 
 #endif

@@ -67,6 +67,13 @@ struct sf_subject_kind {
      * alone what the user chose. */
     bool (*survey)(struct sf_subject *subject, struct sf_arena *arena, uint32_t index, struct sf_trial *trial);
 
+    /* Or NULL. Whether a pass from a stored finding is safe to hand to the tool. */
+    bool (*knows_pass)(const char *pass);
+
+    /* Or NULL. May replace a failing trial, its program too, by a more direct one, and the outcome by that one's. */
+    void (*isolate)(struct sf_subject *subject, struct sf_arena *arena, struct sf_trial *trial,
+                    struct sf_outcome *outcome);
+
     /* `outcome` starts zeroed. Unless `takes_invalid`, the program is not one that our validator rejects. */
     void (*judge)(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
                   struct sf_outcome *outcome);
@@ -77,10 +84,10 @@ struct sf_subject {
     struct sf_arena *arena;     /* lasts as long as the subject */
     const char *option, *value; /* as the user gave them: "--against", "radv:10.3" */
     const char *argument;       /* after the colon, or a custom command; NULL when there is none */
-    double timeout;
-    const char *folder;    /* for scratch files */
-    const char *version;   /* of the tool or driver */
-    sf_string_vec without; /* names of generator features that it lacks */
+    double timeout;             /* may change between trials */
+    const char *folder;         /* for scratch files */
+    const char *version;        /* of the tool or driver */
+    sf_string_vec without;      /* names of generator features that it lacks */
     void *state;
 };
 

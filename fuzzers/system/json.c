@@ -35,6 +35,11 @@ const char *sf_json_get_text(struct sf_arena *arena, const json_t *object, const
     return text ? sf_copy_string(arena, text) : fallback;
 }
 
+uint64_t sf_json_get_number(const json_t *object, const char *key)
+{
+    return (uint64_t)json_integer_value(json_object_get(object, key));
+}
+
 sf_string_vec sf_json_get_words(struct sf_arena *arena, const json_t *object, const char *key)
 {
     const json_t *array = json_object_get(object, key);

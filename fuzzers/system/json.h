@@ -11,6 +11,7 @@ json_t *sf_json_words(const sf_string_vec *words);
 
 /* A copy of a string member; `fallback` when there is none. */
 const char *sf_json_get_text(struct sf_arena *arena, const json_t *object, const char *key, const char *fallback);
+uint64_t sf_json_get_number(const json_t *object, const char *key); /* 0 when there is none */
 sf_string_vec sf_json_get_words(struct sf_arena *arena, const json_t *object, const char *key);
 
 /* These return an error message that names the path, or NULL. The write is atomic. */

@@ -16,6 +16,13 @@ build/share/shadefray/corpus:
 	@mkdir -p $(@D)
 	@ln -sfn ../../../corpus $@
 
+# Not sanitized: it stands for somebody else's compiler, and a campaign starts it hundreds of times.
+cli-under-test: build/tests/planted-optimizer
+build/tests/planted-optimizer: tests/cli/planted_optimizer.c $(addprefix core/,base/heap.c base/arena.c base/vec.c \
+    base/map.c spirv/module.c spirv/declare.c spirv/decode.c spirv/grammar.c spirv/generated/tables.c)
+	@mkdir -p $(@D)
+	@$(CC) $(call flags_for,$<) $^ -o $@
+
 FUZZ_SECONDS ?= 60
 
 # Status 1 means findings, which is success here.

@@ -1,0 +1,166 @@
+#include "cli/crash_file.h"
+#include "core/base/text.h"
+#include "fuzzers/campaign/finding.h"
+#include "fuzzers/oracles/tool.h"
+#include "fuzzers/system/files.h"
+#include "fuzzers/system/json.h"
+
+static int print_outcome(const struct cli *cli, const char *path, const struct sf_trial *trial,
+                         const struct sf_outcome *outcome)
+{
+    const char *summary = outcome->failure    ? outcome->summary
+                          : outcome->refused  ? "the subject refuses the program cleanly"
+                          : outcome->compared ? "the subject passes"
+                                              : "the subject ends cleanly; there was no result to compare";
+
+    cli_must(outcome->error);
+    if (cli_value(cli, "--json")) {
+        cli_print_json(json_pack("{s:o, s:s, s:o, s:o, s:o, s:b, s:b}", "file", sf_json_text(path), "kind",
+                                 sf_failure_name(outcome->failure), "summary", sf_json_text(summary), "cause",
+                                 sf_json_text(outcome->failure ? outcome->cause : ""), "passes",
+                                 sf_json_words(&trial->passes), "refused", outcome->refused, "compared",
+                                 outcome->compared));
+        return outcome->failure ? STATUS_FAILURE : STATUS_OK;
+    }
+    printf("%s: ", sf_failure_name(outcome->failure));
+    cli_print_safely(stdout, summary);
+    putchar('\n');
+
+    struct sf_bytes log = sf_bytes_of(outcome->log && (outcome->failure || outcome->refused) ? outcome->log : "");
+
+    for (struct sf_bytes line; sf_next_line(&log, &line);) {
+        fputs("  | ", stdout);
+        cli_print_safely(stdout, sf_copy(cli->arena, line.data, line.size));
+        putchar('\n');
+    }
+    if (outcome->failure && outcome->commands)
+        printf("Without shadefray:\n%s",
+               sf_fill_in_files(cli->arena, outcome->commands, sf_shell_quote(cli->arena, path), "out.spv"));
+    return outcome->failure ? STATUS_FAILURE : STATUS_OK;
+}
+
+/* A finding may come from a stranger, so nothing in it may choose what runs, or add flags that we do not know. */
+static void open_stored_subject(const struct cli *cli, const struct sf_finding *finding, struct sf_subject *subject)
+{
+    enum { LONGEST_STORED_TIMEOUT = 600 };
+
+    if (strcmp(finding->subject_option, "--against") != 0) {
+        fputs("shadefray: this finding was made with a custom command. Read it, and to run it, add:\n  ", stderr);
+        cli_print_safely(stderr, sf_printf(cli->arena, "%s %s", sf_shell_quote(cli->arena, finding->subject_option),
+                                           sf_shell_quote(cli->arena, finding->subject_value)));
+        fputc('\n', stderr);
+        cli_fail("nothing was run");
+    }
+    cli_must(sf_subject_open(subject, cli->arena, finding->subject_option, finding->subject_value,
+                             cli_seconds(cli, "--timeout", SF_MIN(finding->timeout, LONGEST_STORED_TIMEOUT))));
+}
+
+static int replay_finding(struct cli *cli, const char *path)
+{
+    struct sf_finding finding;
+    struct sf_subject subject;
+
+    cli_must(sf_finding_read(cli->arena, path, &finding));
+    if (cli->subject_option)
+        cli_open_subject(cli, &subject);
+    else
+        open_stored_subject(cli, &finding, &subject);
+
+    struct sf_trial trial = finding.trial;
+
+    sf_vec_for (given, &cli->given)
+        sf_options_set(&trial.options, given->name, given->value);
+    if (cli_value(cli, "--passes") || strcmp(subject.value, finding.subject_value) != 0)
+        trial.passes = cli_trial(cli, trial.program).passes;
+    else
+        sf_vec_for (pass, &trial.passes)
+            if (!subject.kind->knows_pass || !subject.kind->knows_pass(*pass))
+                cli_fail(
+                    "the finding has a pass that is not known; read its finding.json, and give the list with --passes");
+
+    struct sf_outcome outcome = sf_subject_find_failure(&subject, cli->arena, &trial);
+    const char *file =
+        sf_path(cli->arena, finding.folder, sf_printf(cli->arena, "reduced.%s", trial.program.format->extension));
+    int status = print_outcome(cli, file, &trial, &outcome);
+
+    if (!sf_same_failure(&finding.outcome, &outcome)) {
+        fflush(stdout);
+        cli_print_safely(stderr, sf_printf(cli->arena, "The finding was recorded with %s as: %s. This is %s.",
+                                           finding.tool_version, finding.outcome.summary, subject.version));
+        fputc('\n', stderr);
+    }
+    sf_subject_close(&subject);
+    return status;
+}
+
+static int replay_on_subject(struct cli *cli, const char *path)
+{
+    struct sf_trial trial = cli_trial(cli, cli_read_program(cli, path).program);
+    struct sf_subject subject;
+
+    cli_open_subject(cli, &subject);
+
+    struct sf_outcome outcome = sf_subject_find_failure(&subject, cli->arena, &trial);
+
+    if (outcome.failure)
+        sf_subject_reduce_passes(&subject, cli->arena, &trial, &outcome);
+    sf_subject_close(&subject);
+    return print_outcome(cli, path, &trial, &outcome);
+}
+
+static int replay_on_rules(struct cli *cli, const char *path)
+{
+    struct sf_input input = cli_read_program(cli, path);
+    struct sf_report report = {.arena = cli->arena};
+
+    sf_input_check(&input, &cli->options, &report);
+    cli_must(report.error);
+
+    const struct sf_diagnostic *breach = sf_report_first_error(&report);
+
+    if (cli_value(cli, "--json"))
+        cli_print_json(json_pack("{s:o, s:s, s:o, s:s}", "file", sf_json_text(path), "kind",
+                                 sf_failure_name(breach ? SF_FAILURE_RULE : SF_FAILURE_NONE), "summary",
+                                 sf_json_text(breach ? breach->message : "no rule is broken"), "cause",
+                                 breach ? breach->rule->id : ""));
+    else if (report.diagnostics.count)
+        cli_print_report(stdout, path, &report);
+    else
+        printf("none: no rule is broken; name a SUBJECT to try a compiler on it\n");
+    return (int)sf_report_verdict(&report);
+}
+
+static int run(struct cli *cli)
+{
+    const char *path = cli_only_argument(cli, "FINDING or FILE");
+
+    if (sf_is_finding(cli->arena, path))
+        return replay_finding(cli, path);
+    if (sf_is_folder(path))
+        cli_fail("%s has no finding.json; name one finding's folder", path);
+    if (cli->subject_option)
+        return replay_on_subject(cli, path);
+    /* The engines name their files without an extension. */
+    if (cli_has_program_extension(path) && !cli_value(cli, "--target"))
+        return replay_on_rules(cli, path);
+    return cli_repro_crash_file(cli, path);
+}
+
+static const struct cli_option options[] = {
+    {"--json", NULL, "print one line of JSON"},
+    CLI_TARGET_OPTION,
+    {"-o", "OUT", "write the program that a crash file encodes"},
+    {0},
+};
+
+const struct cli_command cli_repro = {
+    .name = "repro",
+    .usage = "FINDING|FILE [SUBJECT] [OPTION]...",
+    .summary = "Replay a finding, a crash file or a shader, and say what fails.",
+    .details = "A finding's preset runs by itself; its custom command runs only when you give it as SUBJECT.\n"
+               "On a file, --against spirv-opt tries -O, -Os and each single pass.",
+    .example = "shadefray repro shader.spv --against spirv-opt",
+    .options = options,
+    .takes_subject = true,
+    .run = run,
+};

@@ -1,0 +1,159 @@
+#include "fuzzers/campaign/signature.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "core/base/encoding.h"
+#include "core/base/map.h"
+#include "core/base/text.h"
+#include "core/spirv/declare.h"
+#include "fuzzers/system/files.h"
+
+bool sf_needs_shape(const struct sf_outcome *outcome)
+{
+    return outcome->failure == SF_FAILURE_WRONG_CODE;
+}
+
+static const char *construct_name(const struct sf_spv_inst *inst)
+{
+    switch (inst->opcode) {
+    case SPV_OP_LOOP_MERGE:
+        return "loop";
+    case SPV_OP_SELECTION_MERGE:
+        return "selection";
+    case SPV_OP_FUNCTION_CALL:
+        return "call";
+    default:
+        return NULL;
+    }
+}
+
+/* NULL for what nearly every case has, to get a value in or out. */
+static const char *operation_name(const struct sf_spv_module *module, const struct sf_spv_inst *inst)
+{
+    if (inst->opcode == SPV_OP_SPEC_CONSTANT_OP)
+        return sf_spv_opcode_name(sf_spv_operand(inst, 0));
+    if (inst->opcode == SPV_OP_EXT_INST) {
+        const struct sf_spv_entry *entry = sf_spv_by_value(
+            &sf_spv_sets[sf_spv_imported_set(module, sf_spv_operand(inst, 0))], sf_spv_operand(inst, 1));
+
+        return entry ? entry->name : NULL;
+    }
+    if (inst->section != SF_SPV_FUNCTIONS || !inst->entry || !inst->type)
+        return NULL;
+
+    uint8_t family = inst->entry->instruction_class;
+
+    return family == SPV_CLASS_MEMORY || family == SPV_CLASS_FUNCTION || family == SPV_CLASS_CONTROL_FLOW ||
+                   inst->opcode == SPV_OP_COPY_OBJECT
+               ? NULL
+               : inst->entry->name;
+}
+
+/* Compilers that keep ids show what they touched. With the others, everything counts as changed. */
+static bool survives_in(const struct sf_spv_module *output, const struct sf_spv_inst *inst)
+{
+    const struct sf_spv_inst *twin = output ? sf_spv_def(output, inst->id) : NULL;
+
+    return twin && twin->opcode == inst->opcode && twin->count == inst->count &&
+           memcmp(twin->operands, inst->operands, inst->count * sizeof *inst->operands) == 0;
+}
+
+static void add_word(struct sf_arena *arena, sf_string_vec *words, const char *word)
+{
+    if (!word || sf_has_string(words, word))
+        return;
+    sf_vec_push(arena, words, word);
+    for (uint32_t i = words->count - 1; i > 0 && strcmp(words->data[i - 1], word) > 0; i--) {
+        words->data[i] = words->data[i - 1];
+        words->data[i - 1] = word;
+    }
+}
+
+sf_string_vec sf_failure_shape(struct sf_arena *arena, const struct sf_trial *trial, const struct sf_outcome *outcome,
+                               bool whole)
+{
+    const struct sf_spv_module *module = sf_spv_module_read(arena, trial->program.bytes);
+    const struct sf_spv_module *output = sf_spv_module_read(arena, outcome->output);
+    sf_string_vec shape = {0};
+
+    if (!module)
+        return shape;
+    sf_spv_for_insts (inst, module, SF_SPV_FUNCTIONS)
+        add_word(arena, &shape, construct_name(inst));
+    /* A reducer cannot always peel the selections off a loop, and they would split one defect into several. */
+    if (!whole && sf_has_string(&shape, "loop")) {
+        shape.count = 0;
+        add_word(arena, &shape, "loop");
+    }
+    if (shape.count && !whole)
+        return shape;
+    sf_spv_for_module (inst, module)
+        if (!survives_in(output, inst))
+            add_word(arena, &shape, operation_name(module, inst));
+    return shape;
+}
+
+bool sf_shape_holds(const sf_string_vec *whole, const sf_string_vec *part)
+{
+    sf_vec_for (word, part)
+        if (!sf_has_string(whole, *word))
+            return false;
+    return true;
+}
+
+/* A pass's argument, such as an unroll factor, does not make another defect. */
+static const char *pass_name(struct sf_arena *arena, const char *flag)
+{
+    flag += strspn(flag, "-");
+    return sf_copy(arena, flag, strcspn(flag, "="));
+}
+
+const char *sf_signature(struct sf_arena *arena, const struct sf_subject *subject, const struct sf_trial *trial,
+                         const struct sf_outcome *outcome, const sf_string_vec *shape)
+{
+    enum { LONGEST_LABEL = 40 };
+    /* Stack frames name the place of a crash, whichever pass led there. */
+    bool passes_matter =
+        trial->passes.count && !(outcome->failure == SF_FAILURE_CRASH && strstr(outcome->cause, " at "));
+    const char *kind = sf_failure_name(outcome->failure);
+    struct sf_text key = {.arena = arena};
+
+    sf_text_printf(&key, "%s\n%s\n%s\n%s\n", subject->kind->name, kind, outcome->cause,
+                   shape ? sf_join(arena, shape, " ") : "");
+    for (uint32_t i = 0; passes_matter && i < trial->passes.count; i++)
+        sf_text_printf(&key, "%s ", pass_name(arena, trial->passes.data[i]));
+
+    char *label = sf_printf(arena, "%.*s", LONGEST_LABEL,
+                            pass_name(arena, passes_matter ? sf_vec_last(&trial->passes) : subject->kind->name));
+
+    for (char *at = label; *at; at++)
+        *at = (char)(isalnum((unsigned char)*at) ? *at : '-');
+    return sf_printf(arena, "%s-%s-%08x", kind, label, (uint32_t)sf_hash(sf_text_bytes(&key)));
+}
+
+const char *sf_read_known(struct sf_arena *arena, const char *path, sf_string_vec *signatures)
+{
+    struct sf_bytes text;
+    const char *error = sf_read_file(arena, path, &text);
+    uint32_t number = 0;
+
+    if (error)
+        return error;
+    text = sf_to_line_feeds(arena, sf_to_utf8(arena, text));
+    for (struct sf_bytes raw; sf_next_line(&text, &raw);) {
+        const char *line = sf_copy(arena, raw.data, raw.size);
+
+        number++;
+        line += strspn(line, " \t");
+        if (*line == '\0' || *line == '#')
+            continue;
+
+        size_t length = strcspn(line, " \t");
+
+        if (line[length + strspn(line + length, " \t")] == '\0')
+            return sf_printf(arena, "%s:%u: give a reason after the signature", path, number);
+        sf_vec_push(arena, signatures, sf_copy(arena, line, length));
+    }
+    return NULL;
+}

@@ -1,0 +1,27 @@
+/* Turns failures into findings: groups, confirms, reduces and stores them, within a share of the time. */
+#ifndef SF_CAMPAIGN_TRIAGE_H
+#define SF_CAMPAIGN_TRIAGE_H
+
+#include "core/base/map.h"
+#include "fuzzers/campaign/campaign.h"
+#include "fuzzers/campaign/finding.h"
+
+/* One per worker. Fill in the first three fields and zero the rest. */
+struct sf_triage {
+    struct sf_arena *arena;
+    const struct sf_campaign *campaign;
+    struct sf_subject *subject;
+
+    sf_finding_vec findings;
+    struct sf_map sightings, microseconds; /* per group of failures that look alike */
+    double seconds;
+};
+
+/* The subject's time limit while searching. A suspected hang then gets the user's whole limit. */
+double sf_search_timeout(const struct sf_campaign *campaign);
+
+/* Returns an error message, or NULL. */
+const char *sf_triage(struct sf_triage *triage, struct sf_arena *scratch, struct sf_trial trial,
+                      struct sf_outcome outcome, uint64_t program_index);
+
+#endif

@@ -1,0 +1,72 @@
+#include "fuzzers/oracles/optimized.h"
+
+#include "core/spirv/decode.h"
+#include "fuzzers/oracles/reference.h"
+
+enum { FUEL = 200000 };
+
+enum sf_verdict sf_judge_output_validity(struct sf_arena *arena, const char *tool, const struct sf_trial *trial,
+                                         struct sf_outcome *outcome)
+{
+    struct sf_report report = {.arena = arena};
+
+    outcome->output = sf_spv_to_host_order(arena, outcome->output);
+    sf_spirv_format.check(outcome->output, &trial->options, &report);
+
+    const struct sf_diagnostic *breach = sf_report_first_error(&report);
+
+    if (breach) {
+        outcome->failure = SF_FAILURE_INVALID_OUTPUT;
+        outcome->cause = breach->rule->id;
+        outcome->summary =
+            sf_printf(arena, "%s writes an invalid module: %s [%s]", tool, breach->message, breach->rule->id);
+    }
+    return sf_report_verdict(&report);
+}
+
+static const struct sf_dispatch *keep(struct sf_arena *arena, struct sf_dispatch dispatch)
+{
+    return sf_copy(arena, &dispatch, sizeof dispatch);
+}
+
+void sf_judge_output_meaning(struct sf_arena *arena, const char *tool, const struct sf_trial *trial,
+                             struct sf_outcome *outcome)
+{
+    /* The input must be free of undefined behaviour. The output may speculate an operation whose result it drops. */
+    const struct sf_ir_run_options strict = {.fuel = FUEL};
+    const struct sf_ir_run_options lenient = {.fuel = (uint64_t)FUEL * 4, .contain_undefined_arithmetic = true};
+
+    if (sf_bytes_equal(trial->program.bytes, outcome->output)) {
+        outcome->compared = true;
+        return;
+    }
+
+    const struct sf_reference *before = sf_reference_prepare(arena, trial->program.bytes, trial->inputs);
+    const struct sf_reference *after =
+        before->refusal ? before : sf_reference_prepare(arena, outcome->output, trial->inputs);
+
+    for (uint64_t set = 0; !after->refusal && set < (trial->inputs ? 1 : SF_INPUT_KINDS); set++) {
+        struct sf_dispatch inputs =
+            trial->inputs ? *trial->inputs : sf_reference_inputs(arena, before, trial->input_seed + set);
+        struct sf_dispatch expected = sf_dispatch_copy(arena, &inputs), actual = sf_dispatch_copy(arena, &inputs);
+
+        if (sf_reference_run(arena, before, &expected, &strict).outcome != SF_IR_FINISHED ||
+            sf_reference_run(arena, after, &actual, &lenient).outcome != SF_IR_FINISHED)
+            continue;
+
+        struct sf_comparison comparison = sf_dispatch_compare(&expected, &actual);
+
+        outcome->compared |= comparison.compared > 0;
+        if (comparison.differing) {
+            outcome->failure = SF_FAILURE_WRONG_CODE;
+            outcome->summary =
+                sf_printf(arena, "%s changes the result: word %u of set %u binding %u is 0x%08x, not 0x%08x", tool,
+                          comparison.index, comparison.buffer->set, comparison.buffer->binding, comparison.actual,
+                          comparison.expected);
+            outcome->inputs = keep(arena, inputs);
+            outcome->expected = keep(arena, expected);
+            outcome->actual = keep(arena, actual);
+            return;
+        }
+    }
+}
