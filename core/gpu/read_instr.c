@@ -327,6 +327,8 @@ static const char *take_modifiers(struct sf_arena *arena, struct sf_gpu_cursor *
 
         struct sf_gpu_modifier modifier = sf_gpu_modifier_parse((struct sf_bytes){start, size});
 
+        if (modifier.spelling->kind == SF_GPU_MOD_UNKNOWN && starts_operand(sf_gpu_cursor_over(modifier.text)))
+            return "a comma before an operand";
         sf_vec_push(arena, &instr->modifiers, modifier);
         instr->present |= (uint64_t)1 << modifier.spelling->kind;
     }

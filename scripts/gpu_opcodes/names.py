@@ -55,6 +55,7 @@ NO_DEFINITION = (r"s_(cmpk?|bitcmp[01]|setvskip|set_gpr|setpc|rfe|cbranch|setreg
                  r"v_(nop|clrexcp|pipeflush)")
 READS_MASK = r"v_(cndmask|addc_co|subb_co|subbrev_co)_.*"
 WRITES_MASK = r"v_(.*_co_u32|div_scale_.*|mad_[iu]64_.*)"
+FILLS_BUS = READS_MASK + r"|v_(div_fmas|movreld|madak|madmk)_.*"
 READS_M0 = r"[sv]_(movrel.*|swaprel_.*)|s_(sendmsg(halt)?|ttracedata)"
 
 # Facts that follow from an opcode's name.

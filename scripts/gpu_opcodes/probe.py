@@ -155,7 +155,10 @@ class Probe:
                   TAKES_INLINE=takes("1"), TAKES_LITERAL=literal,
                   HALF=takes("0xfff0") and not takes("0x12345"),
                   LOW_VGPRS=all([self.takes("_e32", "", index, "v64"), not self.takes("_e32", "", index, "v200")]))
-        if self.spelled[index][0] == "s" or "TAKES_SGPR" in slot.flags:
+        # Where the opcode itself fills the constant bus, that is the fault of a further scalar, not its position.
+        if "TAKES_INLINE" in slot.flags and self.named(names.FILLS_BUS):
+            slot.flags[:] = sorted({*slot.flags, "TAKES_SGPR", "TAKES_LITERAL", "TAKES_SPECIAL"})
+        elif self.spelled[index][0] == "s" or "TAKES_SGPR" in slot.flags:
             self.note(slot.flags, TAKES_SPECIAL=takes(special(slot.dwords)) or self.named("v_writelane_b32") or takes("m0"))
 
     def valu_modifiers(self, slots: list[Slot]) -> None:

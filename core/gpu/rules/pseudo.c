@@ -269,8 +269,6 @@ static void check_spill(struct sf_gpu_checker *checker, bool reloads)
 {
     const struct sf_gpu_instr *instr = checker->instr;
 
-    if (instr->operands.count != instr->opcode->most_operands)
-        return;
     expect_linear_vgpr(checker, &instr->operands.data[0]);
     sf_gpu_expect(checker, RULE(PSEUDO_SCALAR), &instr->operands.data[1], CONSTANT);
     sf_gpu_expect(checker, RULE(PSEUDO_SCALAR), reloads ? instr->definitions.data : &instr->operands.data[2],

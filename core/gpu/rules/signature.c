@@ -27,7 +27,11 @@ static void check_slot(struct sf_gpu_checker *checker, const struct sf_gpu_value
     bool spare_half = slot->role == SF_GPU_MASK && value->rc.bytes == 8 && !checker->exact &&
                       checker->instr->opcode->format != SF_GPU_VOPC;
 
-    if (!spare_half && !sf_gpu_is_at(value, SF_GPU_REG_NULL))
+    if (is_definition && value->rc.subdword && value->rc.bytes > 4)
+        sf_gpu_fail(checker, RULE(DEFINITION_SIZE),
+                    "%s ends inside a register, which only memory loads of that size can do",
+                    sf_gpu_name_of(checker, value));
+    else if (!spare_half && !sf_gpu_is_at(value, SF_GPU_REG_NULL))
         sf_gpu_expect_dwords(checker, is_definition ? RULE(DEFINITION_SIZE) : RULE(OPERAND_SIZE), value,
                              sf_gpu_slot_dwords(slot, checker->program->wave));
 }
