@@ -41,7 +41,11 @@ enum contents {
     HOLDS_MATRIX = 1 << 18,
     HOLDS_SPECIALIZED_LENGTH = 1 << 19,
     HOLDS_UNTYPED_POINTER = 1 << 20,
-    HOLDS_BUILT_IN = 1 << 21 /* a struct with a member decorated BuiltIn */
+    HOLDS_BUILT_IN = 1 << 21, /* a struct with a member decorated BuiltIn */
+    HOLDS_LAYOUT = 1 << 22,   /* Block, Offset or a stride */
+    HOLDS_SPECIALIZED_VECTOR = 1 << 23,
+    HOLDS_DESCRIPTOR = 1 << 24,    /* an opaque type that a descriptor heap can hold */
+    HOLDS_NON_DESCRIPTOR = 1 << 25 /* any other opaque type */
 };
 
 enum { NOT_A_MEMBER = -1 };
@@ -54,6 +58,7 @@ struct decoration {
     const uint32_t *operands; /* those after the decoration itself */
     uint32_t kind;            /* enum spv_decoration */
     int32_t member;
+    bool repeats; /* an earlier one of its kind, and so is not on its target's list */
 };
 
 struct decorations {
@@ -72,7 +77,8 @@ struct inst {
     const struct inst *type;
     const struct sf_spv_entry *entry;
     const struct use *uses;
-    const struct inst *root;   /* where a pointer comes from, through access chains and copies; else the instruction */
+    /* Where a pointer comes from, through access chains and copies; what arrays of arrays hold; else itself. */
+    const struct inst *root;
     struct function *function; /* or NULL */
     uint32_t block;            /* in its function, or SF_NO_NODE */
     uint32_t id;
@@ -85,13 +91,13 @@ struct inst {
     struct decorations decorations;
 
     /* The rest describes types. */
-    const struct inst *element;  /* component, column, array element, pointee, sampled type, image or return type */
-    struct decorations *members; /* of a struct, one for each */
-    uint32_t lanes;              /* 1 for a scalar, components, or columns; 0 if specialized, and for other types */
-    uint32_t contents;           /* enum contents */
-    uint16_t scalar;             /* of a scalar or a vector of them: OpTypeBool, OpTypeInt or OpTypeFloat; else 0 */
-    uint16_t width;              /* of a scalar or a vector of them; 0 for booleans */
-    uint16_t depth;              /* of nesting; it saturates */
+    const struct inst *element;   /* component, column, array element, pointee, sampled type, image or return type */
+    struct decorations *members;  /* of a struct, one for each */
+    uint32_t lanes;               /* 1 for a scalar, components, or columns; 0 if specialized, and for other types */
+    uint32_t contents;            /* enum contents */
+    uint16_t scalar;              /* of a scalar or a vector of them: OpTypeBool, OpTypeInt or OpTypeFloat; else 0 */
+    uint16_t width;               /* of a scalar or a vector of them; 0 for booleans */
+    uint16_t depth, struct_depth; /* of nesting; they saturate */
     bool is_signed;
 };
 
@@ -133,6 +139,7 @@ struct function {
     const struct inst **labels;
     struct sf_spv_cfg cfg; /* built after the instructions' own rules; empty for straight-line code */
     inst_vec calls;
+    inst_vec globals;      /* the variables that it uses */
     inst_vec modes;        /* its OpExecutionMode and OpExecutionModeId, the first of each mode */
     uint32_t entry_models; /* of the entry points that name it */
     uint32_t local_variable_count;
@@ -146,6 +153,17 @@ struct entry_point {
     const uint32_t *interface;
     uint32_t interface_count;
 };
+
+/* A type that an instruction lays over storage through an untyped pointer. */
+struct untyped_view {
+    const struct inst *inst, *type;
+    uint32_t storage_class;
+};
+
+/* Extensions that the grammar does not mention, because they only lift rules. */
+#define EXTENSION_AMD_GPU_SHADER_INT16 ((enum spv_extension)(SPV_EXTENSION_COUNT + 1))
+#define EXTENSION_AMD_GPU_SHADER_HALF_FLOAT ((enum spv_extension)(SPV_EXTENSION_COUNT + 2))
+#define EXTENSION_KHR_NON_SEMANTIC_INFO ((enum spv_extension)(SPV_EXTENSION_COUNT + 3))
 
 struct checker;
 typedef bool entry_point_test(const struct checker *checker, const struct entry_point *entry_point);
@@ -163,7 +181,7 @@ struct checker {
     uint32_t addressing_model, memory_model;
     uint32_t limited_contents; /* the 8- and 16-bit types that the capabilities allow in storage only */
     uint64_t capabilities[SPV_CAPABILITY_LIMIT / 64 + 1]; /* implied ones too */
-    uint64_t extensions[SPV_EXTENSION_COUNT / 64 + 1];
+    uint64_t extensions[SPV_EXTENSION_COUNT / 64 + 2];
 
     struct inst *insts; /* in order, with an OpNop before the first and after the last */
     uint32_t inst_count;
@@ -174,11 +192,13 @@ struct checker {
     SF_VEC(struct function *) functions;
     SF_VEC(struct entry_point) entry_points;
     inst_vec global_variables;
+    SF_VEC(struct untyped_view) untyped_views;
+    const struct inst *workgroup_size;             /* decorated BuiltIn WorkgroupSize, or NULL */
     SF_VEC(const struct decoration *) decorations; /* all, in order, but for those on groups themselves */
 
     /* Private to the functions below. */
     SF_VEC(struct reach) reaches;
-    struct sf_map unsupported_seen;
+    struct sf_map unsupported_seen, unique_types;
     struct sf_map memo; /* see memo_slot() */
 };
 

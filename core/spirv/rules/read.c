@@ -111,6 +111,17 @@ static bool report_undecoded(struct checker *checker, const struct inst *inst, s
     }
 }
 
+static enum spv_extension extension_named(const char *name)
+{
+    if (strcmp(name, "SPV_AMD_gpu_shader_int16") == 0)
+        return EXTENSION_AMD_GPU_SHADER_INT16;
+    if (strcmp(name, "SPV_AMD_gpu_shader_half_float") == 0)
+        return EXTENSION_AMD_GPU_SHADER_HALF_FLOAT;
+    if (strcmp(name, "SPV_KHR_non_semantic_info") == 0)
+        return EXTENSION_KHR_NON_SEMANTIC_INFO;
+    return sf_spv_extension_named(name);
+}
+
 static void note_declaration(struct checker *checker, struct inst *inst)
 {
     /* The conditional forms take their condition first. */
@@ -124,7 +135,7 @@ static void note_declaration(struct checker *checker, struct inst *inst)
         break;
     case SPV_OP_EXTENSION:
     case SPV_OP_CONDITIONAL_EXTENSION_INTEL:
-        extension = sf_spv_extension_named(operand_string(checker, inst, first));
+        extension = extension_named(operand_string(checker, inst, first));
         checker->extensions[extension / 64] |= (uint64_t)1 << extension % 64;
         break;
     case SPV_OP_EXT_INST_IMPORT:

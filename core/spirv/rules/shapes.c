@@ -33,16 +33,20 @@ static void include(const struct checker *checker, struct inst *type, const stru
     /* A pointer may have been declared forward, and not be described yet. */
     type->contents |= is_pointer(part) ? pointer_contents(checker, part) : part->contents;
     type->depth = (uint16_t)SF_MAX(type->depth, SF_MIN(part->depth + 1, UINT16_MAX));
+    type->struct_depth = (uint16_t)SF_MAX(type->struct_depth, SF_MIN(part->struct_depth + is_struct(type), UINT16_MAX));
 }
 
 static void describe_struct(const struct checker *checker, struct inst *type)
 {
-    if (has_decoration(type, SPV_DECORATION_BLOCK) || has_decoration(type, SPV_DECORATION_BUFFER_BLOCK))
-        type->contents |= HOLDS_BLOCK;
+    if (is_block(type))
+        type->contents |= HOLDS_BLOCK | HOLDS_LAYOUT;
     for (uint32_t i = 0; i < type->count; i++) {
         include(checker, type, operand(checker, type, i));
         if (find_decoration(&type->members[i], SPV_DECORATION_BUILT_IN))
             type->contents |= HOLDS_BUILT_IN;
+        if (find_decoration(&type->members[i], SPV_DECORATION_OFFSET) ||
+            find_decoration(&type->members[i], SPV_DECORATION_MATRIX_STRIDE))
+            type->contents |= HOLDS_LAYOUT;
     }
 }
 
@@ -62,6 +66,12 @@ static void describe_sequence(const struct checker *checker, struct inst *type)
         type->contents |= HOLDS_SPECIALIZED_LENGTH;
     if (type->opcode == SPV_OP_TYPE_VECTOR_ID_EXT)
         type->lanes = (uint32_t)length;
+    if (type->opcode == SPV_OP_TYPE_VECTOR_ID_EXT && length == 0)
+        type->contents |= HOLDS_SPECIALIZED_VECTOR;
+    if (is_array(type))
+        type->root = type->element->root;
+    if (has_decoration(type, SPV_DECORATION_ARRAY_STRIDE))
+        type->contents |= HOLDS_LAYOUT;
     if (type->opcode == SPV_OP_TYPE_MATRIX)
         type->contents |= HOLDS_MATRIX;
     if (is_vector(type)) {
@@ -112,14 +122,18 @@ void sf_spv_describe_type(struct checker *checker, struct inst *type)
     case SPV_OP_TYPE_SAMPLED_IMAGE:
     case SPV_OP_TYPE_SAMPLER:
         type->element = operand(checker, type, 0);
-        type->contents = HOLDS_IMAGE_OR_SAMPLER;
+        type->contents = HOLDS_IMAGE_OR_SAMPLER | HOLDS_DESCRIPTOR;
         break;
     case SPV_OP_TYPE_TENSOR_ARM:
         type->element = operand(checker, type, 0);
-        type->contents = HOLDS_OTHER_OPAQUE;
+        type->contents = HOLDS_OTHER_OPAQUE | HOLDS_DESCRIPTOR;
+        break;
+    case SPV_OP_TYPE_ACCELERATION_STRUCTURE_KHR:
+    case SPV_OP_TYPE_BUFFER_EXT:
+        type->contents = HOLDS_OTHER_OPAQUE | HOLDS_DESCRIPTOR;
         break;
     default:
-        type->contents = HOLDS_OTHER_OPAQUE;
+        type->contents = HOLDS_OTHER_OPAQUE | HOLDS_NON_DESCRIPTOR;
     }
 }
 
@@ -134,8 +148,13 @@ static void attach(struct checker *checker, struct decoration stated)
     struct decoration *decoration = sf_alloc_uninitialised(checker->arena, 1, sizeof *decoration);
 
     *decoration = stated;
-    decoration->next = list->first;
-    list->first = decoration;
+    decoration->repeats = find_decoration(list, stated.kind) != NULL;
+    if (!decoration->repeats) {
+        decoration->next = list->first;
+        list->first = decoration;
+    }
+    if (stated.kind == SPV_DECORATION_BUILT_IN && stated.operands[0] == SPV_BUILT_IN_WORKGROUP_SIZE)
+        checker->workgroup_size = target;
     if (stated.kind < 64)
         list->low_kinds |= (uint64_t)1 << stated.kind;
     if (target->opcode != SPV_OP_DECORATION_GROUP)

@@ -10,9 +10,53 @@ static const struct sf_rule rules[RULE_COUNT] = {
 #undef RULE
 };
 
+typedef bool family(struct checker *checker, const struct inst *inst);
+
+/* By the grammar's class of an opcode. What no family here takes goes to the value instructions. */
+static family *const families[SPV_CLASS_TYPE_DECLARATION + 1] = {
+    [SPV_CLASS_ANNOTATION] = sf_spv_check_annotation,
+    [SPV_CLASS_CONSTANT_CREATION] = sf_spv_check_constant,
+    [SPV_CLASS_CONTROL_FLOW] = sf_spv_check_control_flow,
+    [SPV_CLASS_DEBUG] = sf_spv_check_preamble,
+    [SPV_CLASS_EXTENSION] = sf_spv_check_preamble,
+    [SPV_CLASS_FUNCTION] = sf_spv_check_function,
+    [SPV_CLASS_MEMORY] = sf_spv_check_memory,
+    [SPV_CLASS_MISCELLANEOUS] = sf_spv_check_constant,
+    [SPV_CLASS_MODE_SETTING] = sf_spv_check_preamble,
+    [SPV_CLASS_TYPE_DECLARATION] = sf_spv_check_type,
+};
+
+static family *family_of(const struct inst *inst)
+{
+    if (inst->is_type)
+        return sf_spv_check_type;
+    switch (inst->opcode) {
+    case SPV_OP_IGNORE_INTERSECTION_KHR:
+    case SPV_OP_TERMINATE_RAY_KHR:
+    case SPV_OP_ABORT_KHR:
+        return sf_spv_check_control_flow;
+    case SPV_OP_SAMPLER_IMAGE_ADDRESSING_MODE_NV:
+        return sf_spv_check_preamble;
+    case SPV_OP_RAW_ACCESS_CHAIN_NV:
+    case SPV_OP_BUFFER_POINTER_EXT:
+        return sf_spv_check_pointer;
+    default:
+        return families[inst->entry->instruction_class];
+    }
+}
+
 static void check_in_family(struct checker *checker, const struct inst *inst)
 {
-    sf_spv_check_value(checker, inst);
+    family *own = family_of(inst);
+
+    if (!(own && own(checker, inst)) && !sf_spv_check_value(checker, inst))
+        sf_spv_unsupported(checker, inst, name_of(inst));
+    if (inst->broken)
+        return;
+    if (is_logical_pointer(inst->type))
+        sf_spv_check_pointer_use(checker, inst);
+    else if (is_limited(checker, inst->type))
+        sf_spv_check_limited_value(checker, inst);
 }
 
 static bool names_something_broken(const struct checker *checker, const struct inst *inst)
@@ -54,7 +98,7 @@ static void check_instructions(struct checker *checker)
 
 static uint32_t limited_contents(const struct checker *checker)
 {
-    if (!has_capability(checker, SPV_CAPABILITY_SHADER))
+    if (!is_shader(checker))
         return 0;
     return (has_capability(checker, SPV_CAPABILITY_INT8) ? 0 : HOLDS_INT8) |
            (has_capability(checker, SPV_CAPABILITY_INT16) ? 0 : HOLDS_INT16) |
@@ -65,16 +109,29 @@ static void check_module(struct checker *checker, size_t size)
 {
     if (!sf_spv_read_module(checker, size) || !sf_spv_check_layout(checker))
         return;
+
+    uint32_t earlier_errors = checker->report->error_count;
+
     checker->limited_contents = limited_contents(checker);
     sf_spv_resolve_ids(checker);
 
-    bool ids_are_sound = checker->report->error_count == 0;
+    bool ids_are_sound = checker->report->error_count == earlier_errors;
 
     sf_spv_collect_decorations(checker);
     sf_spv_build_call_graph(checker);
     check_instructions(checker);
-    if (ids_are_sound)
-        sf_spv_check_values_in_module(checker);
+    sf_vec_for (function, &checker->functions)
+        sf_spv_check_flow_graph(checker, *function);
+    /* These follow ids far and wide, so one that is missing would show as errors elsewhere. */
+    if (!ids_are_sound)
+        return;
+    sf_spv_check_decorations(checker);
+    sf_spv_check_entry_points(checker);
+    sf_spv_check_recursion(checker);
+    sf_spv_check_interfaces(checker);
+    sf_spv_check_block_layouts(checker);
+    sf_spv_check_variable_pointers(checker);
+    sf_spv_check_values_in_module(checker);
 }
 
 static int compare_positions(const void *left, const void *right)
@@ -149,10 +206,3 @@ const struct sf_format sf_spirv_format = {.name = "spirv",
                                           .check = check,
                                           .to_text = sf_spv_disassemble,
                                           .count_instructions = sf_spv_count_instructions};
-
-uint32_t sf_spv_check_memory_operands(struct checker *checker, const struct inst *inst, uint32_t index,
-                                      const struct inst *pointer, enum access access)
-{
-    (void)checker, (void)pointer, (void)access;
-    return index < inst->count ? index + 1 + (uint32_t)__builtin_popcount(inst->operands[index] & 0x3001a) : index;
-}
