@@ -1,0 +1,126 @@
+/* Measures the SPIR-V generator: its speed, the opcodes that it uses, and how much of its output is promised.
+ *
+ *     spirv_generator [COUNT]
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "core/ir/from_spirv/from_spirv.h"
+#include "core/spirv/decode.h"
+#include "fuzzers/generate/generator.h"
+#include "fuzzers/oracles/reference.h"
+
+enum { TIMED_SIZE = 300, WANTED_PERCENT = 80 };
+
+struct share {
+    uint64_t promised, all;
+};
+
+struct totals {
+    bool seen[SPV_OPCODE_LIMIT];
+    unsigned opcodes, finished, mostly_promised;
+    uint64_t most_iterations;
+    struct share words, float_words;
+};
+
+static void measure_speed(struct sf_arena *arena, struct sf_generate_request request, unsigned count)
+{
+    uint64_t instructions = 0;
+    clock_t start = clock();
+
+    request.size = TIMED_SIZE;
+    for (unsigned i = 0; i < count; i++) {
+        struct sf_choices choices = sf_choices_from_seed(1, i);
+
+        instructions += sf_spv_count_instructions(arena, sf_spirv_generator.generate(arena, &choices, &request));
+        sf_arena_reset(arena);
+    }
+    printf("spirv generator: %.0f modules per CPU second, of %.0f instructions on average\n",
+           count * (double)CLOCKS_PER_SEC / (double)(clock() - start), (double)instructions / count);
+}
+
+/* A word counts when the run changed it or left it unpromised, so padding and results not reached do not. */
+static struct share count_output(const struct sf_reference *reference, const struct sf_dispatch *before,
+                                 const struct sf_dispatch *after, struct share *float_words)
+{
+    const struct sf_buffer *old = sf_dispatch_find(before, SF_BUFFER_STORAGE, 0, 0, 0);
+    const struct sf_buffer *output = sf_dispatch_find(after, SF_BUFFER_STORAGE, 0, 0, 0);
+    const uint8_t *scalars = NULL;
+    struct share words = {0};
+
+    sf_vec_for (layout, &reference->layouts->buffers)
+        if (layout->kind == SF_BUFFER_STORAGE && layout->binding == 0)
+            scalars = layout->scalars;
+    for (uint32_t i = 0; output && i < output->size / 4; i++) {
+        bool is_promised = sf_buffer_promised_bits(output, i) == UINT32_MAX;
+        bool is_float = scalars && (scalars[4 * i] & SF_IR_BASE_MASK) == SF_IR_FLOAT;
+
+        if (is_promised && sf_buffer_word(old, i) == sf_buffer_word(output, i))
+            continue;
+        words.all++;
+        words.promised += is_promised;
+        float_words->all += is_float;
+        float_words->promised += is_float && is_promised;
+    }
+    return words;
+}
+
+static void measure_program(struct sf_arena *arena, struct sf_bytes binary, unsigned index, struct totals *totals)
+{
+    struct sf_spv_reader reader = sf_spv_reader_start(binary);
+
+    for (struct sf_spv_words inst; sf_spv_read(&reader, &inst);) {
+        totals->opcodes += !totals->seen[inst.opcode];
+        totals->seen[inst.opcode] = true;
+    }
+
+    const struct sf_reference *reference = sf_reference_prepare(arena, binary, NULL);
+    struct sf_dispatch before =
+        sf_reference_inputs(arena, reference, (uint64_t)index * SF_INPUT_KINDS + SF_INPUTS_MIXED);
+    struct sf_dispatch after = sf_dispatch_copy(arena, &before);
+    struct sf_ir_run run = sf_reference_run(arena, reference, &after, NULL);
+
+    if (run.outcome != SF_IR_FINISHED) {
+        if (getenv("SHADEFRAY_BENCH_VERBOSE"))
+            printf("program %u: %s\n", index, run.reason);
+        return;
+    }
+
+    struct share words = count_output(reference, &before, &after, &totals->float_words);
+
+    totals->finished++;
+    totals->most_iterations = SF_MAX(totals->most_iterations, run.loop_iterations);
+    totals->mostly_promised += 100 * words.promised >= WANTED_PERCENT * words.all;
+    totals->words.all += words.all;
+    totals->words.promised += words.promised;
+}
+
+static double percent(uint64_t part, uint64_t whole)
+{
+    return whole ? 100.0 * (double)part / (double)whole : 0;
+}
+
+int main(int argc, char **argv)
+{
+    static struct totals totals;
+    unsigned count = argc > 1 ? (unsigned)strtoul(argv[1], NULL, 10) : 10000;
+    struct sf_heap heap = {0};
+    struct sf_arena arena = {.heap = &heap};
+    struct sf_options options = sf_options_default();
+    const struct sf_generate_request request = {.options = &options};
+
+    measure_speed(&arena, request, count);
+    for (unsigned i = 0; i < count; i++) {
+        struct sf_choices choices = sf_choices_from_seed(1, i);
+
+        measure_program(&arena, sf_spirv_generator.generate(&arena, &choices, &request), i, &totals);
+        sf_arena_reset(&arena);
+    }
+    printf("  of %u at the default size: %u opcodes; %.1f%% run to the end, in at most %ju iterations\n", count,
+           totals.opcodes, percent(totals.finished, count), (uintmax_t)totals.most_iterations);
+    printf("  %.1f%% also have %d%% of their written words promised; in all %.1f%% of words, %.1f%% of %ju floats\n",
+           percent(totals.mostly_promised, count), WANTED_PERCENT, percent(totals.words.promised, totals.words.all),
+           percent(totals.float_words.promised, totals.float_words.all), (uintmax_t)totals.float_words.all);
+    return 0;
+}

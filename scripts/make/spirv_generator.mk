@@ -1,0 +1,11 @@
+# The SPIR-V generator's benchmark.
+
+.PHONY: bench bench-spirv-generator
+
+bench: bench-spirv-generator
+bench-spirv-generator: build/bench/spirv_generator
+	@$<
+
+build/bench/spirv_generator: build/obj/release/bench/spirv_generator.o build/obj/release/all.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
