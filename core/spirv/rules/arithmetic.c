@@ -39,8 +39,6 @@ static bool check_integer_dot_product(struct checker *checker, const struct inst
     bool is_unsigned = inst->opcode == SPV_OP_U_DOT || inst->opcode == SPV_OP_U_DOT_ACC_SAT;
     bool packed = operand_kind(checker, inst, inst->count - 1) == SPV_KIND_PACKED_VECTOR_FORMAT;
 
-    if (!mixed && !sf_spv_expect_type(checker, RULE_DOT_PRODUCT_OPERAND_TYPE, inst, 1, first, "the type of Vector 1"))
-        return false;
     if (!is_vector(first)) {
         if (!packed || first->width != 32)
             return report(checker, RULE_DOT_PRODUCT_PACKING, inst,

@@ -108,9 +108,9 @@ static const struct built_in built_ins[] = {
     {B(GLOBAL_INVOCATION_ID),               IVEC3,   GROUPED,            0,                4236, 4237, 4238},
     {B(LOCAL_INVOCATION_ID),                IVEC3,   GROUPED,            0,                4281, 4282, 4283},
     {B(LOCAL_INVOCATION_INDEX),             INT32,   GROUPED,            0,                4284, 4285, 4286},
-    {B(NUM_SUBGROUPS),                      INT32,   GROUPED,            0,                4293, 4294, 4295},
+    {B(NUM_SUBGROUPS),                      INT32,   GROUPED,            0,                4293, 4294, 4295, NOT_MEMBER},
     {B(NUM_WORKGROUPS),                     IVEC3,   GROUPED,            0,                4296, 4297, 4298},
-    {B(SUBGROUP_ID),                        INT32,   GROUPED,            0,                4367, 4368, 4369},
+    {B(SUBGROUP_ID),                        INT32,   GROUPED,            0,                4367, 4368, 4369, NOT_MEMBER},
     {B(WORKGROUP_ID),                       IVEC3,   GROUPED,            0,                4422, 4423, 4424},
     {B(WORKGROUP_SIZE),                     IVEC3,   GROUPED,            0,                4425, 4426, 4427},
     {B(SUBGROUP_EQ_MASK),                   IVEC4,   ALL,                0,                0, 4370, 4371, NOT_MEMBER},
@@ -258,6 +258,21 @@ static bool check_direction(struct checker *checker, const struct inst *variable
                        allowed ? sf_spv_describe_models(checker, models & ~allowed) : "");
 }
 
+/* Only stages that see several vertices or primitives at once take the extra array. */
+static bool check_arrayed(struct checker *checker, const struct inst *variable, const struct built_in *built_in,
+                          uint32_t models)
+{
+    bool input = storage_class_of(variable->type) == SPV_STORAGE_CLASS_INPUT;
+    uint32_t arrayed_models = !input                                                    ? CONTROL | MESH
+                              : has_decoration(variable, SPV_DECORATION_PER_VERTEX_KHR) ? ALL
+                                                                                        : LATER_GEOMETRY;
+
+    return !(models & ~arrayed_models) || has_type(checker, built_in, data_type_of(checker, variable)) ||
+           report_vuid(checker, RULE_BUILT_IN_TYPE, variable, vuid_of(checker, built_in->value, built_in->type_vuid),
+                       "%s has an extra array level, which %s does not give it", name_of_built_in(built_in->value),
+                       sf_spv_describe_models(checker, models & ~arrayed_models));
+}
+
 static bool keeps_depth(const struct checker *checker, const struct entry_point *entry_point)
 {
     (void)checker;
@@ -330,7 +345,8 @@ static void check_variable(struct checker *checker, const struct inst *variable)
     uint32_t models =
         walk.block || has_decoration(variable, SPV_DECORATION_BUILT_IN) ? sf_spv_models_using(variable) : 0;
 
-    while (next_built_in(&walk) && check_direction(checker, variable, walk.built_in, models))
+    while (next_built_in(&walk) && check_direction(checker, variable, walk.built_in, models) &&
+           (walk.decorations != &variable->decorations || check_arrayed(checker, variable, walk.built_in, models)))
         check_conditions(checker, variable, walk.built_in->value, models);
 }
 

@@ -85,7 +85,8 @@ static bool check_vector_construct(struct checker *checker, const struct inst *i
     uint64_t given = 0;
     bool counted = true;
 
-    if (inst->count < 2 && inst->type->opcode == SPV_OP_TYPE_VECTOR)
+    if (inst->count < 2 && inst->type->opcode == SPV_OP_TYPE_VECTOR &&
+        !has_capability(checker, SPV_CAPABILITY_LONG_VECTOR_EXT))
         return report(checker, RULE_COMPOSITE_PART_COUNT, inst, "a vector is built from at least 2 constituents");
     for (uint32_t i = 0; i < inst->count; i++) {
         const struct inst *type = operand_type(checker, inst, i);

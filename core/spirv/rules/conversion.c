@@ -39,6 +39,19 @@ static bool check_address(struct checker *checker, const struct inst *inst, cons
                   integer->width);
 }
 
+/* SPV_INTEL_masked_gather_scatter has vectors of pointers, which convert lane by lane. */
+static void check_address_vector(struct checker *checker, const struct inst *inst, const struct inst *pointers,
+                                 const struct inst *integers)
+{
+    if (!is_vector(pointers) || !is_pointer(pointers->element) || !is_ints(integers) ||
+        pointers->lanes != integers->lanes)
+        report(checker, RULE_CONVERSION_OPERAND_TYPE, inst,
+               "converts between %s and %s, but needs a pointer for each integer", sf_spv_describe(checker, pointers),
+               sf_spv_describe(checker, integers));
+    else
+        check_address(checker, inst, pointers->element, integers);
+}
+
 static void check_cast(struct checker *checker, const struct inst *inst)
 {
     const struct inst *result = inst->type, *source = operand_type(checker, inst, 0);
@@ -87,6 +100,13 @@ bool sf_spv_check_conversion(struct checker *checker, const struct inst *inst)
     const struct sf_spv_signature *signature = sf_spv_signature(inst->opcode);
     const struct inst *result = inst->type, *source = operand_type(checker, inst, 0);
 
+    if (is_vector(result) && has_capability(checker, SPV_CAPABILITY_MASKED_GATHER_SCATTER_INTEL) &&
+        (inst->opcode == SPV_OP_CONVERT_PTR_TO_U || inst->opcode == SPV_OP_CONVERT_U_TO_PTR)) {
+        bool to_pointers = inst->opcode == SPV_OP_CONVERT_U_TO_PTR;
+
+        check_address_vector(checker, inst, to_pointers ? result : source, to_pointers ? source : result);
+        return true;
+    }
     if (!signature) {
         const struct row *row = find_row(casts, inst->opcode);
 

@@ -45,7 +45,7 @@ bool sf_spv_check_coordinate(struct checker *checker, const struct inst *inst, u
 static bool check_access_coordinate(struct checker *checker, const struct inst *inst, uint32_t access,
                                     const struct image *image)
 {
-    uint64_t terms = access & ACCESS_WITH_SAMPLER ? FLOAT : INT;
+    uint64_t terms = access & ACCESS_WITH_SAMPLER ? FLOAT : access & ACCESS_FETCH ? INT : INT | FLOAT;
     uint32_t lanes = plane_size(image) + image->arrayed + !!(access & ACCESS_PROJECTIVE);
 
     if ((access & ~ACCESS_SPARSE) == ACCESS_EXPLICIT_LOD && has_capability(checker, SPV_CAPABILITY_KERNEL))
@@ -185,8 +185,6 @@ bool sf_spv_check_image_access(struct checker *checker, const struct inst *inst,
     struct image image = image_of(operand_type(checker, inst, IMAGE_OPERAND));
     const struct inst *texel = texel_type(checker, inst, access);
 
-    if ((access & ACCESS_SPARSE) && (access & ACCESS_PROJECTIVE))
-        return report(checker, RULE_IMAGE_RESERVED, inst, "%s is reserved, and must not be used", name_of(inst));
     if (!texel ||
         !sf_spv_expect_operand(checker, RULE_IMAGE_OPERAND_TYPE, inst, IMAGE_OPERAND,
                                access & ACCESS_WITH_SAMPLER ? OPAQUE(SAMPLED_IMAGE) : OPAQUE(IMAGE)) ||

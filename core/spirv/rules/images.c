@@ -200,7 +200,6 @@ static bool check_size_query(struct checker *checker, const struct inst *inst, c
 static void check_query(struct checker *checker, const struct inst *inst)
 {
     struct image image = image_of(operand_type(checker, inst, 0));
-    bool kernel = has_capability(checker, SPV_CAPABILITY_KERNEL);
 
     switch (inst->opcode) {
     case SPV_OP_IMAGE_QUERY_SIZE:
@@ -214,7 +213,7 @@ static void check_query(struct checker *checker, const struct inst *inst)
         check_size_query(checker, inst, &image);
         break;
     case SPV_OP_IMAGE_QUERY_LOD:
-        sf_spv_check_coordinate(checker, inst, 1, kernel ? INT | FLOAT : FLOAT, plane_size(&image));
+        sf_spv_check_coordinate(checker, inst, 1, FLOAT, plane_size(&image));
         sf_spv_require_derivatives(checker, RULE_IMAGE_STAGE, inst);
         break;
     case SPV_OP_IMAGE_QUERY_LEVELS:

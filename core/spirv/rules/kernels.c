@@ -48,7 +48,7 @@ static const struct row others[] = {
     {SPV_OP_UNTYPED_PREFETCH_KHR,          0,             {IN(GLOBAL_STORAGE), INT | SCALAR, INT32 | CONSTANT,
                                                            INT32 | CONSTANT, INT32 | CONSTANT}},
     {SPV_OP_GENERIC_PTR_MEM_SEMANTICS,     UINT32,        {IN(GENERIC_STORAGE)}},
-    {SPV_OP_SIZE_OF,                       INT32,         {POINTER}},
+    {SPV_OP_SIZE_OF,                       INT32,         {ANYTHING}},
 
     {SPV_OP_ENQUEUE_MARKER,                INT32,         {OPAQUE(QUEUE), EVENT_LISTS}},
     {SPV_OP_RETAIN_EVENT,                  0,             {EVENT}},
@@ -126,6 +126,8 @@ bool sf_spv_check_kernel(struct checker *checker, const struct inst *inst)
         return true;
     if (inst->opcode == SPV_OP_GROUP_ASYNC_COPY || inst->opcode == SPV_OP_UNTYPED_GROUP_ASYNC_COPY_KHR)
         check_copy(checker, inst);
+    else if (inst->opcode == SPV_OP_SIZE_OF && !is_pointer(operand(checker, inst, 0)))
+        sf_spv_expect_operand(checker, RULE_KERNEL_OPERAND_TYPE, inst, 0, POINTER);
     else if (row->operands[0] == PIPE && literal(operand_type(checker, inst, 0), 0) == SPV_ACCESS_QUALIFIER_READ_WRITE)
         report(checker, RULE_KERNEL_PIPE_ACCESS, inst, "the pipe is ReadWrite, but must be ReadOnly or WriteOnly");
     return true;

@@ -138,15 +138,22 @@ const char *sf_spv_expected(struct checker *checker, uint64_t terms)
     return sf_text_string(&text);
 }
 
+/* The grammar's entry for an extended instruction if it has one, or else for the opcode. */
+static const struct sf_spv_entry *entry_of(const struct inst *inst)
+{
+    const struct sf_spv_entry *entry =
+        is_extended(inst) ? sf_spv_by_value(&sf_spv_sets[inst->set], inst->operands[1]) : NULL;
+
+    return entry ? entry : inst->entry;
+}
+
 const char *sf_spv_operand_name(const struct inst *inst, uint32_t index)
 {
-    const struct sf_spv_entry *entry = inst->entry;
+    const struct sf_spv_entry *entry = index < first_argument(inst) ? inst->entry : entry_of(inst);
 
-    if (is_extended(inst) && index >= 2) {
-        entry = sf_spv_by_value(&sf_spv_sets[inst->set], inst->operands[1]);
-        index -= 2;
-    }
-    if (!entry || !entry->operand_count)
+    if (entry != inst->entry)
+        index -= first_argument(inst);
+    if (!entry->operand_count)
         return "an operand";
     if (index < entry->operand_count)
         return entry->operands[index].name;
@@ -245,7 +252,8 @@ bool sf_spv_check_row(struct checker *checker, const struct inst *inst, const st
                       const struct row *row)
 {
     return check_terms(checker, inst, family, row->result, row->operands, ROW_OPERANDS) &&
-           (!row->models || sf_spv_require_models(checker, family->stage, inst, row->models, NULL, name_of(inst)));
+           (!row->models ||
+            sf_spv_require_models(checker, family->stage, inst, row->models, NULL, entry_of(inst)->name));
 }
 
 const struct row *sf_spv_find_row(const struct row *rows, size_t count, uint32_t opcode)

@@ -176,7 +176,7 @@ static bool check_unequal(struct checker *checker, const struct inst *inst, uint
     if (!int_operand(checker, inst, UNEQUAL_SEMANTICS - 1, &equal))
         return true;
     if (!(equal & SPV_MEMORY_SEMANTICS_SEQUENTIALLY_CONSISTENT) && (bits & ORDERS) &&
-        ((bits & SPV_MEMORY_SEMANTICS_SEQUENTIALLY_CONSISTENT) || !(equal & ACQUIRES)))
+        ((bits & SPV_MEMORY_SEMANTICS_SEQUENTIALLY_CONSISTENT) || !(equal & ORDERS)))
         return report_vuid(checker, RULE_SEMANTICS_UNEQUAL, inst, VUID("UnequalMemorySemantics-10876"),
                            "the Unequal semantics have a stronger order than the Equal ones");
     if (checker->vulkan && (bits & VULKAN_STORAGE & ~equal))

@@ -34,8 +34,8 @@ static void check_per_dimension(struct checker *checker, const struct inst *inst
     uint64_t dimensions;
 
     if (int_operand(checker, type, 0, &dimensions) && dimensions * each != inst->count - first)
-        report(checker, RULE_TENSOR_ADDRESSING_DIMENSIONS, inst, "gives %u values for %u dimensions",
-               inst->count - first, (uint32_t)dimensions);
+        report(checker, RULE_TENSOR_ADDRESSING_DIMENSIONS, inst, "gives %u values, but %u dimensions take %u",
+               inst->count - first, (uint32_t)dimensions, (uint32_t)dimensions * each);
     for (uint32_t i = first; i < inst->count; i++)
         sf_spv_expect_operand(checker, RULE_TENSOR_ADDRESSING_TYPE, inst, i, INT32);
 }
