@@ -7,6 +7,6 @@
  * convert.c. */
 typedef int cli_conversion(struct cli *cli, const char *path, const struct sf_input *input, struct sf_bytes *output);
 
-cli_conversion cli_spirv_to_ir, cli_spirv_to_aco, cli_gpu_to_amdgcn;
+cli_conversion cli_spirv_to_ir, cli_ir_to_ir, cli_spirv_to_aco, cli_gpu_to_amdgcn;
 
 #endif

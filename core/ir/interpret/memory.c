@@ -297,7 +297,7 @@ void sf_ir_access_memory(struct sf_ir_machine *machine, const struct sf_ir_comma
 
         sf_ir_set_cell(machine, &machine->invocation->cells[command->dest],
                        bound ? (struct sf_ir_scalar){bound->buffer->size} : SF_IR_UNDEFINED_SCALAR);
-    } else if (sf_ir_spend(machine, command->count / 8)) {
+    } else if (sf_ir_spend(machine, command->count / (machine->forks.count ? 1 : 8))) {
         for (uint32_t i = 0; i < command->count; i++)
             run_component(machine, command, i);
     }

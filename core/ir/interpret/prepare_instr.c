@@ -201,7 +201,8 @@ static struct sf_ir_command buffer_command(struct sf_ir_preparer *preparer, cons
                                            enum sf_ir_command_kind kind, enum sf_buffer_kind buffer_kind)
 {
     bool pushed = buffer_kind == SF_BUFFER_PUSH_CONSTANT;
-    struct sf_ir_command command = {kind, sf_ir_dest_bit_size(instr), .count = SF_MAX(instr->components, 1),
+    struct sf_ir_command command = {kind, sf_ir_dest_bit_size(instr),
+                                    .count = sf_ir_intrinsic_is_vectorised(instr->op) ? instr->components : 1,
                                     .memory = {.buffer_kind = buffer_kind}};
 
     for (uint32_t i = 0; i < instr->src_count; i++)
