@@ -55,13 +55,8 @@ static void print_buffer(const struct sf_buffer *buffer)
         if (i % WORDS_PER_LINE == 0)
             printf("%6u:", i * 4);
         putchar(' ');
-        for (unsigned shift = 32; shift > 0;) {
-            shift -= 8;
-            if ((promised >> shift & 0xff) == 0xff)
-                printf("%02x", word >> shift & 0xff);
-            else
-                fputs("??", stdout);
-        }
+        for (int shift = 28; shift >= 0; shift -= 4)
+            putchar((promised >> shift & 0xf) == 0xf ? "0123456789abcdef"[word >> shift & 0xf] : '?');
         if (i % WORDS_PER_LINE == WORDS_PER_LINE - 1 || i == buffer->size / 4 - 1)
             putchar('\n');
     }
@@ -181,7 +176,7 @@ const struct cli_command cli_run = {
     .name = "run",
     .usage = "FILE [OPTION]...",
     .summary = "Execute a compute shader on the interpreter or a Vulkan device, and print its buffers.",
-    .details = "The interpreter prints ?? for each byte that a correct driver may compute differently.",
+    .details = "The interpreter prints ? for each digit that a correct driver may compute differently.",
     .example = "shadefray run shader.spv --seed 2 --spec 0=16",
     .options = options,
     .starts_programs = true,

@@ -100,16 +100,24 @@ static void apply_group(struct translator *self, const struct sf_spv_inst *inst)
     }
 }
 
+/* Once this holds, the operands that the grammar demands can be read without a check. */
+static bool has_required_operands(const struct sf_spv_inst *inst)
+{
+    const struct sf_spv_entry *entry = inst->entry;
+
+    return entry && (inst->count >= entry->operand_count || entry->operands[inst->count].quantifier != SF_SPV_ONE);
+}
+
 static void index_module(struct translator *self)
 {
     uint32_t count = 0;
 
     sf_spv_for_module (inst, self->module) {
         self->inst = inst;
-        if (!inst->entry && sf_spv_opcode(inst->opcode))
-            sf_lower_malformed(self, "its operands cannot be decoded");
-        if (!inst->entry)
+        if (!sf_spv_opcode(inst->opcode))
             sf_lower_unsupported(self, "opcode %u", inst->opcode);
+        if (!has_required_operands(inst))
+            sf_lower_malformed(self, "it has too few operands");
         if (inst->entry->has_result && (!inst->id || sf_spv_def(self->module, inst->id) != inst))
             sf_lower_malformed(self, "its result id is 0, or is defined twice");
         inst->mark = inst->id ? count++ : 0;
@@ -183,9 +191,10 @@ static void read_float_controls(struct translator *self)
 {
     sf_spv_for_insts (inst, self->module, SF_SPV_MODES) {
         uint8_t *sizes = float_control(&self->shader->float_controls, mode_of(self, inst));
+        uint32_t width = sf_spv_operand(inst, 2);
 
-        if (sizes && sf_ir_is_bit_size(inst->operands[2]) && inst->operands[2] != 8)
-            *sizes |= inst->operands[2];
+        if (sizes && (width == 16 || width == 32 || width == 64))
+            *sizes |= width;
     }
 }
 
@@ -198,7 +207,7 @@ static void read_workgroup_size(struct translator *self, const struct sf_spv_ins
         self->inst = inst;
         for (unsigned i = 0; i < 3; i++) {
             if (mode_of(self, inst) == SPV_EXECUTION_MODE_LOCAL_SIZE)
-                size[i] = inst->operands[2 + i];
+                size[i] = sf_spv_operand(inst, 2 + i);
             else if (mode_of(self, inst) == SPV_EXECUTION_MODE_LOCAL_SIZE_ID)
                 size[i] = sf_lower_constant_operand(self, 2 + i);
         }
