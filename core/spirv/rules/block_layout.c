@@ -143,7 +143,7 @@ static struct extent measure_array(const struct measure *measure, const struct i
     if (element.faulty)
         return faulty;
     if (!decoration)
-        return has_array_stride(type) || is_block(type->element)
+        return has_array_stride(type) || is_block(type->element) || type->contents & HOLDS_DESCRIPTOR
                    ? array
                    : fail(measure, RULE_BLOCK_UNSTATED, "has the array %%%u with no ArrayStride", type->id);
 

@@ -44,8 +44,8 @@ enum contents {
     HOLDS_BUILT_IN = 1 << 21, /* a struct with a member decorated BuiltIn */
     HOLDS_LAYOUT = 1 << 22,   /* Block, Offset or a stride */
     HOLDS_SPECIALIZED_VECTOR = 1 << 23,
-    HOLDS_DESCRIPTOR = 1 << 24,    /* an opaque type that a descriptor heap can hold */
-    HOLDS_NON_DESCRIPTOR = 1 << 25 /* any other opaque type */
+    HOLDS_DESCRIPTOR = 1 << 24, /* an opaque type that a descriptor can stand for */
+    HOLDS_NON_HEAP = 1 << 25    /* an opaque type that a descriptor heap cannot hold */
 };
 
 enum { NOT_A_MEMBER = -1 };
@@ -163,6 +163,7 @@ struct untyped_view {
 /* Extensions that the grammar does not mention, because they only lift rules. */
 #define EXTENSION_AMD_GPU_SHADER_INT16 ((enum spv_extension)(SPV_EXTENSION_COUNT + 1))
 #define EXTENSION_AMD_GPU_SHADER_HALF_FLOAT ((enum spv_extension)(SPV_EXTENSION_COUNT + 2))
+#define EXTENSION_REPEATED_TYPES ((enum spv_extension)(SPV_EXTENSION_COUNT + 4))
 #define EXTENSION_KHR_NON_SEMANTIC_INFO ((enum spv_extension)(SPV_EXTENSION_COUNT + 3))
 
 struct checker;

@@ -235,7 +235,7 @@ static bool check_size_of(struct checker *checker, const struct inst *inst)
 
     if (!is_int(inst->type) || (inst->type->width != 32 && inst->type->width != 64))
         return report_type(checker, inst, "a 32- or 64-bit integer");
-    if (!(measured->contents & HOLDS_DESCRIPTOR) || measured->depth || measured->opcode == SPV_OP_TYPE_SAMPLED_IMAGE)
+    if (!(measured->contents & HOLDS_DESCRIPTOR) || measured->depth || measured->contents & HOLDS_NON_HEAP)
         return report(checker, RULE_CONSTANT_TYPE, inst, "%%%u is not the type of a descriptor", measured->id);
     return true;
 }

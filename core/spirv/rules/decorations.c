@@ -20,6 +20,11 @@ static bool check_form(struct checker *checker, const struct inst *inst, uint32_
                       decoration_name(inst->operands[index]), takes_ids ? "ids" : "no ids", name_of(inst));
     if (inst->opcode == SPV_OP_MEMBER_DECORATE_ID_EXT && inst->operands[index] != DECORATION(OFFSET_ID_EXT))
         return report(checker, RULE_DECORATION_FORM, inst, "%s is only for OffsetIdEXT", name_of(inst));
+    if (takes_ids && operand(checker, inst, 0)->opcode == SPV_OP_DECORATION_GROUP)
+        return report(checker, RULE_DECORATION_GROUP, inst, "a group cannot have a decoration with ids");
+    if (takes_ids && operand(checker, inst, index + 1) > operand(checker, inst, 0))
+        return report(checker, RULE_DECORATION_OPERAND, inst, "%%%u is defined after the target",
+                      inst->operands[index + 1]);
     return true;
 }
 
@@ -204,6 +209,10 @@ static bool check_placement(struct checker *checker, const struct decoration *de
 
     if (on_member && placement.not_on_members)
         return report(checker, RULE_DECORATION_TARGET, decoration->inst, "%s cannot be on a member", name);
+    /* Early front ends put a matrix's layout on its type, through a group. */
+    if (placement.target == NO_ID && target->opcode == SPV_OP_TYPE_MATRIX &&
+        decoration->inst->operands[0] != target->id)
+        return true;
     if (!on_member && !is_target(target, placement.target))
         return report_target(checker, decoration, NULL, target_names[placement.target]);
     if (decoration->repeats && decoration->kind != DECORATION(USER_SEMANTIC) &&
@@ -333,6 +342,14 @@ static bool has_fast_math_default(const struct checker *checker, const struct en
     return sf_spv_find_mode(entry_point, SPV_EXECUTION_MODE_FP_FAST_MATH_DEFAULT) != NULL;
 }
 
+static bool meets_fast_math_default(struct checker *checker, const struct inst *inst)
+{
+    for (const struct use *use = inst->function ? NULL : inst->uses; use; use = use->next)
+        if (sf_spv_reached_from(checker, use->user, has_fast_math_default))
+            return true;
+    return sf_spv_reached_from(checker, inst, has_fast_math_default) != NULL;
+}
+
 static bool check_float_freedom(struct checker *checker, const struct decoration *decoration)
 {
     bool is_mask = decoration->kind == DECORATION(FP_FAST_MATH_MODE);
@@ -341,7 +358,7 @@ static bool check_float_freedom(struct checker *checker, const struct decoration
         return false;
     if (has_capability(checker, SPV_CAPABILITY_FLOAT_CONTROLS2) &&
         (!is_mask || decoration->operands[0] & SPV_FP_FAST_MATH_MODE_FAST) &&
-        sf_spv_reached_from(checker, decoration->target, has_fast_math_default))
+        meets_fast_math_default(checker, decoration->target))
         return report(checker, RULE_DECORATION_CONFLICT, decoration->inst, "FPFastMathDefault excludes %s",
                       is_mask ? "Fast" : "NoContraction");
     return true;
@@ -352,9 +369,8 @@ static bool check_layout_id(struct checker *checker, const struct decoration *de
     const struct inst *value = def(checker, decoration->operands[0]);
     uint64_t number;
 
-    if (!is_int32(value->type) || value > decoration->target)
-        return report(checker, RULE_DECORATION_OPERAND, decoration->inst,
-                      "%%%u is not a 32-bit integer ahead of the type", value->id);
+    if (!is_int32(value->type))
+        return report(checker, RULE_DECORATION_OPERAND, decoration->inst, "%%%u is not a 32-bit integer", value->id);
     if (decoration->kind == DECORATION(ARRAY_STRIDE_ID_EXT) && int_value(value, &number) && number == 0)
         return report(checker, RULE_DECORATION_OPERAND, decoration->inst, "the stride is 0");
     return true;

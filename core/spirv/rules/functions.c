@@ -66,11 +66,24 @@ static bool check_pointer_argument(struct checker *checker, const struct inst *i
                   argument->id);
 }
 
+static bool has_decorations_of(const struct decorations *given, const struct decorations *expected)
+{
+    for (const struct decoration *wanted = expected->first; wanted; wanted = wanted->next) {
+        const struct decoration *found = find_decoration(given, wanted->kind);
+        bool has_operand = wanted->operands < wanted->inst->operands + wanted->inst->count;
+
+        if (!found || (has_operand && found->operands[0] != wanted->operands[0]))
+            return false;
+    }
+    return true;
+}
+
 /* HLSL front ends pass a buffer's struct where a local copy's is due, and leave that for legalization. */
 static bool awaits_legalization(struct checker *checker, const struct inst *given, const struct inst *expected)
 {
     return has_option(checker, SF_BEFORE_HLSL_LEGALIZATION) && given->opcode == SPV_OP_TYPE_POINTER &&
-           expected->opcode == SPV_OP_TYPE_POINTER &&
+           expected->opcode == SPV_OP_TYPE_POINTER && has_decorations_of(&given->decorations, &expected->decorations) &&
+           has_decorations_of(&given->element->decorations, &expected->element->decorations) &&
            (given->element == expected->element || sf_spv_logically_match(checker, given->element, expected->element));
 }
 

@@ -78,6 +78,10 @@ static bool may_stand_in_block(const struct inst *inst)
 static bool place_declaration(struct checker *checker, struct walk *walk, const struct inst *inst,
                               enum sf_spv_section section)
 {
+    /* Alias scopes are declared for decorations to name, and may stand among them. */
+    if (inst->opcode >= SPV_OP_ALIAS_DOMAIN_DECL_INTEL && inst->opcode <= SPV_OP_ALIAS_SCOPE_LIST_DECL_INTEL &&
+        walk->section <= SF_SPV_ANNOTATIONS)
+        section = SF_SPV_ANNOTATIONS;
     if (section < walk->section)
         return report(checker, RULE_LAYOUT_ORDER, inst, "%s belongs with the %s, but follows the %s", name_of(inst),
                       section_names[section], section_names[walk->section]);

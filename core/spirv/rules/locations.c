@@ -6,8 +6,9 @@
 
 enum { COMPONENTS = 4, ALL_COMPONENTS = 0xf };
 
-/* Locations are counted apart for each direction, for patches, and for the second source of blending. */
-enum space { IN_OUTPUTS = 1, IN_PATCHES = 2, IN_SECOND_SOURCE = 4 };
+/* Locations are counted apart for each direction, for patches, for the second source of blending, and for each geometry
+ * stream. */
+enum space { IN_OUTPUTS = 1, IN_PATCHES = 2, IN_SECOND_SOURCE = 4, PER_STREAM = 8 };
 
 struct range {
     uint64_t first, end;
@@ -97,7 +98,8 @@ static bool add_variable(struct checker *checker, range_vec *ranges, uint32_t mo
                           .space =
                               (variable->operands[0] == SPV_STORAGE_CLASS_OUTPUT ? IN_OUTPUTS : 0) |
                               (has_decoration(variable, DECORATION(PATCH)) ? IN_PATCHES : 0) |
-                              (decoration_value(&variable->decorations, DECORATION(INDEX)) ? IN_SECOND_SOURCE : 0)};
+                              (decoration_value(&variable->decorations, DECORATION(INDEX)) ? IN_SECOND_SOURCE : 0) |
+                              decoration_value(&variable->decorations, DECORATION(STREAM)) * PER_STREAM};
 
     if (has_decoration(variable, DECORATION(BUILT_IN)) || type->contents & HOLDS_BUILT_IN)
         return true;

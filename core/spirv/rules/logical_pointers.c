@@ -36,6 +36,7 @@ static bool makes_fixed_pointer(const struct inst *inst)
     case SPV_OP_BUFFER_POINTER_EXT:
     case SPV_OP_RAW_ACCESS_CHAIN_NV:
     case SPV_OP_ALLOCATE_NODE_PAYLOADS_AMDX:
+    case SPV_OP_CONSTANT_FUNCTION_POINTER_INTEL:
         return true;
     default:
         return false;
@@ -178,13 +179,31 @@ static void flow_to_user(struct analysis *analysis, const struct inst *inst, con
     }
 }
 
+/* An untyped pointer shows what it points to only by where it comes from and how it is used. */
+static void check_untyped(struct checker *checker, const struct inst *inst)
+{
+    for (uint32_t i = 0; (inst->opcode == SPV_OP_SELECT || inst->opcode == SPV_OP_PHI) && i < inst->count; i++)
+        if (is_variable(operand(checker, inst, i)) && is_block_array(data_type_of(checker, operand(checker, inst, i))))
+            report(checker, RULE_POINTER_VARIABLE, inst, "a variable pointer cannot point to an array of blocks");
+    for (const struct use *use = inst->uses; use; use = use->next) {
+        const struct inst *user = use->user;
+        const struct inst *moved = user->opcode == SPV_OP_STORE ? operand_type(checker, user, 1) : user->type;
+
+        if ((user->opcode == SPV_OP_LOAD || user->opcode == SPV_OP_STORE) && moved->contents & HOLDS_MATRIX)
+            report(checker, RULE_POINTER_VARIABLE, user, "accesses a matrix through the variable pointer %%%u",
+                   inst->id);
+    }
+}
+
 static void check_variable_pointer(struct checker *checker, const struct inst *inst, struct provenance provenance)
 {
     const struct inst *pointee = inst->type->element;
 
     if (is_untyped_chain(inst))
         pointee = follow_chain(checker, inst, &provenance.in_matrix);
-    if (is_array(pointee) && is_block(pointee->element))
+    if (is_untyped_pointer(inst->type))
+        check_untyped(checker, inst);
+    if (is_block_array(pointee))
         report(checker, RULE_POINTER_VARIABLE, inst, "a variable pointer cannot point to an array of blocks");
     else if (pointee->contents & HOLDS_MATRIX || provenance.in_matrix)
         report(checker, RULE_POINTER_VARIABLE, inst, "a variable pointer cannot point to or into a matrix");

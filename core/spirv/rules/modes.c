@@ -261,6 +261,8 @@ static void check_size(struct checker *checker, const struct entry_point *entry_
     }
     if (!size[0] || !size[1] || !size[2])
         report(checker, RULE_MODE_WORKGROUP_SIZE, inst, "the workgroup has no invocations");
+    else if (checker->workgroup_size && checker->workgroup_size != inst)
+        return; /* the built-in overrides the modes */
     else if (sf_spv_find_mode(entry_point, MODE(DERIVATIVE_GROUP_QUADS_KHR)) && (size[0] % 2 || size[1] % 2))
         report_vuid(checker, RULE_MODE_WORKGROUP_SIZE, inst, STANDALONE("DerivativeGroupQuadsKHR-10151"),
                     "DerivativeGroupQuadsKHR needs even sizes in X and Y");

@@ -39,6 +39,7 @@ bool sf_spv_check_memory(struct checker *checker, const struct inst *inst);
 bool sf_spv_check_pointer(struct checker *checker, const struct inst *inst);
 bool sf_spv_check_function(struct checker *checker, const struct inst *inst);
 bool sf_spv_check_control_flow(struct checker *checker, const struct inst *inst);
+bool sf_spv_check_vendor(struct checker *checker, const struct inst *inst);
 void sf_spv_check_variable(struct checker *checker, const struct inst *inst);
 void sf_spv_check_mode(struct checker *checker, const struct inst *inst);
 
@@ -117,6 +118,11 @@ static inline bool has_variable_pointers(const struct checker *checker, uint32_t
 static inline bool is_block(const struct inst *type)
 {
     return has_decoration(type, SPV_DECORATION_BLOCK) || has_decoration(type, SPV_DECORATION_BUFFER_BLOCK);
+}
+
+static inline bool is_block_array(const struct inst *type)
+{
+    return is_array(type) && is_block(type->element);
 }
 
 static inline bool has_array_stride(const struct inst *type)

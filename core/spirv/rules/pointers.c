@@ -1,11 +1,6 @@
 /* Instructions that make or inspect pointers: access chains, array lengths, comparisons and buffer pointers. */
 #include "core/spirv/rules/phases.h"
 
-static bool is_block_array(const struct inst *type)
-{
-    return is_array(type) && is_block(type->element);
-}
-
 static bool check_untyped_base(struct checker *checker, const struct inst *inst, const struct inst *type,
                                const struct inst *base)
 {

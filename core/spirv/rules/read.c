@@ -119,6 +119,9 @@ static enum spv_extension extension_named(const char *name)
         return EXTENSION_AMD_GPU_SHADER_HALF_FLOAT;
     if (strcmp(name, "SPV_KHR_non_semantic_info") == 0)
         return EXTENSION_KHR_NON_SEMANTIC_INFO;
+    /* spirv-val defines this one, for modules from tools that repeat types. */
+    if (strcmp(name, "SPV_VALIDATOR_ignore_type_decl_unique") == 0)
+        return EXTENSION_REPEATED_TYPES;
     return sf_spv_extension_named(name);
 }
 
@@ -180,7 +183,10 @@ static bool read_instruction(struct checker *checker, struct inst *inst, const u
     struct sf_spv_decoding decoding =
         sf_spv_decode(entry, inst->operands, inst->count, context_of(checker, inst), kinds);
 
-    if (decoding.status != SF_SPV_DECODED)
+    /* A later version of a non-semantic set may add operands, which are all ids. */
+    if (decoding.status == SF_SPV_EXTRA_WORDS && is_non_semantic(inst))
+        memset(kinds + decoding.index, SPV_KIND_ID_REF, inst->count - decoding.index);
+    else if (decoding.status != SF_SPV_DECODED)
         return report_undecoded(checker, inst, decoding);
     note_declaration(checker, inst);
     return true;

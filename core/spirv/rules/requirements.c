@@ -100,6 +100,10 @@ static bool is_unchecked(enum spv_kind kind, const struct sf_spv_entry *entry)
 
     if (kind == SPV_KIND_CAPABILITY || kind == SPV_KIND_SOURCE_LANGUAGE)
         return false;
+    if (kind == SPV_KIND_DECORATION &&
+        (entry->value == DECORATION(SIDE_EFFECTS_INTEL) || entry->value == DECORATION(ALIAS_SCOPE_INTEL) ||
+         entry->value == DECORATION(NO_ALIAS_INTEL)))
+        return false;
     for (size_t i = 0; i < SF_COUNT(vendors); i++)
         if (length > strlen(vendors[i]) && strcmp(entry->name + length - strlen(vendors[i]), vendors[i]) == 0)
             return true;

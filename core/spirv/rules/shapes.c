@@ -122,7 +122,8 @@ void sf_spv_describe_type(struct checker *checker, struct inst *type)
     case SPV_OP_TYPE_SAMPLED_IMAGE:
     case SPV_OP_TYPE_SAMPLER:
         type->element = operand(checker, type, 0);
-        type->contents = HOLDS_IMAGE_OR_SAMPLER | HOLDS_DESCRIPTOR;
+        type->contents = HOLDS_IMAGE_OR_SAMPLER | HOLDS_DESCRIPTOR |
+                         (type->opcode == SPV_OP_TYPE_SAMPLED_IMAGE ? HOLDS_NON_HEAP : 0);
         break;
     case SPV_OP_TYPE_TENSOR_ARM:
         type->element = operand(checker, type, 0);
@@ -133,7 +134,7 @@ void sf_spv_describe_type(struct checker *checker, struct inst *type)
         type->contents = HOLDS_OTHER_OPAQUE | HOLDS_DESCRIPTOR;
         break;
     default:
-        type->contents = HOLDS_OTHER_OPAQUE | HOLDS_NON_DESCRIPTOR;
+        type->contents = HOLDS_OTHER_OPAQUE | HOLDS_NON_HEAP;
     }
 }
 
@@ -224,18 +225,21 @@ static void read_annotation(struct checker *checker, const struct inst *inst)
 
 void sf_spv_collect_decorations(struct checker *checker)
 {
-    const struct inst *first_annotation = NULL;
-    uint32_t count = 0;
+    const struct inst *first = NULL, *last = NULL;
 
     for_each_inst (inst, checker) {
         if (inst->function)
             break;
         if (is_struct(inst))
             inst->members = SF_NEW_ARRAY(checker->arena, struct decorations, inst->count);
-        if (inst->entry->instruction_class == SPV_CLASS_ANNOTATION && count++ == 0)
-            first_annotation = inst;
+        if (inst->entry->instruction_class == SPV_CLASS_ANNOTATION) {
+            first = first ? first : inst;
+            last = inst;
+        }
     }
-    sf_vec_reserve(checker->arena, &checker->decorations, count);
-    for (uint32_t i = 0; i < count; i++)
-        read_annotation(checker, first_annotation + i);
+    if (!first)
+        return;
+    sf_vec_reserve(checker->arena, &checker->decorations, (size_t)(last - first) + 1);
+    for (const struct inst *inst = first; inst <= last; inst++)
+        read_annotation(checker, inst);
 }

@@ -208,7 +208,7 @@ static bool check_struct(struct checker *checker, const struct inst *type)
         if (!check_member(checker, type, i))
             return false;
     if (has_capability(checker, SPV_CAPABILITY_DESCRIPTOR_HEAP_EXT))
-        opaque = HOLDS_NON_DESCRIPTOR;
+        opaque = HOLDS_NON_HEAP;
     else if (has_capability(checker, SPV_CAPABILITY_BINDLESS_TEXTURE_NV))
         opaque = HOLDS_OTHER_OPAQUE;
     if (checker->vulkan && type->contents & opaque && !has_option(checker, SF_BEFORE_HLSL_LEGALIZATION))
@@ -379,7 +379,7 @@ static bool check_buffer(struct checker *checker, const struct inst *type)
 
 bool sf_spv_check_type(struct checker *checker, const struct inst *inst)
 {
-    if (inst->is_type && !may_repeat(inst))
+    if (inst->is_type && !may_repeat(inst) && !has_extension(checker, EXTENSION_REPEATED_TYPES))
         check_unique(checker, inst);
     switch (inst->opcode) {
     case SPV_OP_TYPE_INT:

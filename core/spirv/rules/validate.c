@@ -49,7 +49,7 @@ static void check_in_family(struct checker *checker, const struct inst *inst)
 {
     family *own = family_of(inst);
 
-    if (!(own && own(checker, inst)) && !sf_spv_check_value(checker, inst))
+    if (!(own && own(checker, inst)) && !sf_spv_check_value(checker, inst) && !sf_spv_check_vendor(checker, inst))
         sf_spv_unsupported(checker, inst, name_of(inst));
     if (inst->broken)
         return;

@@ -229,8 +229,8 @@ static bool check_runtime_array(struct checker *checker, const struct inst *inst
     if (!is_struct(type) || last->opcode != SPV_OP_TYPE_RUNTIME_ARRAY)
         return true;
     return (storage_class == STORAGE(STORAGE_BUFFER) && has_decoration(type, SPV_DECORATION_BLOCK)) ||
-           (storage_class == STORAGE(UNIFORM) && has_decoration(type, SPV_DECORATION_BUFFER_BLOCK)) ||
-           report(checker, RULE_TYPE_RUNTIME_ARRAY, inst, "ends in a runtime array, but is not a storage buffer");
+           storage_class == STORAGE(UNIFORM) ||
+           report(checker, RULE_TYPE_RUNTIME_ARRAY, inst, "ends in a runtime array, but is not a buffer");
 }
 
 static bool check_resource(struct checker *checker, const struct inst *inst, const struct inst *type)
