@@ -82,8 +82,10 @@ void sf_spvgen_annotate(struct generation *gen)
 {
     if (has(gen, WITH_DECORATIONS))
         add_decorations(gen);
+    if (has(gen, WITH_DEBUG_INFO))
+        sf_spvgen_add_debug_info(gen);
     if (has(gen, WITH_NAMES))
         add_names(gen);
-    if (has(gen, WITH_LINES))
+    if (has(gen, WITH_LINES) && !has(gen, WITH_DEBUG_INFO))
         add_lines(gen);
 }

@@ -220,19 +220,26 @@ bool sf_spvgen_call_statement(struct generation *gen)
     return true;
 }
 
+static struct place built_in(struct generation *gen, struct type *type, uint32_t which)
+{
+    struct place place = sf_spvgen_bare_variable(gen, type, SPV_STORAGE_CLASS_INPUT, 0);
+
+    DECLARE(gen, SPV_OP_DECORATE, place.base, SPV_DECORATION_BUILT_IN, which);
+    place.read_only = true;
+    return place;
+}
+
 void sf_spvgen_begin_main(struct generation *gen, struct frame *frame)
 {
+    static const uint32_t coordinates[] = {SPV_BUILT_IN_GLOBAL_INVOCATION_ID, SPV_BUILT_IN_LOCAL_INVOCATION_ID,
+                                           SPV_BUILT_IN_WORKGROUP_ID, SPV_BUILT_IN_NUM_WORKGROUPS};
     uint32_t result = result_id(gen, NULL);
 
-    if (gen->invocations > 1) {
-        uint32_t pointer = sf_spv_pointer_type(gen->module, SPV_STORAGE_CLASS_INPUT, sf_spvgen_type_id(gen, gen->uint));
-
-        gen->invocation_variable =
-            sf_spv_declare(gen->module, SPV_OP_VARIABLE, pointer, SF_SPV_OPERANDS(SPV_STORAGE_CLASS_INPUT));
-        DECLARE(gen, SPV_OP_DECORATE, gen->invocation_variable, SPV_DECORATION_BUILT_IN,
-                SPV_BUILT_IN_LOCAL_INVOCATION_INDEX);
-        sf_vec_push(gen->arena, &gen->interface, gen->invocation_variable);
-    }
+    if (gen->invocations > 1)
+        gen->invocation_variable = built_in(gen, gen->uint, SPV_BUILT_IN_LOCAL_INVOCATION_INDEX).base;
+    if (has(gen, WITH_BUILT_INS))
+        sf_vec_push(gen->arena, &gen->globals,
+                    built_in(gen, sf_spvgen_repeat(gen, gen->uint, 3), PICK(gen, coordinates)));
     *frame = (struct frame){.work_room = MAIN_WORK};
     gen->main = open_function(gen, frame, &result, 1, SPV_FUNCTION_CONTROL_NONE);
     open_body(gen);

@@ -381,6 +381,7 @@ enum risk sf_spvgen_choose_risk(struct generation *gen, const struct type *type)
 
 uint32_t sf_spvgen_read_variable(struct generation *gen, struct type *type);
 bool sf_spvgen_add_variable(struct generation *gen);
+bool sf_spvgen_choose_pointer(struct generation *gen);
 bool sf_spvgen_local_copy(struct generation *gen);
 bool sf_spvgen_write_variable(struct generation *gen);
 bool sf_spvgen_copy_variable(struct generation *gen);
@@ -464,5 +465,8 @@ void sf_spvgen_end_main(struct generation *gen);
 
 /* annotations.c */
 void sf_spvgen_annotate(struct generation *gen);
+
+/* debug_info.c */
+void sf_spvgen_add_debug_info(struct generation *gen);
 
 #endif

@@ -20,6 +20,10 @@ static const struct {
 
 _Static_assert(WITH_ALWAYS < 64, "features are bits of one word");
 
+/* Many rules hold only for code that can be reached; the others lift rules, or add uses to what a fault declares. */
+static const enum feature hiding_faults[] = {WITH_DEAD_BLOCKS,       WITH_EARLY_RETURNS, WITH_EARLY_EXITS,
+                                             WITH_VARIABLE_POINTERS, WITH_BUILT_INS,     WITH_DEBUG_INFO};
+
 static uint32_t choose_version(struct sf_choices *choices, const struct sf_target_env *env)
 {
     static const uint32_t minor_versions[] = {0, 0, 1, 2, 3, 3, 3, 4, 4, 5, 5, 5, 6, 6, 6};
@@ -33,12 +37,10 @@ static void choose_features(struct generation *gen, const struct sf_generate_req
     uint64_t without = request->without;
 
     if (request->options->env->api == SF_API_OPENGL)
-        without |= (uint64_t)1 << WITH_PUSH_CONSTANTS;
+        without |= (uint64_t)1 << WITH_PUSH_CONSTANTS | (uint64_t)1 << WITH_DEBUG_INFO;
 
-    /* Many rules hold only for code that can be reached. */
-    if (request->fault)
-        without |=
-            (uint64_t)1 << WITH_DEAD_BLOCKS | (uint64_t)1 << WITH_EARLY_RETURNS | (uint64_t)1 << WITH_EARLY_EXITS;
+    for (size_t i = 0; request->fault && i < SF_COUNT(hiding_faults); i++)
+        without |= (uint64_t)1 << hiding_faults[i];
     gen->features = (uint64_t)1 << WITH_ALWAYS;
     for (unsigned i = 0; i < FEATURE_COUNT; i++) {
         bool is_drawn = chance(gen, features[i].share);

@@ -163,7 +163,7 @@ struct place sf_spvgen_bare_variable(struct generation *gen, struct type *type, 
         is_local ? sf_spv_behind(gen->module, gen->frame->entry_label) : sf_spv_at_end(gen->module, SF_SPV_GLOBALS);
     uint32_t id = sf_spv_emit(cursor, SPV_OP_VARIABLE, pointer, operands, initializer ? 2 : 1);
 
-    if (!is_local && since(gen, 4))
+    if (storage_class == SPV_STORAGE_CLASS_INPUT || (!is_local && since(gen, 4)))
         sf_vec_push(gen->arena, &gen->interface, id);
     return (struct place){.base = id, .type = type, .storage_class = storage_class, .is_variable = true};
 }
@@ -325,6 +325,38 @@ bool sf_spvgen_local_copy(struct generation *gen)
         sf_spvgen_store(gen, source, sf_spvgen_value_within(gen, source.type, source.risk));
     }
     sf_spvgen_observe_place(gen, copy);
+    return true;
+}
+
+/* A pointer to one of two members of the output, whichever a condition picks. */
+bool sf_spvgen_choose_pointer(struct generation *gen)
+{
+    struct type *type = sf_spvgen_any_type(gen);
+    struct place place;
+    uint32_t pointers[2];
+
+    if (!type->fits_buffers || type->sort & (SORT_MATRIX | SORT_AGGREGATE))
+        return false;
+    sf_spv_require_capability(gen->module, SPV_CAPABILITY_VARIABLE_POINTERS_STORAGE_BUFFER);
+    for (int i = 0; i < 2; i++) {
+        place = sf_spvgen_output_place(gen, type);
+        place.risk = type->has_floats ? RISK_LIKELY : RISK_SURE;
+        place.base = pointers[i] = sf_spvgen_pointer(gen, place);
+        place.index_count = 0;
+        sf_vec_push(gen->arena, &gen->frame->places, place);
+    }
+
+    uint32_t condition = sf_spvgen_condition(gen);
+
+    place.base = sf_spv_emit(gen->frame->cursor, SPV_OP_SELECT, sf_spv_type_of(gen->module, place.base),
+                             SF_SPV_OPERANDS(condition, pointers[0], pointers[1]));
+    sf_vec_push(gen->arena, &gen->frame->places, place);
+    if (since(gen, 4) && chance(gen, 30)) {
+        uint32_t opcode = chance(gen, 50) ? SPV_OP_PTR_EQUAL : SPV_OP_PTR_NOT_EQUAL;
+
+        sf_spvgen_observe(gen, EMIT(gen, opcode, gen->boolean, place.base, pointers[0]), gen->boolean);
+    }
+    sf_spvgen_store(gen, place, sf_spvgen_value_within(gen, type, place.risk));
     return true;
 }
 

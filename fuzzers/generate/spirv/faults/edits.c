@@ -41,6 +41,22 @@ void sf_spvgen_exceed_cases(struct generation *gen, uint32_t limit)
     sf_spvgen_start_block(gen, merge);
 }
 
+void sf_spvgen_exceed_indexes(struct generation *gen, uint32_t limit)
+{
+    uint32_t *operands = SF_NEW_ARRAY(gen->arena, uint32_t, limit + 2);
+    uint32_t word = sf_spvgen_type_id(gen, gen->uint), type = word, one = sf_spvgen_literal(gen, gen->uint, 1);
+
+    for (uint32_t i = 1; i < limit + 2; i++) {
+        type = DECLARE(gen, SPV_OP_TYPE_ARRAY, type, one);
+        operands[i] = sf_spvgen_literal(gen, gen->uint, 0);
+    }
+    type = sf_spv_pointer_type(gen->module, SPV_STORAGE_CLASS_FUNCTION, type);
+    operands[0] = sf_spv_emit(sf_spv_behind(gen->module, gen->frame->entry_label), SPV_OP_VARIABLE, type,
+                              SF_SPV_OPERANDS(SPV_STORAGE_CLASS_FUNCTION));
+    sf_spv_emit(gen->frame->cursor, SPV_OP_ACCESS_CHAIN,
+                sf_spv_pointer_type(gen->module, SPV_STORAGE_CLASS_FUNCTION, word), operands, limit + 2);
+}
+
 void sf_spvgen_exceed_bound(struct generation *gen, uint32_t limit)
 {
     gen->module->bound = SF_MAX(gen->module->bound, limit + 1);

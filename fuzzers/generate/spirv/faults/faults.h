@@ -59,6 +59,7 @@ void sf_spvgen_exceed_members(struct generation *gen, uint32_t limit);
 void sf_spvgen_exceed_struct_depth(struct generation *gen, uint32_t limit);
 void sf_spvgen_exceed_parameters(struct generation *gen, uint32_t limit);
 void sf_spvgen_exceed_cases(struct generation *gen, uint32_t limit);
+void sf_spvgen_exceed_indexes(struct generation *gen, uint32_t limit);
 void sf_spvgen_exceed_bound(struct generation *gen, uint32_t limit);
 void sf_spvgen_drop_entry_point(struct generation *gen);
 void sf_spvgen_drop_memory_model(struct generation *gen);

@@ -8,7 +8,8 @@
  *     #vec3    some constant of the type, and #7 that unsigned constant
  *     a|b      either word
  *
- * An opcode marked '!' stays at the cursor, and a type marked '+' is declared even if it exists. */
+ * An opcode marked '!' stays at the cursor. With '+', a type is declared even if it exists, and a variable is left
+ * out of the entry point's interface. */
 #include <stdlib.h>
 
 #include "fuzzers/generate/spirv/faults/faults.h"
@@ -173,7 +174,7 @@ static bool must_be_unique(uint32_t opcode)
     return sf_spv_is_type(opcode) && (opcode < SPV_OP_TYPE_ARRAY || opcode == SPV_OP_TYPE_FUNCTION);
 }
 
-static void note_planted(struct planting *planting, const struct sf_spv_inst *inst)
+static void note_planted(struct planting *planting, const struct sf_spv_inst *inst, char mark)
 {
     struct generation *gen = planting->gen;
 
@@ -183,8 +184,9 @@ static void note_planted(struct planting *planting, const struct sf_spv_inst *in
         planting->in_own_function = false;
         planting->code = gen->frame->cursor;
     }
-    if (inst->opcode == SPV_OP_VARIABLE && inst->operands[0] != SPV_STORAGE_CLASS_FUNCTION &&
-        (since(gen, 4) || inst->operands[0] == SPV_STORAGE_CLASS_INPUT))
+    if (inst->opcode == SPV_OP_VARIABLE && inst->section == SF_SPV_GLOBALS && mark != '+' &&
+        (since(gen, 4) || inst->operands[0] == SPV_STORAGE_CLASS_INPUT ||
+         inst->operands[0] == SPV_STORAGE_CLASS_OUTPUT))
         sf_vec_push(gen->arena, &gen->interface, inst->id);
 }
 
@@ -211,7 +213,7 @@ static void plant_instruction(struct planting *planting, const struct word *word
     uint32_t id = result ? id_named(planting, result) : entry->has_result ? sf_spv_fresh_id(gen->module) : 0;
     struct sf_spv_cursor cursor = mark == '!' ? planting->code : cursor_for(planting, entry->value, &operands);
 
-    note_planted(planting, sf_spv_insert(cursor, entry->value, type, id, operands.data, operands.count));
+    note_planted(planting, sf_spv_insert(cursor, entry->value, type, id, operands.data, operands.count), mark);
 }
 
 static const char *choose_alternative(struct generation *gen, const char *text, size_t length)
