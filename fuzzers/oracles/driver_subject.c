@@ -8,8 +8,14 @@ static const struct {
     const char *feature;
     enum spv_capability capability;
 } optional_features[] = {
-    {"int8", SPV_CAPABILITY_INT8},       {"int16", SPV_CAPABILITY_INT16},     {"int64", SPV_CAPABILITY_INT64},
-    {"float16", SPV_CAPABILITY_FLOAT16}, {"float64", SPV_CAPABILITY_FLOAT64},
+    {"int8", SPV_CAPABILITY_INT8},
+    {"int16", SPV_CAPABILITY_INT16},
+    {"int64", SPV_CAPABILITY_INT64},
+    {"float16", SPV_CAPABILITY_FLOAT16},
+    {"float64", SPV_CAPABILITY_FLOAT64},
+    {"storage8", SPV_CAPABILITY_STORAGE_BUFFER8_BIT_ACCESS},
+    {"storage16", SPV_CAPABILITY_STORAGE_BUFFER16_BIT_ACCESS},
+    {"integer-dot-product", SPV_CAPABILITY_DOT_PRODUCT},
 };
 
 const char *sf_driver_open(struct sf_subject *subject, struct sf_device *device, struct sf_device_info *info)

@@ -4,9 +4,8 @@
 #include "fuzzers/system/files.h"
 
 static const struct sf_subject_kind *const kinds[] = {
-    &sf_validator_subject, &sf_optimizer_subject, &sf_consumer_subject,
-    &sf_spirv_opt_subject, &sf_spirv_val_subject, &sf_spirv_cross_subject,
-    &sf_radv_subject,      &sf_llvm_mc_subject,   NULL,
+    &sf_validator_subject,   &sf_optimizer_subject, &sf_consumer_subject, &sf_spirv_opt_subject, &sf_spirv_val_subject,
+    &sf_spirv_cross_subject, &sf_vulkan_subject,    &sf_radv_subject,     &sf_llvm_mc_subject,   NULL,
 };
 
 const char *sf_failure_name(enum sf_failure failure)

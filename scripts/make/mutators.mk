@@ -18,3 +18,6 @@ build/lib/libshadefray-afl.so: build/obj/release/fuzzers/mutate/adapters/afl.o $
 	@mkdir -p $(@D)
 	@echo "  LINK  $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,--exclude-libs,ALL $^ -lm -o $@
+
+# The tests build another project's target with the real engines.
+run/tests/cli/test_mutator_libraries: $(MUTATOR_LIBRARIES)

@@ -96,6 +96,13 @@ $(TARGET_RUNS): run/targets/%: $(REPLAY)/% build/fuzz/seeds/%
 	@echo "  TEST  targets/$*"
 	@$^ $(wildcard crashes/targets/$*) 2>build/fuzz/$*.log || { tail -n 60 build/fuzz/$*.log; exit 1; }
 
+run/tests/cli/test_crash_files: build/tests/engines/planted $(TARGETS:%=$(REPLAY)/%)
+
+build/tests/engines/planted: $(call objects,sanitized,tests/engines/planted_target.c $(TARGET_COMMON) $(REPLAY_ENTRY)) \
+                             build/obj/sanitized/all.a
+	@mkdir -p $(@D)
+	@$(CLANG) $(SANITIZE) $^ -lm -o $@
+
 # For scripts/oss-fuzz/build.sh: with the environment's compilers, flags and engine, and nothing of our own choosing.
 $(eval $(call variant,oss-fuzz,$$(CC) $$(CFLAGS)))
 $(eval $(call spirv_tools_variant,oss-fuzz,$$(CXX) $$(CXXFLAGS)))

@@ -4,6 +4,7 @@
 # Usage: scripts/oss-fuzz/check.sh [libfuzzer-address|libfuzzer-undefined|libfuzzer-memory|afl-address]...
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
+unset ASAN_OPTIONS MSAN_OPTIONS UBSAN_OPTIONS
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 

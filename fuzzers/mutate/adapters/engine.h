@@ -13,12 +13,16 @@ struct sf_engine_request {
     unsigned valid_percent; /* of mutants that are checked to be as valid as the input; the rest may be near misses */
 };
 
+#pragma GCC visibility push(hidden)
+
 /* Writes a mutant, or a new program where the input offers nothing to edit, and returns its size. Returns 0 and leaves
  * `output` alone when nothing fits. `output` may be the input. */
 size_t sf_engine_mutate(const struct sf_engine_request *request, uint8_t *output, size_t capacity);
 
 /* A request for SPIR-V, as SHADEFRAY_TARGET_ENV and SHADEFRAY_VALID_PERCENT say. Exits when one is wrong. */
 struct sf_engine_request sf_engine_request_from_environment(void);
+
+#pragma GCC visibility pop
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *donor, size_t donor_size,

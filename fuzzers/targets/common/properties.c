@@ -1,9 +1,10 @@
 #include "fuzzers/targets/common/properties.h"
 
 #include "core/gpu/text.h"
+#include "core/ir/from_spirv/from_spirv.h"
 #include "core/ir/text.h"
 
-enum { LARGEST_PROGRAM = 250, FAULT_PERCENT = 40, RESTRICT_PERCENT = 25 };
+enum { FUEL = 20000, LARGEST_PROGRAM = 250, FAULT_PERCENT = 40, RESTRICT_PERCENT = 25 };
 
 struct sf_report sf_checked_both_ways(struct sf_arena *arena, struct sf_program program,
                                       const struct sf_options *options)
@@ -47,6 +48,37 @@ void sf_expect_same(const char *id, struct sf_bytes expected, struct sf_bytes ac
     while (at < expected.size && at < actual.size && expected.data[at] == actual.data[at])
         at++;
     sf_target_fail(id, "%zu bytes became %zu, and first differ at byte %zu", expected.size, actual.size, at);
+}
+
+void sf_expect_translation(struct sf_arena *arena, struct sf_bytes module)
+{
+    struct sf_translation translation = sf_ir_from_spirv(arena, module, (struct sf_translate_options){0});
+    struct sf_options options = sf_options_default();
+
+    options.env = sf_target_env_find("vulkan1.3");
+    if (translation.shader) {
+        struct sf_program printed = {&sf_ir_format, sf_ir_print(arena, translation.shader)};
+
+        sf_expect_valid(arena, "translation-valid", printed, &options);
+        sf_expect_ir_round_trip(arena, printed.bytes);
+    } else if (!translation.unsupported &&
+               sf_program_verdict(arena->heap, (struct sf_program){&sf_spirv_format, module}, &options) == SF_VALID) {
+        sf_target_fail("valid-translates", "%s", translation.error);
+    }
+}
+
+void sf_expect_repeatable_run(struct sf_arena *arena, const struct sf_reference *reference, uint64_t input_seed)
+{
+    const struct sf_ir_run_options options = {.fuel = FUEL};
+    struct sf_dispatch first = sf_reference_inputs(arena, reference, input_seed);
+    struct sf_dispatch second = sf_dispatch_copy(arena, &first);
+    struct sf_ir_run first_run = sf_reference_run(arena, reference, &first, &options);
+    struct sf_ir_run second_run = sf_reference_run(arena, reference, &second, &options);
+    struct sf_comparison both = sf_dispatch_compare(&first, &second);
+
+    if (first_run.outcome != second_run.outcome || both.differing ||
+        both.compared != sf_dispatch_compare(&first, &first).compared)
+        sf_target_fail("run-repeats", "%u of %u words differ between two runs", both.differing, both.compared);
 }
 
 void sf_expect_ir_round_trip(struct sf_arena *arena, struct sf_bytes text)

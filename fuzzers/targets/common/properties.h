@@ -2,6 +2,7 @@
 #ifndef SF_TARGETS_PROPERTIES_H
 #define SF_TARGETS_PROPERTIES_H
 
+#include "fuzzers/oracles/reference.h"
 #include "fuzzers/targets/common/target.h"
 
 /* Checks the program with and without text, which must give the same rules. Returns the full report. */
@@ -13,6 +14,12 @@ void sf_expect_valid(struct sf_arena *arena, const char *property, struct sf_pro
                      const struct sf_options *options);
 
 void sf_expect_same(const char *id, struct sf_bytes expected, struct sf_bytes actual);
+
+/* Takes any bytes. A translation is valid IR that round-trips, and only an invalid module is called malformed. */
+void sf_expect_translation(struct sf_arena *arena, struct sf_bytes module);
+
+/* Two runs on the same inputs promise the same words, with the same values. */
+void sf_expect_repeatable_run(struct sf_arena *arena, const struct sf_reference *reference, uint64_t input_seed);
 
 /* Takes any text. If it parses, the printed form parses too, has the same verdict, and prints the same again. */
 void sf_expect_ir_round_trip(struct sf_arena *arena, struct sf_bytes text);
