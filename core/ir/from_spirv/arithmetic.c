@@ -158,7 +158,7 @@ static struct sf_ir_value *bitcast(struct translator *self)
     /* Relaxed precision applies to the whole operand and the whole result, not to the pieces between. */
     if (self->builder.alu_flags & SF_IR_RELAXED)
         source = sf_lower_ssa(self, sf_lower_relax(self, operand));
-    else if (is_float(operand->type))
+    if (is_float(operand->type))
         source = ALU(FMOV, source);
     self->builder.alu_flags = 0;
     if (ratio == 1)
@@ -320,6 +320,8 @@ bool sf_lower_arithmetic(struct translator *self, const struct sf_spv_inst *inst
     if (!inst->type)
         return false;
     self->builder.alu_flags = sf_lower_alu_flags(self, inst->id);
+    if (inst->opcode == SPV_OP_VECTOR_TIMES_SCALAR)
+        self->builder.alu_flags = sf_lower_formula_flags(self, inst->id);
     if (inst->opcode >= SPV_OP_LOGICAL_EQUAL && inst->opcode <= SPV_OP_LOGICAL_NOT)
         self->builder.alu_flags = 0;
 

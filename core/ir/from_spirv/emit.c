@@ -130,3 +130,12 @@ uint8_t sf_lower_alu_flags(struct translator *self, uint32_t id)
     }
     return flags;
 }
+
+uint8_t sf_lower_formula_flags(struct translator *self, uint32_t id)
+{
+    const struct sf_ir_float_controls *controls = &self->shader->float_controls;
+    bool is_controlled = controls->preserve_specials || controls->preserve_denormals || controls->round_to_even ||
+                         controls->round_to_zero;
+
+    return (sf_lower_alu_flags(self, id) & ~SF_IR_EXACT) | (is_controlled ? SF_IR_FAST_MATH : 0);
+}

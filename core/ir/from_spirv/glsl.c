@@ -240,10 +240,7 @@ bool sf_lower_glsl(struct translator *self, const struct sf_spv_inst *inst)
     const struct sf_spv_entry *entry = sf_spv_by_value(&sf_spv_sets[SPV_SET_GLSL], instruction);
     struct sf_ir_value *sources[SF_IR_MAX_SOURCES] = {0}, *result;
 
-    self->builder.alu_flags = sf_lower_alu_flags(self, inst->id);
-    /* Vulkan's preservation of zeros, infinities and NaNs covers core instructions only. */
-    if (self->shader->float_controls.preserve_specials)
-        self->builder.alu_flags |= SF_IR_FAST_MATH;
+    self->builder.alu_flags = sf_lower_formula_flags(self, inst->id);
     if (!entry || lower_irregular(self, instruction))
         return entry != NULL;
     for (unsigned i = 0; i < entry->operand_count && i < SF_IR_MAX_SOURCES; i++)

@@ -43,7 +43,7 @@ static struct matrix transposed(struct translator *self, struct matrix matrix)
 {
     struct matrix result = {.count = matrix.columns[0]->components};
 
-    for (uint8_t row = 0; row < result.count; row++)
+    for (unsigned row = 0; row < result.count; row++)
         result.columns[row] =
             sf_ir_build_vector(&self->builder, matrix.columns, (const uint8_t[]){row, row, row, row}, matrix.count);
     return result;
@@ -95,7 +95,7 @@ bool sf_lower_matrix(struct translator *self, const struct sf_spv_inst *inst)
     if (inst->opcode != SPV_OP_TRANSPOSE &&
         (inst->opcode < SPV_OP_MATRIX_TIMES_SCALAR || inst->opcode > SPV_OP_OUTER_PRODUCT))
         return false;
-    self->builder.alu_flags = sf_lower_alu_flags(self, inst->id);
+    self->builder.alu_flags = sf_lower_formula_flags(self, inst->id);
     define_matrix(self, lower_operation(self, inst->opcode));
     return true;
 }

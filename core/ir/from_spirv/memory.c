@@ -79,7 +79,7 @@ static uint32_t element_stride(struct translator *self, const struct pointer *pa
         }
     }
     if (!stride)
-        sf_lower_malformed(self, "an array or a matrix in a buffer has no stride");
+        sf_lower_unsupported(self, "an array or a matrix in a buffer that has no stride");
     return stride;
 }
 
@@ -94,7 +94,7 @@ static void step_by_offset(struct translator *self, const struct pointer *parent
             advance(child, type->members[i].type->ir->scalar_count);
     } else if (type->opcode == SPV_OP_TYPE_STRUCT) {
         if (type->members[index].offset == NO_OFFSET)
-            sf_lower_malformed(self, "a struct member in a buffer has no Offset");
+            sf_lower_unsupported(self, "a struct member in a buffer that has no Offset");
         advance(child, type->members[index].offset);
         child->matrix = type->members[index].matrix;
     } else if (parent->descriptor_levels) {
@@ -157,10 +157,10 @@ struct sf_ir_instr *sf_lower_buffer_access(struct translator *self, enum sf_ir_i
     bool is_pushed = intrinsic == SF_IR_LOAD_PUSH_CONSTANT;
 
     if (pointer->kind != POINTER_BUFFER)
-        sf_lower_malformed(self, "its pointer is not into a buffer");
+        sf_lower_unsupported(self, "this instruction outside a buffer");
     if (pointer->buffer->kind != SF_BUFFER_STORAGE && intrinsic != SF_IR_LOAD_UBO && !is_pushed &&
         intrinsic != SF_IR_BUFFER_SIZE)
-        sf_lower_malformed(self, "it writes to a buffer that can only be read");
+        sf_lower_unsupported(self, "writes to uniform buffers and push constants");
     if (!is_pushed)
         sources[0] = pointer->element ? pointer->element : WORD(0);
     if (intrinsic != SF_IR_BUFFER_SIZE)

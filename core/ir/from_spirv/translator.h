@@ -228,6 +228,10 @@ struct sf_ir_value *sf_lower_unpromised(struct translator *self, struct sf_ir_va
 /* The sf_ir_alu_flag bits that an id's decorations call for. */
 uint8_t sf_lower_alu_flags(struct translator *self, uint32_t id);
 
+/* The same for the steps of a formula. NoContraction and the float controls bind only the basic operations, and a
+ * driver need not use those for the steps. */
+uint8_t sf_lower_formula_flags(struct translator *self, uint32_t id);
+
 /* composites.c: a matrix, an array or a struct from the instruction's operands. */
 void sf_lower_aggregate(struct translator *self, const struct sf_spv_inst *inst);
 

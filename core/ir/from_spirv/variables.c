@@ -53,7 +53,7 @@ static struct pointer declare_buffer(struct translator *self, uint32_t storage_c
     for (; is_array(block); block = block->element)
         pointer.descriptor_levels++;
     if (block->opcode != SPV_OP_TYPE_STRUCT)
-        sf_lower_malformed(self, "a buffer is not a struct or an array of them");
+        sf_lower_unsupported(self, "a buffer that is not a struct or an array of them");
     buffer->type = type;
     buffer->kind = storage_class == SPV_STORAGE_CLASS_PUSH_CONSTANT                     ? SF_BUFFER_PUSH_CONSTANT
                    : storage_class == SPV_STORAGE_CLASS_UNIFORM && !block->buffer_block ? SF_BUFFER_UNIFORM
