@@ -47,6 +47,8 @@ static bool check_integer_dot_product(struct checker *checker, const struct inst
     }
     if (packed)
         return report(checker, RULE_DOT_PRODUCT_PACKING, inst, "has a packed vector format, but multiplies vectors");
+    if (is_unsigned && first->is_signed)
+        return sf_spv_expect_operand(checker, RULE_DOT_PRODUCT_OPERAND_TYPE, inst, 0, UINT);
     if ((mixed || is_unsigned) && second->is_signed)
         return sf_spv_expect_operand(checker, RULE_DOT_PRODUCT_OPERAND_TYPE, inst, 1, UINT);
     if (inst->type->width < first->width)

@@ -273,37 +273,6 @@ static bool check_arrayed(struct checker *checker, const struct inst *variable, 
                        sf_spv_describe_models(checker, models & ~arrayed_models));
 }
 
-static bool keeps_depth(const struct checker *checker, const struct entry_point *entry_point)
-{
-    (void)checker;
-    return !sf_spv_find_mode(entry_point, SPV_EXECUTION_MODE_DEPTH_REPLACING);
-}
-
-static void check_conditions(struct checker *checker, const struct inst *variable, uint32_t value, uint32_t models)
-{
-    if (value == B(FRAG_DEPTH)) {
-        for (const struct use *use = variable->uses; use; use = use->next)
-            if (use->user->function && sf_spv_reached_from(checker, use->user, keeps_depth))
-                report_vuid(checker, RULE_BUILT_IN_CONDITION, use->user, vuid_of(checker, value, 4216),
-                            "uses FragDepth, but its entry point lacks the DepthReplacing mode");
-    } else if ((value == B(LAYER) || value == B(VIEWPORT_INDEX)) && (models & (VERTEX | EVALUATION))) {
-        if (!has_capability(checker, SPV_CAPABILITY_SHADER_VIEWPORT_INDEX_LAYER_EXT) &&
-            !has_capability(checker,
-                            value == B(LAYER) ? SPV_CAPABILITY_SHADER_LAYER : SPV_CAPABILITY_SHADER_VIEWPORT_INDEX))
-            report_vuid(checker, RULE_BUILT_IN_CONDITION, variable,
-                        vuid_of(checker, value, value == B(LAYER) ? 4273 : 4405),
-                        "writing %s before the geometry stage needs a capability such as ShaderViewportIndexLayerEXT",
-                        name_of_built_in(value));
-    } else if (value == B(PRIMITIVE_ID) && (models & FRAGMENT)) {
-        if (!has_capability(checker, SPV_CAPABILITY_GEOMETRY) &&
-            !has_capability(checker, SPV_CAPABILITY_TESSELLATION) &&
-            !has_capability(checker, SPV_CAPABILITY_MESH_SHADING_EXT) &&
-            !has_capability(checker, SPV_CAPABILITY_MESH_SHADING_NV))
-            report_vuid(checker, RULE_BUILT_IN_CONDITION, variable, "VUID-PrimitiveId-Fragment-04333",
-                        "a fragment shader reads PrimitiveId only with a geometry, tessellation or mesh capability");
-    }
-}
-
 /* A variable's built-ins: its own, or those of the members of the block that it holds. */
 struct built_in_walk {
     const struct inst *variable, *block;
@@ -339,6 +308,45 @@ static bool next_built_in(struct built_in_walk *walk)
     return false;
 }
 
+static bool keeps_depth(const struct checker *checker, const struct entry_point *entry_point)
+{
+    (void)checker;
+    return !sf_spv_find_mode(entry_point, SPV_EXECUTION_MODE_DEPTH_REPLACING);
+}
+
+static void check_conditions(struct checker *checker, const struct built_in_walk *walk, uint32_t models)
+{
+    const struct inst *variable = walk->variable;
+    uint32_t value = walk->built_in->value;
+
+    if (value == B(FRAG_DEPTH)) {
+        for (const struct use *use = variable->uses; use; use = use->next)
+            if (use->user->function && sf_spv_reached_from(checker, use->user, keeps_depth))
+                report_vuid(checker, RULE_BUILT_IN_CONDITION, use->user, vuid_of(checker, value, 4216),
+                            "uses FragDepth, but its entry point lacks the DepthReplacing mode");
+    } else if ((value == B(LAYER) || value == B(VIEWPORT_INDEX)) && (models & (VERTEX | EVALUATION))) {
+        if (!has_capability(checker, SPV_CAPABILITY_SHADER_VIEWPORT_INDEX_LAYER_EXT) &&
+            !has_capability(checker,
+                            value == B(LAYER) ? SPV_CAPABILITY_SHADER_LAYER : SPV_CAPABILITY_SHADER_VIEWPORT_INDEX))
+            report_vuid(checker, RULE_BUILT_IN_CONDITION, variable,
+                        vuid_of(checker, value, value == B(LAYER) ? 4273 : 4405),
+                        "writing %s before the geometry stage needs a capability such as ShaderViewportIndexLayerEXT",
+                        name_of_built_in(value));
+    } else if (value == B(TESS_LEVEL_OUTER) || value == B(TESS_LEVEL_INNER)) {
+        if (!has_decoration(variable, SPV_DECORATION_PATCH) &&
+            !find_decoration(walk->decorations, SPV_DECORATION_PATCH))
+            report_vuid(checker, RULE_BUILT_IN_CONDITION, variable, "VUID-StandaloneSpirv-TessLevelInner-10880",
+                        "%s must also be decorated Patch", name_of_built_in(value));
+    } else if (value == B(PRIMITIVE_ID) && (models & FRAGMENT)) {
+        if (!has_capability(checker, SPV_CAPABILITY_GEOMETRY) &&
+            !has_capability(checker, SPV_CAPABILITY_TESSELLATION) &&
+            !has_capability(checker, SPV_CAPABILITY_MESH_SHADING_EXT) &&
+            !has_capability(checker, SPV_CAPABILITY_MESH_SHADING_NV))
+            report_vuid(checker, RULE_BUILT_IN_CONDITION, variable, "VUID-PrimitiveId-Fragment-04333",
+                        "a fragment shader reads PrimitiveId only with a geometry, tessellation or mesh capability");
+    }
+}
+
 static void check_variable(struct checker *checker, const struct inst *variable)
 {
     struct built_in_walk walk = walk_built_ins(checker, variable);
@@ -347,7 +355,7 @@ static void check_variable(struct checker *checker, const struct inst *variable)
 
     while (next_built_in(&walk) && check_direction(checker, variable, walk.built_in, models) &&
            (walk.decorations != &variable->decorations || check_arrayed(checker, variable, walk.built_in, models)))
-        check_conditions(checker, variable, walk.built_in->value, models);
+        check_conditions(checker, &walk, models);
 }
 
 static void check_mesh_output(struct checker *checker, const struct entry_point *entry_point,
@@ -413,6 +421,8 @@ static void check_decoration(struct checker *checker, const struct decoration *d
                     "WorkgroupSize must decorate a constant");
     else if (built_in && check_type(checker, decoration, built_in) && is_constant(target))
         check_stages(checker, target, built_in, sf_spv_models_using(target));
+    else if (is_variable(target) && target->function)
+        check_variable(checker, target);
 }
 
 void sf_spv_check_built_ins(struct checker *checker)

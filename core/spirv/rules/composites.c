@@ -211,13 +211,9 @@ bool sf_spv_check_composite(struct checker *checker, const struct inst *inst)
         if (inst->type->opcode == SPV_OP_TYPE_VOID)
             report(checker, RULE_COMPOSITE_RESULT_TYPE, inst, "there is no void object to copy");
         sf_spv_expect_type(checker, RULE_COMPOSITE_OPERAND_TYPE, inst, 0, inst->type, "the result type");
-        return true;
+        break;
     default:
         return false;
     }
-    if (is_limited(checker, inst->type))
-        report(checker, RULE_COMPOSITE_STORAGE_ONLY_TYPE, inst,
-               "gives %s, which the capabilities allow only to be loaded, stored and converted",
-               sf_spv_describe(checker, inst->type));
     return true;
 }

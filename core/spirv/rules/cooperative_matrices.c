@@ -89,19 +89,44 @@ static void check_product(struct checker *checker, const struct inst *inst)
     }
 }
 
+/* ARM's layouts store blocks of 4 rows of 16 bytes, and interleave as many blocks as the stride says. */
+static bool check_blocked_layout(struct checker *checker, const struct inst *inst, const struct inst *matrix,
+                                 bool by_rows, uint32_t stride_index)
+{
+    enum { BLOCK_ROWS = 4, BLOCK_ROW_BITS = 128 };
+    uint64_t stride = 1, height = 0, width = 0;
+
+    int_operand(checker, inst, stride_index, &stride);
+    int_operand(checker, matrix, MATRIX_ROWS, &height);
+    int_operand(checker, matrix, MATRIX_COLUMNS, &width);
+    if (stride != 1 && stride != 2 && stride != 4)
+        return report(checker, RULE_COOPERATIVE_MATRIX_SHAPE, inst, "a blocked layout's stride must be 1, 2 or 4");
+    if (height % (BLOCK_ROWS * (by_rows ? 1 : stride)) ||
+        width * matrix->element->width % (BLOCK_ROW_BITS * (by_rows ? stride : 1)))
+        return report(checker, RULE_COOPERATIVE_MATRIX_SHAPE, inst,
+                      "the matrix does not divide into whole groups of blocks");
+    return true;
+}
+
 static void check_access(struct checker *checker, const struct inst *inst)
 {
     const struct inst *pointer = operand_type(checker, inst, 0);
     bool loads = exists(inst->type);
+    const struct inst *matrix = loads ? inst->type : operand_type(checker, inst, 1);
     uint32_t layout_index = loads ? 1 : 2;
     uint64_t layout;
 
     if (exists(pointer->element) && !sf_spv_type_is(checker, pointer->element, NUMBER))
         report(checker, RULE_COOPERATIVE_MATRIX_TYPE, inst, "the pointer is to %s, but must be to a scalar or a vector",
                sf_spv_describe(checker, pointer->element));
-    if (inst->count == layout_index + 1 && int_operand(checker, inst, layout_index, &layout) &&
-        layout <= SPV_COOPERATIVE_MATRIX_LAYOUT_COLUMN_MAJOR_KHR)
-        report(checker, RULE_COOPERATIVE_MATRIX_TYPE, inst, "a row- or column-major layout needs a stride");
+    if (matrix->opcode == SPV_OP_TYPE_COOPERATIVE_MATRIX_KHR && int_operand(checker, inst, layout_index, &layout) &&
+        sf_spv_enumerant(SPV_KIND_COOPERATIVE_MATRIX_LAYOUT, (uint32_t)layout)) {
+        if (inst->count == layout_index + 1)
+            report(checker, RULE_COOPERATIVE_MATRIX_TYPE, inst, "this memory layout needs a stride");
+        else if (layout > SPV_COOPERATIVE_MATRIX_LAYOUT_COLUMN_MAJOR_KHR)
+            check_blocked_layout(checker, inst, matrix,
+                                 layout == SPV_COOPERATIVE_MATRIX_LAYOUT_ROW_BLOCKED_INTERLEAVED_ARM, layout_index + 1);
+    }
     sf_spv_check_memory_operands(checker, inst, layout_index + 2, pointer, loads ? READS : WRITES);
 }
 

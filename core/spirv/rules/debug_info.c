@@ -68,7 +68,7 @@ static const uint64_t rows[][MAX_ARGUMENTS + 1] = {
     [DEBUG(TYPE_INHERITANCE)]             = {A(TYPE_COMPOSITE), SIZE, SIZE, NUMBER_ID},
     [DEBUG(TYPE_PTR_TO_MEMBER)]           = {ANY_TYPE, ANY_TYPE},
     [DEBUG(TYPE_TEMPLATE)]                = {A(TYPE_COMPOSITE) | A(FUNCTION), PARAMETER},
-    [DEBUG(TYPE_TEMPLATE_PARAMETER)]      = {STRING, ANY_TYPE | NONE, PLAIN_CONSTANT | NONE, PLACE},
+    [DEBUG(TYPE_TEMPLATE_PARAMETER)]      = {STRING, ANY_TYPE, PLAIN_CONSTANT | NONE, PLACE},
     [DEBUG(TYPE_TEMPLATE_TEMPLATE_PARAMETER)] = {STRING, STRING, PLACE},
     [DEBUG(TYPE_TEMPLATE_PARAMETER_PACK)] = {STRING, PLACE, PARAMETER},
     [DEBUG(GLOBAL_VARIABLE)]              = {STRING, ANY_TYPE, PLACE, SCOPE, STRING,
@@ -244,7 +244,7 @@ static bool check_position(struct checker *checker, const struct inst *inst, uin
 {
     const struct inst *source = operand(checker, inst, FIRST_ARGUMENT + source_argument);
 
-    if (!line || source->count <= FIRST_ARGUMENT + 1)
+    if (!line || debug_number(source, inst->set) != DEBUG(SOURCE) || source->count <= FIRST_ARGUMENT + 1)
         return true;
 
     const sf_u32_vec *columns = columns_of(checker, source);
@@ -352,6 +352,6 @@ void sf_spv_check_debug_info(struct checker *checker, const struct inst *inst)
     check_numbers(checker, inst);
     if (entry->value == DEBUG(LINE))
         check_line(checker, inst);
-    else if (inst->set == SPV_SET_SHADER_DEBUG)
+    else
         check_place(checker, inst);
 }

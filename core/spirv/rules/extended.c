@@ -151,7 +151,7 @@ uint32_t sf_spv_set_version(struct checker *checker, const struct inst *import)
     return (uint32_t)(*known - 1);
 }
 
-static void check_import(struct checker *checker, const struct inst *inst)
+void sf_spv_check_import(struct checker *checker, const struct inst *inst)
 {
     enum { FIRST_DEBUG_VERSION = 100, LAST_REFLECTION_VERSION = 7 };
 
@@ -173,10 +173,7 @@ static void check_amd(struct checker *checker, const struct inst *inst, const st
 
 void sf_spv_check_extended(struct checker *checker, const struct inst *inst)
 {
-    if (inst->opcode == SPV_OP_EXT_INST_IMPORT) {
-        check_import(checker, inst);
-        return;
-    }
+
     switch (inst->set) {
     case SPV_SET_GLSL:
         check_glsl(checker, inst);
@@ -209,9 +206,7 @@ void sf_spv_check_extended(struct checker *checker, const struct inst *inst)
         break;
     default:
         /* A consumer may skip any non-semantic instruction, so there is nothing in one to get wrong. */
-        if (!sf_spv_set_is_non_semantic(inst->set))
-            sf_spv_unsupported(checker, inst,
-                               inst->set == SPV_SET_UNKNOWN ? "an unknown instruction set"
-                                                            : sf_spv_sets[inst->set].name);
+        if (inst->set != SPV_SET_UNKNOWN && !sf_spv_set_is_non_semantic(inst->set))
+            sf_spv_unsupported(checker, inst, sf_spv_sets[inst->set].name);
     }
 }

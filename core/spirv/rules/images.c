@@ -122,7 +122,8 @@ static void check_sampled_image(struct checker *checker, const struct inst *inst
             report(checker, RULE_IMAGE_OPERAND_TYPE, inst,
                    "the image has type %%%u and the result holds %%%u, which may differ only in Depth", given->id,
                    declared->id);
-    check_sampled_image_uses(checker, inst);
+    if (!has_option(checker, SF_BEFORE_HLSL_LEGALIZATION))
+        check_sampled_image_uses(checker, inst);
 }
 
 static bool has_atomic_format(const struct checker *checker, const struct image *image)

@@ -82,7 +82,7 @@ void sf_spv_check_reflection(struct checker *checker, const struct inst *inst)
     if (!sf_spv_expect_result(checker, RULE_REFLECTION_OPERAND, inst, OPAQUE(VOID)) ||
         !sf_spv_by_value(&sf_spv_sets[SPV_SET_CLSPV], number))
         return;
-    if (version < needed)
+    if (version && version < needed)
         report(checker, RULE_EXTENDED_SET_VERSION, inst, "takes version %u of its set, but version %u is imported",
                needed, version);
     for (uint32_t i = FIRST_ARGUMENT + kernel; i < inst->count; i++) {

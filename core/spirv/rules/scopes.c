@@ -123,14 +123,19 @@ static bool is_compare_exchange(const struct inst *inst)
     return inst->opcode == SPV_OP_ATOMIC_COMPARE_EXCHANGE || inst->opcode == SPV_OP_ATOMIC_COMPARE_EXCHANGE_WEAK;
 }
 
+/* The Vulkan memory model brings Vulkan's rules on semantics to any environment. */
+static bool follows_vulkan(const struct checker *checker)
+{
+    return checker->vulkan || checker->memory_model == SPV_MEMORY_MODEL_VULKAN;
+}
+
 static bool check_order(struct checker *checker, const struct inst *inst, uint32_t bits)
 {
     uint32_t order = bits & ORDERS;
 
     if (order & (order - 1))
         return report(checker, RULE_SEMANTICS_ONE_ORDER, inst, "the semantics 0x%x hold several memory orders", bits);
-    if (order == SPV_MEMORY_SEMANTICS_SEQUENTIALLY_CONSISTENT &&
-        (checker->vulkan || checker->memory_model == SPV_MEMORY_MODEL_VULKAN))
+    if (order == SPV_MEMORY_SEMANTICS_SEQUENTIALLY_CONSISTENT && follows_vulkan(checker))
         return report(checker, RULE_SEMANTICS_SEQUENTIAL, inst, "Vulkan has no SequentiallyConsistent order");
     if ((inst->opcode == SPV_OP_ATOMIC_STORE || inst->opcode == SPV_OP_ATOMIC_FLAG_CLEAR) && (order & ACQUIRES))
         return report(checker, RULE_SEMANTICS_DIRECTION, inst, "only writes, so it cannot acquire");
@@ -179,7 +184,7 @@ static bool check_unequal(struct checker *checker, const struct inst *inst, uint
         ((bits & SPV_MEMORY_SEMANTICS_SEQUENTIALLY_CONSISTENT) || !(equal & ORDERS)))
         return report_vuid(checker, RULE_SEMANTICS_UNEQUAL, inst, VUID("UnequalMemorySemantics-10876"),
                            "the Unequal semantics have a stronger order than the Equal ones");
-    if (checker->vulkan && (bits & VULKAN_STORAGE & ~equal))
+    if (follows_vulkan(checker) && (bits & VULKAN_STORAGE & ~equal))
         return report_vuid(checker, RULE_SEMANTICS_UNEQUAL, inst, VUID("UnequalMemorySemantics-10877"),
                            "the Unequal semantics name storage that the Equal ones do not");
     if (bits & SPV_MEMORY_SEMANTICS_MAKE_VISIBLE & ~equal)
@@ -207,7 +212,7 @@ bool sf_spv_check_semantics(struct checker *checker, const struct inst *inst, ui
     if ((bits & SPV_MEMORY_SEMANTICS_VOLATILE) && inst->entry->instruction_class != SPV_CLASS_ATOMIC)
         return report(checker, RULE_SEMANTICS_VOLATILE, inst, "is not an atomic, so it cannot be Volatile");
     return check_order(checker, inst, (uint32_t)bits) &&
-           (!checker->vulkan || check_vulkan_semantics(checker, inst, index, (uint32_t)bits)) &&
+           (!follows_vulkan(checker) || check_vulkan_semantics(checker, inst, index, (uint32_t)bits)) &&
            (index != UNEQUAL_SEMANTICS || check_unequal(checker, inst, (uint32_t)bits));
 }
 

@@ -62,8 +62,7 @@ static bool check_by_class(struct checker *checker, const struct inst *inst)
 
 bool sf_spv_check_value(struct checker *checker, const struct inst *inst)
 {
-    if (inst->opcode == SPV_OP_EXT_INST || inst->opcode == SPV_OP_EXT_INST_WITH_FORWARD_REFS_KHR ||
-        inst->opcode == SPV_OP_EXT_INST_IMPORT) {
+    if (inst->opcode == SPV_OP_EXT_INST || inst->opcode == SPV_OP_EXT_INST_WITH_FORWARD_REFS_KHR) {
         sf_spv_check_extended(checker, inst);
         return true;
     }
@@ -72,5 +71,8 @@ bool sf_spv_check_value(struct checker *checker, const struct inst *inst)
 
 void sf_spv_check_values_in_module(struct checker *checker)
 {
+    for (const struct inst *inst = checker->insts + 1; sf_spv_section_of(inst->opcode) <= SF_SPV_IMPORTS; inst++)
+        if (inst->opcode == SPV_OP_EXT_INST_IMPORT)
+            sf_spv_check_import(checker, inst);
     sf_spv_check_built_ins(checker);
 }

@@ -149,6 +149,7 @@ bool sf_spv_check_matrix_array(struct checker *checker, const struct inst *inst)
 bool sf_spv_check_tensor_addressing(struct checker *checker, const struct inst *inst);
 bool sf_spv_check_tensor(struct checker *checker, const struct inst *inst);
 bool sf_spv_check_graph(struct checker *checker, const struct inst *inst);
+void sf_spv_check_import(struct checker *checker, const struct inst *inst);
 void sf_spv_check_extended(struct checker *checker, const struct inst *inst);
 void sf_spv_check_opencl_std(struct checker *checker, const struct inst *inst);
 void sf_spv_check_debug_info(struct checker *checker, const struct inst *inst);
