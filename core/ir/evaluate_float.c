@@ -225,7 +225,7 @@ static struct sf_ir_scalar to_integer(const struct sf_ir_op_info *info, struct s
     double whole = trunc(real.value), limit = ldexp(1, (int)size - is_signed);
 
     if (!(whole < limit && whole >= (is_signed ? -limit : 0)))
-        return integer(0, size, false);
+        return (struct sf_ir_scalar){.open = sf_bit_mask(size), .undefined = true};
     return integer(is_signed ? (uint64_t)(int64_t)whole : (uint64_t)whole, size, real.known);
 }
 

@@ -44,7 +44,7 @@ enum sf_ir_op sf_ir_conversion(enum sf_ir_base from, enum sf_ir_base to, unsigne
 enum {
     DESCRIPTOR = 1 << SF_IR_INDEX_SET | 1 << SF_IR_INDEX_BINDING,
     MASK = 1 << SF_IR_INDEX_WRITE_MASK,
-    ATOMIC = 1 << SF_IR_INDEX_ATOMIC,
+    ATOMIC = 1 << SF_IR_INDEX_ATOMIC | 1 << SF_IR_INDEX_MEMORY_SCOPE,
     SCOPE = 1 << SF_IR_INDEX_SCOPE,
     MEMORY = 1 << SF_IR_INDEX_MEMORY_SCOPE | 1 << SF_IR_INDEX_SEMANTICS,
     COMBINE = 1 << SF_IR_INDEX_COMBINE,

@@ -200,6 +200,16 @@ TEST(atomics_are_promised_where_order_does_not_matter)
     assert_words(SHADER("workgroup 2", ATOMIC("%0", "exchange")), "? 11 12 13");
 }
 
+TEST(an_atomic_needs_a_scope_that_covers_its_rivals)
+{
+    struct sf_ir_run_options options = {0};
+
+    assert_string_equal(run_with(SHADER("", ATOMIC("%0", "iadd memory_scope=1")), 2, options).words, "16 11 12 13");
+    assert_string_equal(run_with(SHADER("", ATOMIC("%0", "iadd memory_scope=2")), 2, options).words, "? 11 12 13");
+    assert_words(SHADER("workgroup 2", ATOMIC("%0", "iadd memory_scope=2")), "16 11 12 13");
+    assert_words(SHADER("workgroup 2", ATOMIC("%0", "iadd memory_scope=4")), "? 11 12 13");
+}
+
 /* (2^30 - 2^30) + 1 is 0 when it is reassociated, even with the difference kept in a buffer. */
 TEST(rearrangement_is_followed_through_memory)
 {
@@ -224,6 +234,7 @@ int main(void)
         cmocka_unit_test(races_are_not_promised),
         cmocka_unit_test(barriers_order_shared_memory),
         cmocka_unit_test(atomics_are_promised_where_order_does_not_matter),
+        cmocka_unit_test(an_atomic_needs_a_scope_that_covers_its_rivals),
         cmocka_unit_test(rearrangement_is_followed_through_memory),
     };
 

@@ -38,7 +38,7 @@ static const char everything[] = "shadefray-ir 1\n"
                                  "        b3:\n"
                                  "      }\n"
                                  "    b4:\n"
-                                 "      %4:32 = ssbo_atomic %0, %0, %0, %0 set=1 binding=2 atomic=umax\n"
+                                 "      %4:32 = ssbo_atomic %0, %0, %0, %0 set=1 binding=2 atomic=umax memory_scope=1\n"
                                  "  }\n"
                                  "b5:\n"
                                  "}\n";
@@ -74,6 +74,15 @@ TEST(a_newer_version_is_an_error_not_a_verdict)
 
     assert_int_equal(sf_report_verdict(&report), SF_ERROR);
     assert_contains(report.error, "version 2");
+}
+
+/* Otherwise a syntax error would reduce to an empty file. */
+TEST(text_with_no_version_line_breaks_no_rule)
+{
+    struct sf_report report = check("");
+
+    assert_int_equal(report.error_count, 0);
+    assert_contains(report.error, "not SSA IR");
 }
 
 TEST(nir_from_mesa_is_unsupported)
@@ -176,6 +185,7 @@ int main(void)
         cmocka_unit_test(text_round_trips),
         cmocka_unit_test(spacing_and_comments_do_not_matter),
         cmocka_unit_test(a_newer_version_is_an_error_not_a_verdict),
+        cmocka_unit_test(text_with_no_version_line_breaks_no_rule),
         cmocka_unit_test(nir_from_mesa_is_unsupported),
         cmocka_unit_test(syntax_errors_say_what_was_expected),
         cmocka_unit_test(every_error_stands_under_its_instruction),

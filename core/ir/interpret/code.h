@@ -56,7 +56,7 @@ struct sf_ir_command {
             uint32_t offsets[2];            /* added to the pointers */
             uint32_t first, length, stride; /* of an index */
             uint32_t set, binding;          /* of a buffer */
-            uint8_t buffer_kind, atomic;
+            uint8_t buffer_kind, atomic, scope;
         } memory;
         struct {
             uint32_t target;
@@ -69,6 +69,14 @@ struct sf_ir_command {
         } stop;
     };
 };
+
+/* As SPIR-V's Scope. Those below Workgroup are wider than it. */
+enum { SF_IR_SCOPE_WORKGROUP = 2, SF_IR_SCOPE_QUEUE_FAMILY = 5 };
+
+static inline bool sf_ir_scope_holds_workgroup(uint32_t scope)
+{
+    return scope <= SF_IR_SCOPE_WORKGROUP || scope == SF_IR_SCOPE_QUEUE_FAMILY;
+}
 
 /* As SPIR-V's BuiltIn. */
 enum sf_ir_builtin {

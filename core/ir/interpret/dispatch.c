@@ -109,6 +109,7 @@ static void run_pass(struct sf_ir_machine *machine, struct sf_dispatch *dispatch
     struct sf_ir_invocation *invocations =
         SF_NEW_ARRAY(machine->scratch, struct sf_ir_invocation, executable->has_barriers ? volume(position.size) : 1);
 
+    machine->several_workgroups = volume(dispatch->groups) > 1;
     machine->shared = sf_alloc_uninitialised(machine->scratch, executable->shared_count, sizeof *machine->shared);
     machine->shared_traffic = SF_NEW_ARRAY(machine->scratch, struct sf_ir_traffic, executable->shared_count);
     machine->buffers = SF_NEW_ARRAY(machine->scratch, struct sf_ir_bound_buffer, dispatch->buffers.count);

@@ -61,7 +61,7 @@ struct sf_ir_machine {
     struct sf_ir_scalar *shared;
     struct sf_ir_traffic *shared_traffic;
 
-    bool may_race;
+    bool may_race, several_workgroups;
     uint32_t epoch;            /* goes up at each barrier that orders shared memory, and with each workgroup */
     struct sf_map *racy_reads; /* locations, kept from pass to pass */
     struct sf_arena *racy_arena;

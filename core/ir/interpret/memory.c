@@ -241,6 +241,14 @@ static struct sf_ir_scalar apply(enum sf_ir_op op, unsigned bit_size, struct sf_
     return result.at[0];
 }
 
+/* Whether the update is atomic for every invocation that can reach its location. */
+static bool scope_suffices(const struct sf_ir_machine *machine, const struct sf_ir_command *command)
+{
+    if (command->memory.scope == SF_IR_SCOPE_WORKGROUP)
+        return command->kind == SF_IR_DO_ATOMIC || !machine->several_workgroups;
+    return sf_ir_scope_holds_workgroup(command->memory.scope);
+}
+
 static void run_atomic(struct sf_ir_machine *machine, const struct sf_ir_command *command)
 {
     static const enum sf_ir_op ops[] = {SF_IR_OP_IADD, SF_IR_OP_IMIN, SF_IR_OP_UMIN, SF_IR_OP_IMAX,
@@ -253,7 +261,9 @@ static void run_atomic(struct sf_ir_machine *machine, const struct sf_ir_command
                         data = cells[command->sources[2]];
     struct sf_ir_scalar held = peek(&location);
     /* Integer updates of one kind give the same total in any order. */
-    uint16_t update = atomic < SF_IR_ATOMIC_FADD ? (uint16_t)(command->bit_size << 8 | atomic) : 0;
+    uint16_t update = atomic < SF_IR_ATOMIC_FADD && scope_suffices(machine, command)
+                          ? (uint16_t)(command->bit_size << 8 | atomic)
+                          : 0;
 
     if (atomic < SF_COUNT(ops)) {
         data = apply(ops[atomic], command->bit_size, held, data, data);

@@ -1,14 +1,8 @@
 /* Turns instructions into commands. */
 #include "core/ir/interpret/prepare.h"
 
-/* From SPIR-V's Scope and Memory Semantics. */
-enum {
-    SCOPE_WORKGROUP = 2,
-    SCOPE_SUBGROUP = 3,
-    SCOPE_INVOCATION = 4,
-    SEMANTICS_BOTH_WAYS = 0x8 | 0x10,
-    SEMANTICS_WORKGROUP_MEMORY = 0x100
-};
+/* From SPIR-V's Memory Semantics. */
+enum { SEMANTICS_BOTH_WAYS = 0x8 | 0x10, SEMANTICS_WORKGROUP_MEMORY = 0x100 };
 
 /* The address in a cell, plus a constant. */
 struct pointer {
@@ -170,10 +164,10 @@ static void prepare_barrier(struct sf_ir_preparer *preparer, const struct sf_ir_
 {
     uint32_t semantics = instr->indices[SF_IR_INDEX_SEMANTICS], memory_scope = instr->indices[SF_IR_INDEX_MEMORY_SCOPE];
 
-    if (semantics & SEMANTICS_WORKGROUP_MEMORY && semantics & SEMANTICS_BOTH_WAYS && memory_scope != SCOPE_SUBGROUP &&
-        memory_scope != SCOPE_INVOCATION)
+    if (semantics & SEMANTICS_WORKGROUP_MEMORY && semantics & SEMANTICS_BOTH_WAYS &&
+        sf_ir_scope_holds_workgroup(memory_scope))
         sf_ir_emit(preparer, (struct sf_ir_command){SF_IR_DO_FENCE});
-    if (instr->op == SF_IR_CONTROL_BARRIER && instr->indices[SF_IR_INDEX_SCOPE] == SCOPE_WORKGROUP) {
+    if (instr->op == SF_IR_CONTROL_BARRIER && instr->indices[SF_IR_INDEX_SCOPE] == SF_IR_SCOPE_WORKGROUP) {
         sf_ir_emit(preparer, (struct sf_ir_command){SF_IR_DO_BARRIER});
         preparer->executable->has_barriers = true;
     }
@@ -249,6 +243,7 @@ static void prepare_intrinsic(struct sf_ir_preparer *preparer, const struct sf_i
         struct sf_ir_command command = memory_command(preparer, instr);
 
         command.memory.atomic = instr->indices[SF_IR_INDEX_ATOMIC];
+        command.memory.scope = SF_MIN(instr->indices[SF_IR_INDEX_MEMORY_SCOPE], UINT8_MAX);
         command.mask = instr->dest_kind == SF_IR_DEST_NONE
                            ? instr->indices[SF_IR_INDEX_WRITE_MASK]
                            : instr->dest_reg || instr->value.uses || instr->value.if_uses;

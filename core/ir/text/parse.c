@@ -362,25 +362,32 @@ static void parse_shader_line(struct sf_ir_parser *parser, struct limits *limits
     }
 }
 
-static void parse_version(struct sf_ir_scanner *scanner)
+/* For text that cannot be judged at all, as opposed to text that breaks a rule. */
+static void refuse(struct sf_ir_scanner *scanner, const char *reason)
 {
-    if (!sf_ir_scan_line(scanner) || !sf_ir_scan_word(scanner, SF_IR_MAGIC))
-        sf_ir_scan_fail(scanner, "`" SF_IR_MAGIC " 1`");
+    scanner->failed = true;
+    if (scanner->report)
+        scanner->report->error = sf_copy_string(scanner->report->arena, reason);
+}
+
+static void parse_version(struct sf_ir_parser *parser)
+{
+    struct sf_ir_scanner *scanner = &parser->scanner;
+
+    if (!sf_ir_scan_line(scanner) || !sf_ir_scan_word(scanner, SF_IR_MAGIC)) {
+        refuse(scanner, "the text is not SSA IR, which starts with `" SF_IR_MAGIC " 1`");
+        return;
+    }
 
     uint32_t version = (uint32_t)sf_ir_expect_number(scanner, UINT32_MAX);
 
-    if (version == 0) {
+    if (version == 0)
         sf_ir_scan_fail(scanner, "a format version from 1");
-    } else if (version > SF_IR_FORMAT_VERSION) {
-        scanner->failed = true;
-        if (scanner->report) {
-            scanner->report->error =
-                sf_printf(scanner->report->arena,
-                          "The file is in version %u of the IR format, and this shadefray reads up to version %d. "
-                          "Use a newer shadefray.",
-                          version, SF_IR_FORMAT_VERSION);
-        }
-    }
+    else if (version > SF_IR_FORMAT_VERSION)
+        refuse(scanner, sf_printf(parser->scratch,
+                                  "the file is in version %u of the IR format, and this shadefray reads up to version "
+                                  "%d; use a newer shadefray",
+                                  version, SF_IR_FORMAT_VERSION));
 }
 
 struct sf_ir_shader *sf_ir_parse(struct sf_arena *arena, struct sf_bytes text, struct sf_report *report)
@@ -391,7 +398,7 @@ struct sf_ir_shader *sf_ir_parse(struct sf_arena *arena, struct sf_bytes text, s
     struct sf_ir_parser parser = {{report, text, {nothing}, nothing, nothing}, shader, &scratch};
     struct limits limits = {0};
 
-    parse_version(&parser.scanner);
+    parse_version(&parser);
     while (sf_ir_scan_line(&parser.scanner)) {
         if (parser.body)
             parse_body_line(&parser);

@@ -193,6 +193,15 @@ static bool plant_in_value(struct sf_ir_writer *writer, enum sf_ir_rule rule)
     }
 }
 
+static void repeat_first_source(struct sf_ir_writer *writer, struct sf_ir_instr *instr)
+{
+    SF_VEC(struct sf_ir_src) srcs = {instr->srcs, instr->src_count, instr->src_count};
+
+    sf_vec_push(writer->shader->arena, &srcs, instr->srcs[0]);
+    instr->srcs = srcs.data;
+    instr->src_count = srcs.count;
+}
+
 static bool plant_in_instr(struct sf_ir_writer *writer, enum sf_ir_rule rule)
 {
     struct sf_ir_instr *instr;
@@ -214,8 +223,7 @@ static bool plant_in_instr(struct sf_ir_writer *writer, enum sf_ir_rule rule)
         return true;
     case SF_IR_RULE_TEX_DUPLICATE_SOURCE:
         instr = sf_ir_write_tex(writer);
-        sf_ir_phi_add(writer->shader, instr, NULL, instr->srcs[0].ssa);
-        instr->srcs[instr->src_count - 1].role = instr->srcs[0].role;
+        repeat_first_source(writer, instr);
         return true;
     case SF_IR_RULE_TEX_MISSING_SOURCE:
         instr = sf_ir_write_tex(writer);
