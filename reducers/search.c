@@ -30,6 +30,7 @@ bool sf_take_site(struct sf_edit *edit, uint64_t key)
 struct position {
     uint32_t settled;  /* how many of the open sites were refused */
     uint32_t suspects; /* how many of the next ones are known to fail together, or 0 */
+    uint32_t streak;   /* how many were refused since one was taken */
     uint32_t run;      /* how many to grant when there are no suspects */
     struct sf_pass_history history;
 };
@@ -41,6 +42,9 @@ struct search {
     key_vec keys;
     sf_u32_vec open; /* the sites that have not failed before, last first */
     bool keyed;
+    /* The keys that this search is past. Only those that cost a test are remembered for longer. */
+    struct sf_arena passed_arena;
+    struct sf_map passed;
     struct position position;
 };
 
@@ -71,7 +75,8 @@ static void list_sites(struct search *search)
         *key = sf_mix(*key) ^ salt;
     }
     for (uint32_t site = search->keys.count; site-- > 0;)
-        if (!search->keyed || !sf_engine_failed_before(search->engine, search->keys.data[site]))
+        if (!search->keyed || !(sf_map_get(&search->passed, search->keys.data[site]) ||
+                                sf_engine_failed_before(search->engine, search->keys.data[site])))
             sf_vec_push(&search->arena, &search->open, site);
 }
 
@@ -94,11 +99,24 @@ static uint32_t usual_run(struct sf_pass_history history)
     return history.refused ? (uint32_t)SF_MIN(SF_MAX(history.taken / history.refused, 1), UINT32_MAX) : UINT32_MAX;
 }
 
-static void step_past_failure(struct position *position, uint32_t length)
+/* A program that must stay huge, as to break a limit, would cost its size squared. So after a long streak of refusals,
+ * which is shorter the larger the program, sites are only sampled, ever more thinly, until one is taken. */
+static uint32_t sites_to_skip(const struct search *search, uint32_t streak)
+{
+    enum { STREAK_BYTES = 4 << 20, SHORTEST_STREAK = 16 };
+    uint64_t patience = SF_MAX(STREAK_BYTES / (search->engine->current.bytes.size + 1), SHORTEST_STREAK);
+
+    return streak > patience ? (uint32_t)(4 * (uint64_t)streak / patience) : 0;
+}
+
+static void step_past_failure(const struct search *search, struct position *position, uint32_t length)
 {
     position->suspects = length > 1 ? length : 0;
     if (length == 1) {
-        position->settled++;
+        uint32_t passed = 1 + sites_to_skip(search, position->streak);
+
+        position->settled += passed;
+        position->streak += passed;
         position->history.refused++;
         position->run = usual_run(position->history);
     }
@@ -131,7 +149,7 @@ static uint32_t look_ahead(const struct search *search, struct sf_arena *arena, 
     uint32_t count = 1;
 
     for (uint32_t tries = 0; count < jobs && tries < 4 * jobs; tries++) {
-        step_past_failure(&position, run_length(search, &position));
+        step_past_failure(search, &position, run_length(search, &position));
         if (!run_length(search, &position))
             break;
         batch[count] = make_candidate(search, arena, &position);
@@ -149,7 +167,7 @@ static uint32_t look_ahead(const struct search *search, struct sf_arena *arena, 
     return count;
 }
 
-static bool try_next_run(struct search *search)
+static enum sf_screening try_next_run(struct search *search)
 {
     struct sf_engine *engine = search->engine;
     struct sf_arena scratch = {.heap = engine->heap};
@@ -158,14 +176,14 @@ static bool try_next_run(struct search *search)
     batch[0] = make_candidate(search, &scratch, &search->position);
 
     enum sf_screening screening = sf_engine_screen(engine, batch, search->pass->flags & SF_PASS_MAY_GROW, false);
-    bool passes = screening == SF_CANDIDATE_NEEDS_TEST
-                      ? sf_engine_test(engine, batch, look_ahead(search, &scratch, batch))
-                      : screening == SF_CANDIDATE_PASSES;
 
-    if (passes)
+    if (screening == SF_CANDIDATE_NEEDS_TEST)
+        screening = sf_engine_test(engine, batch, look_ahead(search, &scratch, batch)) ? SF_CANDIDATE_PASSES
+                                                                                       : SF_CANDIDATE_FAILS;
+    if (screening == SF_CANDIDATE_PASSES)
         sf_engine_accept(engine, batch);
     sf_arena_reset(&scratch);
-    return passes;
+    return screening;
 }
 
 /* Finds the place again among the sites of the new program. */
@@ -178,6 +196,7 @@ static void step_past_success(struct search *search, uint32_t length)
     for (uint32_t i = length; i < position->suspects && position->settled + i < search->open.count; i++)
         sf_map_add(&scratch, &suspects, open_key(search, position->settled + i));
     position->history.taken += length;
+    position->streak = 0;
     position->run = length <= UINT32_MAX / 2 ? SF_MAX(2 * length, position->suspects) : length;
     position->suspects -= SF_MIN(length, position->suspects);
     if (search->pass->flags & SF_PASS_CHANGES_KEYS)
@@ -194,23 +213,29 @@ static void step_past_success(struct search *search, uint32_t length)
 
 bool sf_engine_search(struct sf_engine *engine, const struct sf_pass *pass, struct sf_pass_history *history)
 {
-    struct search search = {engine, pass, {.heap = engine->heap}};
+    struct search search = {engine, pass, .arena = {.heap = engine->heap}, .passed_arena = {.heap = engine->heap}};
     uint64_t first_step = engine->step;
 
     engine->progress.pass = pass->name;
     search.position.run = usual_run(*history);
     list_sites(&search);
     for (uint32_t length; (length = run_length(&search, &search.position)) && !sf_engine_stopped(engine);) {
-        if (try_next_run(&search)) {
+        enum sf_screening verdict = try_next_run(&search);
+        uint32_t first = search.position.settled;
+
+        if (verdict == SF_CANDIDATE_PASSES) {
             step_past_success(&search, length);
             continue;
         }
-        if (length == 1 && search.keyed)
-            sf_engine_note_failure(engine, open_key(&search, search.position.settled));
-        step_past_failure(&search.position, length);
+        if (length == 1 && search.keyed && verdict == SF_CANDIDATE_FAILS)
+            sf_engine_note_failure(engine, open_key(&search, first));
+        step_past_failure(&search, &search.position, length);
+        for (; search.keyed && first < SF_MIN(search.position.settled, search.open.count); first++)
+            sf_map_add(&search.passed_arena, &search.passed, open_key(&search, first));
     }
     if (search.position.history.taken || search.position.history.refused)
         *history = search.position.history;
     sf_arena_reset(&search.arena);
+    sf_arena_reset(&search.passed_arena);
     return engine->step != first_step;
 }

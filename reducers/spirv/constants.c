@@ -67,6 +67,13 @@ static bool is_global_value(const struct sf_spv_inst *inst)
     return sf_spv_is_constant(inst->opcode) || inst->opcode == SPV_OP_VARIABLE || inst->opcode == SPV_OP_UNDEF;
 }
 
+/* Older tools refuse a null as the index of a member, and a real value must not become undefined. */
+static bool can_stand_in(const struct sf_shrink *shrink, const struct sf_spv_inst *inst)
+{
+    return inst->opcode != SPV_OP_UNDEF &&
+           (inst->opcode != SPV_OP_CONSTANT_NULL || sf_spv_def_opcode(shrink->module, inst->type) != SPV_OP_TYPE_INT);
+}
+
 /* Replaces a constant or a variable by one of the first few of its type. */
 void sf_shrink_merge_globals(struct sf_shrink *shrink)
 {
@@ -84,7 +91,7 @@ void sf_shrink_merge_globals(struct sf_shrink *shrink)
 
         struct peers *peers = &groups.data[sf_map_get(&group_of_type, inst->type) - 1];
 
-        if (peers->count < PEER_LIMIT)
+        if (peers->count < PEER_LIMIT && can_stand_in(shrink, inst))
             peers->insts[peers->count++] = inst;
         sf_vec_push(shrink->arena, &values, inst);
     }
@@ -92,7 +99,7 @@ void sf_shrink_merge_globals(struct sf_shrink *shrink)
         const struct peers *peers = &groups.data[sf_map_get(&group_of_type, (*value)->type) - 1];
         bool is_later = false;
 
-        for (uint32_t i = 0; i < (shrink->variant ? peers->count : 1); i++) {
+        for (uint32_t i = 0; i < SF_MIN(peers->count, shrink->variant ? PEER_LIMIT : 1); i++) {
             struct sf_spv_inst *peer = peers->insts[i];
 
             is_later |= peer == *value;

@@ -92,6 +92,31 @@ void sf_shrink_weaken_settings(struct sf_shrink *shrink)
     }
 }
 
+static void set_workgroup_size(struct sf_shrink *shrink, struct sf_spv_inst *mode)
+{
+    bool is_one = sf_spv_operand(mode, 1) == SPV_EXECUTION_MODE_LOCAL_SIZE && sf_spv_operand(mode, 2) == 1 &&
+                  sf_spv_operand(mode, 3) == 1 && sf_spv_operand(mode, 4) == 1;
+
+    if (is_one || !sf_shrink_take(shrink, mode, 0))
+        return;
+    sf_spv_rewrite(shrink->module, mode, SPV_OP_EXECUTION_MODE,
+                   SF_SPV_OPERANDS(mode->operands[0], SPV_EXECUTION_MODE_LOCAL_SIZE, 1, 1, 1));
+}
+
+/* With one invocation nothing races, so indices can become constants and results stay promised. */
+void sf_shrink_one_invocation(struct sf_shrink *shrink)
+{
+    sf_spv_for_insts (inst, shrink->module, SF_SPV_MODES)
+        if (sf_spv_operand(inst, 1) == SPV_EXECUTION_MODE_LOCAL_SIZE ||
+            sf_spv_operand(inst, 1) == SPV_EXECUTION_MODE_LOCAL_SIZE_ID)
+            set_workgroup_size(shrink, inst);
+    sf_spv_for_insts (inst, shrink->module, SF_SPV_ANNOTATIONS)
+        if (shrink->module->sections[SF_SPV_MODES].first && inst->opcode == SPV_OP_DECORATE &&
+            sf_spv_operand(inst, 1) == SPV_DECORATION_BUILT_IN &&
+            sf_spv_operand(inst, 2) == SPV_BUILT_IN_WORKGROUP_SIZE && sf_shrink_take(shrink, inst, 0))
+            sf_shrink_remove(inst);
+}
+
 /* A vertex shader needs no modes and no further capability. */
 void sf_shrink_plain_stage(struct sf_shrink *shrink)
 {

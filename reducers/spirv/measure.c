@@ -23,6 +23,7 @@ static uint32_t oddness(const struct sf_spv_words *inst)
         return last > SPV_CAPABILITY_SHADER;
     case SPV_OP_ENTRY_POINT:
         return inst->count > 2 && inst->operands[2] != 0x6e69616d ? 2 * WORD_DETAIL : 0; /* "main" */
+    case SPV_OP_EXECUTION_MODE_ID:
     case SPV_OP_KILL:
     case SPV_OP_TERMINATE_INVOCATION:
     case SPV_OP_UNREACHABLE:

@@ -87,6 +87,7 @@ static const struct sf_pass passes[] = {
     PASS(0, "inline functions",            inline_calls,        0,                DECLARATIONS, ANY_MODULE,    0),
     PASS(0, "adopt functions",             adopt_functions,     0,                DECLARATIONS, ANY_MODULE,    0),
 
+    PASS(1, "run one invocation",          one_invocation,      0,                DECLARATIONS, ANY_MODULE,    0),
     PASS(1, "fix conditions",              fix_conditions,      0,                DECLARATIONS, ANY_MODULE,    0),
     PASS(1, "replace values by zero",      remove_code,         SF_LIVE_VALUES,   CODE,         ANY_MODULE,    0),
     PASS(1, "take first branches",         fold_branches,       0,                CODE,         ANY_MODULE,    0),
@@ -114,7 +115,7 @@ static const struct sf_pass passes[] = {
     PASS(3, "inline copies",               inline_calls,        1,                DECLARATIONS, ANY_MODULE,    0),
     PASS(3, "merge named blocks",          merge_blocks,        1,                DECLARATIONS, ANY_MODULE,    SINGLY),
     PASS(3, "remove blocks",               remove_blocks,       1,                DECLARATIONS, ANY_MODULE,    SINGLY),
-    PASS(3, "unwrap types",                unwrap_types,        0,                DECLARATIONS, FULLY_CHECKED, SINGLY),
+    PASS(3, "unwrap types",                unwrap_types,        0,                DECLARATIONS, FULLY_CHECKED, 0),
     PASS(3, "merge types",                 merge_types,         0,                DECLARATIONS, FULLY_CHECKED, SINGLY),
     PASS(3, "swap constants",              merge_globals,       1,                DECLARATIONS, FULLY_CHECKED, SINGLY),
     PASS(3, "remove mask bits",            remove_mask_bits,    0,                DECLARATIONS, FULLY_CHECKED, 0),

@@ -135,8 +135,8 @@ sf_shrink_step sf_shrink_small_constants; /* the variant is the value, 0 or 1 */
 
 /* declarations.c */
 sf_shrink_step sf_shrink_strip_debug, sf_shrink_remove_entry_points, sf_shrink_remove_unused, sf_shrink_remove_settings,
-    sf_shrink_weaken_settings, sf_shrink_plain_stage, sf_shrink_remove_operands, sf_shrink_remove_mask_bits,
-    sf_shrink_anonymise, sf_shrink_compact_ids;
+    sf_shrink_weaken_settings, sf_shrink_one_invocation, sf_shrink_plain_stage, sf_shrink_remove_operands,
+    sf_shrink_remove_mask_bits, sf_shrink_anonymise, sf_shrink_compact_ids;
 
 /* raw.c: for invalid modules. */
 sf_shrink_step sf_shrink_remove_globals, sf_shrink_cut_instructions, sf_shrink_cut_operands;

@@ -228,9 +228,11 @@ static void merge_type(struct sf_shrink *shrink, struct sf_spv_inst *type, struc
         if (inst->type != type->id || !sf_spv_is_constant(inst->opcode) || (same_words && to.lanes == 1))
             continue;
         inst->type = other->id;
-        if (inst->opcode == SPV_OP_CONSTANT && from.opcode == SPV_OP_TYPE_INT && to.opcode == SPV_OP_TYPE_INT &&
-            to.lanes == 1) {
-            const uint32_t words[] = {sf_spv_operand(inst, 0) & (uint32_t)sf_bit_mask(to.width - 1), 0};
+        if (to.lanes == 1 && to.opcode != SPV_OP_TYPE_BOOL) {
+            bool keeps_value =
+                inst->opcode == SPV_OP_CONSTANT && from.opcode == SPV_OP_TYPE_INT && to.opcode == from.opcode;
+            const uint32_t words[] = {keeps_value ? sf_spv_operand(inst, 0) & (uint32_t)sf_bit_mask(to.width - 1) : 0,
+                                      0};
 
             sf_spv_rewrite(module, inst, SPV_OP_CONSTANT, words, to.width > 32 ? 2 : 1);
         } else {
@@ -256,9 +258,9 @@ void sf_shrink_merge_types(struct sf_shrink *shrink)
         uint32_t offers = 0;
 
         sf_vec_for (other, &types) {
-            bool fits = (*other)->opcode == (*type)->opcode ||
-                        (sf_spv_shape_of(shrink->module, (*other)->id).lanes == 1 &&
-                         (*type)->opcode != SPV_OP_TYPE_FUNCTION && (*type)->opcode != SPV_OP_TYPE_POINTER);
+            bool fits =
+                (*other)->opcode == (*type)->opcode ||
+                (sf_spv_shape_of(shrink->module, (*other)->id).lanes == 1 && (*type)->opcode != SPV_OP_TYPE_FUNCTION);
 
             if (other != type && fits && offers++ < OFFER_LIMIT && sf_shrink_take(shrink, *type, (*other)->id)) {
                 chosen = *type;
