@@ -149,6 +149,22 @@ static uint32_t shared_member(struct generation *gen, enum buffer_role role, str
     return add_member(gen, role, type);
 }
 
+uint32_t sf_spvgen_descriptor_index(struct generation *gen, uint32_t capability)
+{
+    const struct counter *counter = gen->frame->counter;
+
+    if (counter && counter->limit && gen->invocations == 1 && has(gen, WITH_DYNAMIC_INDICES)) {
+        sf_spv_require_capability(gen->module, capability);
+        return EMIT(gen, SPV_OP_BITWISE_AND, counter->type, counter->id, sf_spvgen_literal(gen, counter->type, 1));
+    }
+    return sf_spvgen_literal(gen, gen->uint, choose(gen, DESCRIPTOR_COUNT));
+}
+
+static bool is_arrayed(const struct generation *gen, enum buffer_role role)
+{
+    return role == BUFFER_INPUT && has(gen, WITH_DESCRIPTOR_ARRAYS);
+}
+
 static struct place member_place(struct generation *gen, enum buffer_role role, uint32_t member)
 {
     struct place place = {.type = gen->buffers[role].members.data[member],
@@ -156,6 +172,9 @@ static struct place member_place(struct generation *gen, enum buffer_role role, 
                           .read_only = role != BUFFER_OUTPUT};
 
     place.base = buffer_variable(gen, role);
+    if (is_arrayed(gen, role))
+        place.indices[place.index_count++] =
+            sf_spvgen_descriptor_index(gen, SPV_CAPABILITY_STORAGE_BUFFER_ARRAY_DYNAMIC_INDEXING);
     if (role == BUFFER_OUTPUT && gen->invocations > 1) {
         place.indices[place.index_count++] = sf_spvgen_literal(gen, gen->uint, 0);
         place.indices[place.index_count++] = OWN_INVOCATION;
@@ -200,7 +219,7 @@ static uint32_t load_input(struct generation *gen, struct type *wanted)
         member_place(gen, role, is_shared ? shared_member(gen, role, type) : add_member(gen, role, type));
 
     /* Later code may read single elements of it. A member that nothing reads shifts the others when it is removed. */
-    if (type->count && !is_shared && chance(gen, 50))
+    if (type->count && !is_shared && !is_arrayed(gen, role) && chance(gen, 50))
         sf_vec_push(gen->arena, &gen->globals, place);
     if (role == BUFFER_INPUT && !is_shared && chance(gen, 10))
         add_member(gen, role, type);
@@ -213,7 +232,7 @@ uint32_t sf_spvgen_uniform_input(struct generation *gen)
     enum buffer_role role = is_block ? BUFFER_UNIFORM : BUFFER_INPUT;
     uint32_t value = sf_spvgen_load(gen, member_place(gen, role, shared_member(gen, role, gen->uint)));
 
-    if (!is_block && gen->invocations == 1 && !gen->is_kernel)
+    if (!is_block && gen->invocations == 1 && !gen->is_kernel && !has(gen, WITH_DESCRIPTOR_ARRAYS))
         DECLARE(gen, SPV_OP_DECORATE, value, SPV_DECORATION_UNIFORM);
     return value;
 }
@@ -378,7 +397,10 @@ void sf_spvgen_declare_buffers(struct generation *gen)
             continue;
 
         uint32_t block = declare_block(gen, role);
-        uint32_t pointer = sf_spv_pointer_type(gen->module, storage_class, block);
+        uint32_t held = is_arrayed(gen, role) ? DECLARE(gen, SPV_OP_TYPE_ARRAY, block,
+                                                        sf_spvgen_literal(gen, gen->uint, DESCRIPTOR_COUNT))
+                                              : block;
+        uint32_t pointer = sf_spv_pointer_type(gen->module, storage_class, held);
 
         /* A kernel takes its buffers as parameters. */
         if (gen->is_kernel) {

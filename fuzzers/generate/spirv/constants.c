@@ -50,7 +50,7 @@ static uint32_t scalar_constant(struct generation *gen, struct type *scalar, uin
         return sf_spvgen_spec_constant(gen, scalar, bits);
     if (bits == 0 && sometimes(gen, WITH_NULL_CONSTANTS, 25))
         return null_constant(gen, scalar);
-    if (scalar->kind != TYPE_BOOL && sometimes(gen, WITH_DUPLICATE_CONSTANTS, 20))
+    if (scalar->kind != TYPE_BOOL && sometimes(gen, WITH_DUPLICATES, 6))
         return declare_number(gen, SPV_OP_CONSTANT, scalar, bits);
     return sf_spvgen_literal(gen, scalar, bits);
 }

@@ -97,7 +97,9 @@ void sf_spvgen_enter(struct generation *gen, struct join *join)
 void sf_spvgen_enter_merge(struct generation *gen, struct join *merge)
 {
     sf_spvgen_enter(gen, merge);
-    if (merge->edges.count == 0 && !sometimes(gen, WITH_DEAD_BLOCKS, 50))
+
+    /* Where a return is not allowed, as in a continue construct, neither is any other dead end. */
+    if (merge->edges.count == 0 && gen->frame->exits.can_return && !sometimes(gen, WITH_DEAD_BLOCKS, 50))
         terminate(gen, SPV_OP_UNREACHABLE, NULL, 0);
 }
 
@@ -133,8 +135,10 @@ bool sf_spvgen_leave(struct generation *gen)
     if (!frame->block)
         return false;
 
+    if (gen->in_fragment && frame->exits.can_return && chance(gen, 50))
+        terminate(gen, since(gen, 6) && chance(gen, 50) ? SPV_OP_TERMINATE_INVOCATION : SPV_OP_KILL, NULL, 0);
     /* A return from the entry point skips all the results after it. */
-    if (frame->exits.can_return && sometimes(gen, WITH_EARLY_RETURNS, !frame->call_depth ? 15 : target ? 45 : 100))
+    else if (frame->exits.can_return && sometimes(gen, WITH_EARLY_RETURNS, !frame->call_depth ? 15 : target ? 45 : 100))
         sf_spvgen_return(gen);
     else if (target)
         sf_spvgen_jump(gen, target);

@@ -274,10 +274,44 @@ static void declare_local_size(struct generation *gen)
     DECLARE(gen, SPV_OP_DECORATE, constant, SPV_DECORATION_BUILT_IN, SPV_BUILT_IN_WORKGROUP_SIZE);
 }
 
-void sf_spvgen_end_main(struct generation *gen)
+/* Takes the part of the program's size that the compute shader left. */
+static uint32_t write_fragment_shader(struct generation *gen)
+{
+    struct frame *compute = gen->frame, frame = {.work_room = MAIN_WORK};
+    uint32_t result = result_id(gen, NULL);
+    uint32_t id = open_function(gen, &frame, &result, 1, SPV_FUNCTION_CONTROL_NONE);
+
+    gen->size *= 2;
+    open_body(gen);
+    sf_spvgen_fragment_body(gen);
+    if (frame.block)
+        sf_spvgen_return(gen);
+    gen->frame = compute;
+    DECLARE(gen, SPV_OP_EXECUTION_MODE, id, SPV_EXECUTION_MODE_ORIGIN_UPPER_LEFT);
+    return id;
+}
+
+static void declare_entry_point(struct generation *gen, uint32_t model, uint32_t function, const char *name)
 {
     sf_u32_vec operands = {0};
 
+    sf_vec_push(gen->arena, &operands, model);
+    sf_vec_push(gen->arena, &operands, function);
+    sf_spv_append_string(gen->arena, &operands, name);
+    sf_vec_for (id, &gen->interface) {
+        uint32_t storage_class = sf_spv_def(gen->module, *id)->operands[0];
+        bool is_for_fragments = gen->in_fragment && (storage_class == SPV_STORAGE_CLASS_INPUT ||
+                                                     storage_class == SPV_STORAGE_CLASS_OUTPUT ||
+                                                     storage_class == SPV_STORAGE_CLASS_UNIFORM_CONSTANT);
+
+        if (!is_for_fragments || model == SPV_EXECUTION_MODEL_FRAGMENT)
+            sf_vec_push(gen->arena, &operands, *id);
+    }
+    sf_spvgen_declare(gen, SPV_OP_ENTRY_POINT, operands.data, operands.count);
+}
+
+void sf_spvgen_end_main(struct generation *gen)
+{
     sf_spvgen_observe_scope(gen, 0, 0);
     for (uint32_t i = 0; i < gen->globals.count && gen->frame->block; i++)
         if (gen->globals.data[i].is_variable && chance(gen, 60))
@@ -286,14 +320,16 @@ void sf_spvgen_end_main(struct generation *gen)
         sf_spvgen_observe_value(gen);
     if (gen->frame->block)
         sf_spvgen_return(gen);
+
+    uint32_t fragment_shader = has(gen, WITH_FRAGMENT_ENTRY) ? write_fragment_shader(gen) : 0;
+
     sf_spvgen_declare_buffers(gen);
     if (gen->is_kernel)
         retype_kernel(gen);
     else
         declare_local_size(gen);
-    sf_vec_push(gen->arena, &operands, gen->is_kernel ? SPV_EXECUTION_MODEL_KERNEL : SPV_EXECUTION_MODEL_GL_COMPUTE);
-    sf_vec_push(gen->arena, &operands, gen->main);
-    sf_spv_append_string(gen->arena, &operands, "main");
-    sf_vec_append(gen->arena, &operands, gen->interface.data, gen->interface.count);
-    sf_spvgen_declare(gen, SPV_OP_ENTRY_POINT, operands.data, operands.count);
+    declare_entry_point(gen, gen->is_kernel ? SPV_EXECUTION_MODEL_KERNEL : SPV_EXECUTION_MODEL_GL_COMPUTE, gen->main,
+                        "main");
+    if (fragment_shader)
+        declare_entry_point(gen, SPV_EXECUTION_MODEL_FRAGMENT, fragment_shader, "shade");
 }

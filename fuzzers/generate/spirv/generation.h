@@ -56,6 +56,7 @@ enum {
     MAX_INDICES = 14, /* from a buffer down to a scalar */
     MAX_REGISTERS = 6,
     MAX_NESTING = 4,
+    DESCRIPTOR_COUNT = 2,      /* in an array of them */
     MAX_WORKGROUP_LEAVES = 96, /* per invocation, which keeps within the memory of every device */
     MAX_ROWS = 32              /* of the tables of producers and statements */
 };
@@ -202,6 +203,8 @@ struct generation {
     place_vec globals;
     sf_u32_vec interface;
     uint32_t main, invocation_variable, glsl, spec_ids, workgroup_leaves;
+    uint32_t handles[3]; /* the variables of the fragment shader's textures and sampler */
+    bool in_fragment;
     SF_VEC(const struct function *) functions; /* finished ones, so no call is recursive */
 
     struct frame *frame;
@@ -402,6 +405,9 @@ uint32_t sf_spvgen_input(struct generation *gen, struct type *type);
 
 /* An unsigned word that a compiler can tell is the same for all invocations. */
 uint32_t sf_spvgen_uniform_input(struct generation *gen);
+
+/* 0 or 1. It is dynamically uniform, and a constant unless the capability for other indices can be declared. */
+uint32_t sf_spvgen_descriptor_index(struct generation *gen, uint32_t capability);
 uint32_t sf_spvgen_table_entry(struct generation *gen, struct type *type);
 
 /* Makes the value, or some parts of it, reach output words of their own. */
@@ -462,6 +468,10 @@ bool sf_spvgen_call_statement(struct generation *gen);
 /* Opens the entry point's function in `frame`, and later closes it and declares the entry point. */
 void sf_spvgen_begin_main(struct generation *gen, struct frame *frame);
 void sf_spvgen_end_main(struct generation *gen);
+
+/* fragment.c */
+void sf_spvgen_fragment_body(struct generation *gen);
+uint32_t sf_spvgen_fragment_value(struct generation *gen, struct type *type);
 
 /* annotations.c */
 void sf_spvgen_annotate(struct generation *gen);

@@ -22,7 +22,12 @@ _Static_assert(WITH_ALWAYS < 64, "features are bits of one word");
 
 /* Many rules hold only for code that can be reached; the others lift rules, or add uses to what a fault declares. */
 static const enum feature hiding_faults[] = {WITH_DEAD_BLOCKS,       WITH_EARLY_RETURNS, WITH_EARLY_EXITS,
-                                             WITH_VARIABLE_POINTERS, WITH_BUILT_INS,     WITH_DEBUG_INFO};
+                                             WITH_VARIABLE_POINTERS, WITH_BUILT_INS,     WITH_DEBUG_INFO,
+                                             WITH_FRAGMENT_ENTRY};
+
+/* A fragment shader could not share the functions that use these. */
+static const enum feature only_for_compute[] = {WITH_WORKGROUP_VARIABLES, WITH_BUILT_INS, WITH_ATOMICS, WITH_BARRIERS,
+                                                WITH_INVOCATIONS};
 
 static uint32_t choose_version(struct sf_choices *choices, const struct sf_target_env *env)
 {
@@ -49,6 +54,11 @@ static void choose_features(struct generation *gen, const struct sf_generate_req
             has(gen, features[i].builds_on) && (features[i].in_kernels || !gen->is_kernel))
             gen->features |= (uint64_t)1 << i;
     }
+    if (!has(gen, WITH_FRAGMENT_ENTRY))
+        return;
+    for (size_t i = 0; i < SF_COUNT(only_for_compute); i++)
+        gen->features &= ~((uint64_t)1 << only_for_compute[i]);
+    gen->size /= 2;
 }
 
 static void choose_habits(struct generation *gen)

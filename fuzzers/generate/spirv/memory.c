@@ -163,7 +163,8 @@ struct place sf_spvgen_bare_variable(struct generation *gen, struct type *type, 
         is_local ? sf_spv_behind(gen->module, gen->frame->entry_label) : sf_spv_at_end(gen->module, SF_SPV_GLOBALS);
     uint32_t id = sf_spv_emit(cursor, SPV_OP_VARIABLE, pointer, operands, initializer ? 2 : 1);
 
-    if (storage_class == SPV_STORAGE_CLASS_INPUT || (!is_local && since(gen, 4)))
+    if (storage_class == SPV_STORAGE_CLASS_INPUT || storage_class == SPV_STORAGE_CLASS_OUTPUT ||
+        (!is_local && since(gen, 4)))
         sf_vec_push(gen->arena, &gen->interface, id);
     return (struct place){.base = id, .type = type, .storage_class = storage_class, .is_variable = true};
 }

@@ -373,11 +373,32 @@ static uint32_t pattern_tree(struct generation *gen, struct pattern *pattern, ui
     return apply(gen, &application);
 }
 
+/* A comparison that the range of a pattern, or its relation to an unknown, may decide: min(x, 1) < 2, x + 1 > x. */
+static uint32_t compared_pattern(struct generation *gen, struct type *type)
+{
+    const struct operation *operation = choose_operation(gen, type, 0);
+    struct application application;
+
+    if (!operation || !plan(gen, operation, type, &application) || application.arity != 2)
+        return 0;
+
+    uint32_t side = choose(gen, 2);
+    struct pattern pattern = {application.types[side], chance(gen, 50) ? ORDER : EVERY_FAMILY, .constant_share = 70};
+
+    application.operands[side] = pattern_tree(gen, &pattern, 1);
+    application.operands[!side] = chance(gen, 70) ? sf_spvgen_constant(gen, pattern.type) : unknown(gen, &pattern);
+    return apply(gen, &application);
+}
+
 uint32_t sf_spvgen_algebra(struct generation *gen, struct type *type)
 {
     static const uint32_t for_ints[] = {SUMS, SUMS, PRODUCTS, PRODUCTS, RING, RING, BITS, BITS, MIXED, MIXED, ORDER};
     static const uint32_t for_floats[] = {SUMS, SUMS, PRODUCTS, PRODUCTS, RING, RING, MIXED, ORDER};
     struct pattern pattern = {.type = type};
+    uint32_t id = type->sort & SORT_BOOLS && chance(gen, 60) ? compared_pattern(gen, type) : 0;
+
+    if (id)
+        return id;
 
     pattern.family = type->has_floats ? PICK(gen, for_floats) : PICK(gen, for_ints);
     pattern.constant_share = chance(gen, 60) ? 90 : 25;

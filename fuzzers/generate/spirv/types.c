@@ -162,7 +162,7 @@ void sf_spvgen_choose_types(struct generation *gen)
         struct type *type = new_aggregate(gen);
 
         sf_vec_push(gen->arena, &gen->aggregates, type);
-        if (!type->has_spec_length && sometimes(gen, WITH_DUPLICATE_TYPES, 50)) {
+        if (!type->has_spec_length && sometimes(gen, WITH_DUPLICATES, 50)) {
             type->duplicate = sf_copy(gen->arena, type, sizeof *type);
             type->duplicate->duplicate = type;
             sf_vec_push(gen->arena, &gen->aggregates, type->duplicate);
