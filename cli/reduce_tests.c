@@ -102,6 +102,7 @@ static enum sf_test_outcome judge_subject(struct reduction *reduction, void *sta
     } else {
         test->trial = cli_trial(reduction->cli, candidate);
         outcome = test->wanted = sf_subject_find_failure(&test->subject, reduction->cli->arena, &test->trial);
+        sf_subject_keep_runnable(&test->subject, reduction->cli->arena, &test->trial, &test->wanted);
         reduction->cli->options = test->trial.options;
     }
     if (outcome.error)

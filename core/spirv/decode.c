@@ -220,6 +220,17 @@ struct sf_bytes sf_spv_to_host_order(struct sf_arena *arena, struct sf_bytes byt
     return (struct sf_bytes){(const uint8_t *)words, bytes.size};
 }
 
+bool sf_spv_same_opcodes(struct sf_bytes first, struct sf_bytes second)
+{
+    struct sf_spv_reader one = sf_spv_reader_start(first), other = sf_spv_reader_start(second);
+    struct sf_spv_words inst, twin;
+
+    while (sf_spv_read(&one, &inst))
+        if (!sf_spv_read(&other, &twin) || inst.opcode != twin.opcode)
+            return false;
+    return !sf_spv_read(&other, &twin);
+}
+
 uint32_t sf_spv_count_instructions(struct sf_arena *arena, struct sf_bytes binary)
 {
     struct sf_spv_reader reader = sf_spv_reader_start(binary);

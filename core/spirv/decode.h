@@ -96,6 +96,7 @@ bool sf_spv_is_binary(struct sf_bytes bytes);
 /* An aligned copy in host order. Bytes past the last whole word are kept. */
 struct sf_bytes sf_spv_to_host_order(struct sf_arena *arena, struct sf_bytes bytes);
 
+bool sf_spv_same_opcodes(struct sf_bytes first, struct sf_bytes second);
 uint32_t sf_spv_count_instructions(struct sf_arena *arena, struct sf_bytes binary);
 
 #endif

@@ -44,8 +44,9 @@ static void print_mask(struct sf_text *text, enum spv_kind kind, uint32_t mask)
 
 static void print_word(struct sf_text *text, enum spv_kind kind, uint32_t word, enum spv_set set)
 {
-    const struct sf_spv_entry *extended =
-        kind == SPV_KIND_LITERAL_EXT_INST_INTEGER ? sf_spv_by_value(&sf_spv_sets[set], word) : NULL;
+    /* spirv-as takes these sets' instructions by number only. */
+    bool is_named = kind == SPV_KIND_LITERAL_EXT_INST_INTEGER && set != SPV_SET_PRINTF && set != SPV_SET_BREAK;
+    const struct sf_spv_entry *extended = is_named ? sf_spv_by_value(&sf_spv_sets[set], word) : NULL;
 
     if (sf_spv_kinds[kind].category == SF_SPV_ENUM)
         sf_text_add(text, sf_spv_enumerant_name(kind, word));

@@ -7,6 +7,7 @@
 #include "core/base/map.h"
 #include "core/base/text.h"
 #include "core/spirv/declare.h"
+#include "core/spirv/uses.h"
 #include "fuzzers/system/files.h"
 
 bool sf_needs_shape(const struct sf_outcome *outcome)
@@ -51,11 +52,12 @@ static const char *operation_name(const struct sf_spv_module *module, const stru
 }
 
 /* Compilers that keep ids show what they touched. With the others, everything counts as changed. */
-static bool survives_in(const struct sf_spv_module *output, const struct sf_spv_inst *inst)
+static bool survives_in(const struct sf_spv_module *output, const struct sf_spv_uses *uses,
+                        const struct sf_spv_inst *inst)
 {
     const struct sf_spv_inst *twin = output ? sf_spv_def(output, inst->id) : NULL;
 
-    return twin && twin->opcode == inst->opcode && twin->count == inst->count &&
+    return twin && sf_spv_first_use(uses, inst->id) && twin->opcode == inst->opcode && twin->count == inst->count &&
            memcmp(twin->operands, inst->operands, inst->count * sizeof *inst->operands) == 0;
 }
 
@@ -88,8 +90,11 @@ sf_string_vec sf_failure_shape(struct sf_arena *arena, const struct sf_trial *tr
     }
     if (shape.count && !whole)
         return shape;
+
+    struct sf_spv_uses uses = output ? sf_spv_find_uses(output) : (struct sf_spv_uses){0};
+
     sf_spv_for_module (inst, module)
-        if (!survives_in(output, inst))
+        if (!survives_in(output, &uses, inst))
             add_word(arena, &shape, operation_name(module, inst));
     return shape;
 }

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "fuzzers/campaign/signature.h"
+#include "fuzzers/oracles/reference.h"
 #include "fuzzers/system/clock.h"
 #include "reducers/reduce.h"
 
@@ -108,6 +109,24 @@ static struct sf_outcome judge_patiently(struct sf_triage *triage, struct sf_are
     return outcome;
 }
 
+static const struct sf_dispatch *without_unused_buffers(struct sf_arena *arena, struct sf_program program,
+                                                        const struct sf_dispatch *inputs)
+{
+    const struct sf_reference *reference = sf_reference_prepare(arena, program.bytes, inputs);
+
+    if (reference->refusal)
+        return inputs;
+
+    struct sf_dispatch declared = sf_reference_inputs(arena, reference, 0);
+    struct sf_dispatch *used = sf_copy(arena, inputs, sizeof *inputs);
+
+    memset(&used->buffers, 0, sizeof used->buffers);
+    sf_vec_for (buffer, &inputs->buffers)
+        if (sf_dispatch_find(&declared, buffer->kind, buffer->set, buffer->binding, buffer->element))
+            sf_vec_push(arena, &used->buffers, *buffer);
+    return used;
+}
+
 /* Leaves the finding's case as it is unless a smaller one fails in the same way. */
 static void reduce(struct sf_triage *triage, struct sf_arena *scratch, struct sf_finding *finding)
 {
@@ -130,6 +149,7 @@ static void reduce(struct sf_triage *triage, struct sf_arena *scratch, struct sf
     struct sf_trial reduced = finding->trial;
 
     reduced.program = result.program;
+    reduced.inputs = reduced.inputs ? without_unused_buffers(scratch, reduced.program, reduced.inputs) : NULL;
 
     struct sf_outcome outcome = judge_patiently(triage, scratch, &reduced);
 
@@ -153,6 +173,7 @@ static const char *make_finding(struct sf_triage *triage, struct sf_arena *scrat
     finding->outcome = again;
     finding->original = finding->trial.program.bytes;
     finding->trial.inputs = again.inputs;
+    sf_subject_keep_runnable(triage->subject, scratch, &finding->trial, &finding->outcome);
     reduce(triage, scratch, finding);
     if (sf_needs_shape(&finding->outcome)) {
         /* The shape of a half-reduced case is noise, and would pass for a new defect. */

@@ -14,7 +14,7 @@ enum { MOST_FRAMES = 24, STACK_SIZE = 1 << 16 };
 
 static _Unwind_Reason_Code print_frame(struct _Unwind_Context *context, void *counter)
 {
-    uintptr_t address = _Unwind_GetIP(context);
+    uintptr_t address = _Unwind_GetIP(context), function = _Unwind_GetRegionStart(context);
     int *count = counter;
     Dl_info module;
     char line[256];
@@ -22,8 +22,9 @@ static _Unwind_Reason_Code print_frame(struct _Unwind_Context *context, void *co
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the unwinder gives addresses as integers */
     if (dladdr((void *)address, &module) && module.dli_fname) {
         const char *slash = strrchr(module.dli_fname, '/');
-        int length = snprintf(line, sizeof line, SF_FRAME_PREFIX "%.128s+0x%zx\n", slash ? slash + 1 : module.dli_fname,
-                              (size_t)(address - (uintptr_t)module.dli_fbase));
+        int length =
+            snprintf(line, sizeof line, SF_FRAME_PREFIX "%.128s+0x%zx (+0x%zx)\n", slash ? slash + 1 : module.dli_fname,
+                     (size_t)(function - (uintptr_t)module.dli_fbase), (size_t)(address - function));
 
         if (write(STDERR_FILENO, line, (size_t)length) < 0)
             return _URC_END_OF_STACK;

@@ -65,8 +65,10 @@ static bool is_runtime_frame(const char *frame)
 /* The frame on a line from our preloaded handler or from a sanitizer, or NULL. */
 static const char *frame_on(struct sf_arena *arena, const char *line)
 {
-    if (sf_starts_with(line, SF_FRAME_PREFIX))
-        return line + strlen(SF_FRAME_PREFIX);
+    if (sf_starts_with(line, SF_FRAME_PREFIX)) {
+        line += strlen(SF_FRAME_PREFIX);
+        return sf_copy(arena, line, strcspn(line, " "));
+    }
     line += strspn(line, " ");
     if (line[0] != '#' || !isdigit((unsigned char)line[1]) || !strstr(line, " 0x"))
         return NULL;

@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "fuzzers/system/files.h"
 
+#define DRIVER_ENVIRONMENT "vulkan1.3"
+
 static const struct sf_subject_kind *const kinds[] = {
     &sf_validator_subject,   &sf_optimizer_subject, &sf_consumer_subject, &sf_spirv_opt_subject, &sf_spirv_val_subject,
     &sf_spirv_cross_subject, &sf_vulkan_subject,    &sf_radv_subject,     &sf_llvm_mc_subject,   NULL,
@@ -69,7 +71,7 @@ void sf_subject_close(struct sf_subject *subject)
 void sf_subject_adjust_options(const struct sf_subject *subject, struct sf_options *options)
 {
     if (subject->kind->is_driver && !options->env_given)
-        options->env = sf_target_env_find("vulkan1.3");
+        options->env = sf_target_env_find(DRIVER_ENVIRONMENT);
 }
 
 struct sf_outcome sf_subject_judge(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial)
@@ -135,7 +137,29 @@ bool sf_same_failure(const struct sf_outcome *first, const struct sf_outcome *se
     return first->failure && first->failure == second->failure && strcmp(first->cause, second->cause) == 0;
 }
 
-static bool try_without(struct sf_subject *subject, struct sf_arena *arena, struct sf_trial *trial,
+static void adopt_if_same(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *other,
+                          struct sf_trial *trial, struct sf_outcome *outcome)
+{
+    struct sf_outcome result = sf_subject_judge(subject, arena, other);
+
+    if (!sf_same_failure(outcome, &result))
+        return;
+    *trial = *other;
+    *outcome = result;
+}
+
+void sf_subject_keep_runnable(struct sf_subject *subject, struct sf_arena *arena, struct sf_trial *trial,
+                              struct sf_outcome *outcome)
+{
+    struct sf_trial for_vulkan = *trial;
+
+    for_vulkan.options.env = sf_target_env_find(DRIVER_ENVIRONMENT);
+    if (outcome->failure == SF_FAILURE_WRONG_CODE && !trial->options.env_given &&
+        sf_program_verdict(arena->heap, trial->program, &for_vulkan.options) == SF_VALID)
+        adopt_if_same(subject, arena, &for_vulkan, trial, outcome);
+}
+
+static void try_without(struct sf_subject *subject, struct sf_arena *arena, struct sf_trial *trial,
                         struct sf_outcome *outcome, uint32_t first, uint32_t count)
 {
     struct sf_trial shorter = *trial;
@@ -144,16 +168,8 @@ static bool try_without(struct sf_subject *subject, struct sf_arena *arena, stru
     for (uint32_t i = 0; i < trial->passes.count; i++)
         if (i < first || i >= first + count)
             sf_vec_push(arena, &shorter.passes, trial->passes.data[i]);
-    if (shorter.passes.count == 0)
-        return false;
-
-    struct sf_outcome result = sf_subject_judge(subject, arena, &shorter);
-
-    if (!sf_same_failure(outcome, &result))
-        return false;
-    *trial = shorter;
-    *outcome = result;
-    return true;
+    if (shorter.passes.count)
+        adopt_if_same(subject, arena, &shorter, trial, outcome);
 }
 
 void sf_subject_reduce_passes(struct sf_subject *subject, struct sf_arena *arena, struct sf_trial *trial,

@@ -114,6 +114,11 @@ struct sf_outcome sf_subject_find_failure(struct sf_subject *subject, struct sf_
 
 bool sf_same_failure(const struct sf_outcome *first, const struct sf_outcome *second);
 
+/* For wrong code: moves the trial to Vulkan's rules if it meets them and still fails, so that what is reduced from it
+ * can be run on a driver. */
+void sf_subject_keep_runnable(struct sf_subject *subject, struct sf_arena *arena, struct sf_trial *trial,
+                              struct sf_outcome *outcome);
+
 /* Drops the passes that the failure does not need, and updates the outcome. */
 void sf_subject_reduce_passes(struct sf_subject *subject, struct sf_arena *arena, struct sf_trial *trial,
                               struct sf_outcome *outcome);

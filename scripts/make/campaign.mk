@@ -30,3 +30,20 @@ fuzz: ## Install missing packages, then fuzz spirv-opt for FUZZ_SECONDS (60) int
 	@scripts/setup.sh fuzz
 	@$(MAKE) --no-print-directory -j$(JOBS) all
 	build/bin/shadefray fuzz --against spirv-opt --time $(FUZZ_SECONDS) -o crashes/new || [ $$? -eq 1 ]
+
+.PHONY: bench bench-mutator
+
+bench: bench-mutator
+bench-mutator: build/bench/mutator
+	@SEEDS="$(or $(SHADERS),corpus/spirv)" $< -verbosity=0 -max_len=1000000
+
+build/bench/mutator: build/obj/release/bench/mutator.o build/obj/release/all.a
+	@mkdir -p $(@D)
+	@$(CLANG) -fsanitize=fuzzer $^ $(LIBRARIES) -o $@
+
+# libFuzzer needs some coverage to steer by. Debian's library gives none, so it gets our validator's.
+$(eval $(call variant,baseline,$$(CLANG) -O2 -fsanitize=fuzzer-no-link))
+build/bench/optimizer_baseline: build/obj/baseline/bench/optimizer_baseline.o build/obj/baseline/all.a \
+    fuzzers/targets/spirv_tools/optimizer.cpp
+	@mkdir -p $(@D)
+	@$(CLANGXX) -std=c++17 -I. -O2 -fsanitize=fuzzer $^ $(SPIRV_TOOLS_LIBRARIES) -o $@

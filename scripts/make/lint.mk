@@ -1,7 +1,7 @@
 # `make run-lint ONLY=core/gpu/` lints the C files whose path contains the text. Results are cached under build/lint/.
 
 C_FOLDERS := $(wildcard core reducers fuzzers cli tests bench examples)
-C_FILES := $(sort $(shell find $(C_FOLDERS) -name '*.[ch]'))
+C_FILES := $(sort $(shell find $(C_FOLDERS) -name '*.[ch]' -o -name '*.cpp'))
 LINTED := $(foreach file,$(C_FILES),$(if $(findstring $(or $(ONLY),/),$(file)),$(file)))
 PYTHON_SOURCES := $(shell find scripts -name '*.py')
 SHELL_SCRIPTS := .ci/run $(shell find . -name build -prune -o -name .git -prune -o \( -name '*.sh' -o -name '*.bash' \) -print)
@@ -12,7 +12,8 @@ lint: ## Install missing packages, then check format, clang-tidy, both compilers
 	@scripts/setup.sh lint
 	@$(MAKE) --no-print-directory -j$(JOBS) --output-sync=target run-lint
 
-run-lint: lint-format $(patsubst %.c,build/obj/lint/%.ok,$(filter %.c,$(LINTED))) $(if $(ONLY),,lint-scripts)
+run-lint: lint-format $(patsubst %.c,build/obj/lint/%.ok,$(filter %.c,$(LINTED))) \
+    $(patsubst %.cpp,build/obj/lint/%.ok,$(filter %.cpp,$(LINTED))) $(if $(ONLY),,lint-scripts)
 
 lint-format:
 	@clang-format --dry-run -Werror $(LINTED)
@@ -29,6 +30,13 @@ build/obj/lint/%.ok: %.c .clang-tidy
 	@gcc $(call flags_for,$<) -O2 -Werror -MMD -MP -MT $@ -MF $(@:.ok=.d) -S $< -o /dev/null
 	@$(CLANG) $(call flags_for,$<) -Werror -fsyntax-only $<
 	@clang-tidy --quiet $< -- $(call flags_for,$<) -fno-caret-diagnostics
+	@touch $@
+
+build/obj/lint/%.ok: %.cpp .clang-tidy
+	@mkdir -p $(@D)
+	@echo "  LINT  $<"
+	@g++ -std=c++17 -I. -Wall -Wextra -Werror -fsyntax-only $<
+	@clang-tidy --quiet $< -- -std=c++17 -I. -Wall -Wextra -Werror -fno-caret-diagnostics
 	@touch $@
 
 format: ## Reformat the C files

@@ -92,9 +92,12 @@ fuzz-target: build/fuzz/libfuzzer/$(TARGET) build/fuzz/seeds/$(TARGET) build/fuz
 # The tests replay each target's seeds, and the inputs in crashes/targets/ that once made it fail.
 run-tests: $(foreach run,$(TARGET_RUNS),$(if $(findstring $(or $(ONLY),/),$(run)),$(run)))
 
+# With all its passes, this one finds the installed optimizer's own bugs among its seeds.
+run/targets/spirv_optimize: TARGET_TEST_ENVIRONMENT := SHADEFRAY_PASSES=--compact-ids
+
 $(TARGET_RUNS): run/targets/%: $(REPLAY)/% build/fuzz/seeds/%
 	@echo "  TEST  targets/$*"
-	@$^ $(wildcard crashes/targets/$*) 2>build/fuzz/$*.log || { tail -n 60 build/fuzz/$*.log; exit 1; }
+	@$(TARGET_TEST_ENVIRONMENT) $^ $(wildcard crashes/targets/$*) 2>build/fuzz/$*.log || { tail -n 60 build/fuzz/$*.log; exit 1; }
 
 run/tests/cli/test_crash_files: build/tests/engines/planted $(TARGETS:%=$(REPLAY)/%)
 

@@ -129,7 +129,7 @@ TEST(a_validator_that_accepts_everything_disagrees)
 
 TEST(a_real_spirv_opt_failure_replays)
 {
-    if (shell("spirv-opt --version | grep -q v2023.1").status != 0) {
+    if (shell("spirv-opt --version 2>&1 | grep -q v2023.1").status != 0) {
         print_message("needs Debian 12's spirv-opt\n");
         skip();
     }

@@ -11,16 +11,6 @@ struct tally {
     unsigned made, valid, restructured;
 };
 
-static uint64_t hash_opcodes(struct sf_bytes binary)
-{
-    struct sf_spv_reader reader = sf_spv_reader_start(binary);
-    uint64_t hash = 0;
-
-    for (struct sf_spv_words inst; sf_spv_read(&reader, &inst);)
-        hash = sf_mix(hash + inst.opcode + 1);
-    return hash;
-}
-
 static struct tally mutate_corpus(enum sf_mutation kind)
 {
     sf_corpus corpus = test_corpus("corpus/spirv");
@@ -37,7 +27,7 @@ static struct tally mutate_corpus(enum sf_mutation kind)
         if (mutant.bytes.size && !sf_bytes_equal(mutant.bytes, request.program)) {
             tally.made++;
             tally.valid += sf_program_verdict(scratch.heap, mutant, &options) != SF_INVALID;
-            tally.restructured += hash_opcodes(mutant.bytes) != hash_opcodes(request.program);
+            tally.restructured += !sf_spv_same_opcodes(mutant.bytes, request.program);
         }
         sf_arena_reset(&scratch);
     }

@@ -100,15 +100,17 @@ bool sf_spv_graft(struct sf_spv_edit *edit, struct sf_spv_module *donor)
     sf_spv_for_insts (inst, donor, SF_SPV_FUNCTIONS) {
         struct sf_spv_shape shape = sf_spv_shape_of(donor, inst->type);
 
-        if (shape.opcode == wanted.opcode && shape.width == wanted.width && shape.lanes == wanted.lanes &&
-            shape.is_signed == wanted.is_signed && sf_spv_def(donor, inst->id) == inst && is_copyable(donor, inst))
+        if (shape.width == wanted.width && shape.lanes == wanted.lanes && sf_spv_def(donor, inst->id) == inst &&
+            is_copyable(donor, inst))
             sf_vec_push(edit->arena, &roots, inst->id);
     }
     if (roots.count == 0)
         return false;
 
     struct graft graft = {.edit = edit, .donor = donor, .replaced = *operand};
+    uint32_t type = sf_spv_type_of(edit->module, *operand);
+    uint32_t copy = copy_value(&graft, roots.data[sf_choose(edit->choices, roots.count)], 0);
 
-    *operand = copy_value(&graft, roots.data[sf_choose(edit->choices, roots.count)], 0);
+    *operand = sf_spv_type_of(edit->module, copy) == type ? copy : EMIT(edit, SPV_OP_BITCAST, type, copy);
     return true;
 }
