@@ -64,6 +64,17 @@ unsigned sf_gpu_slot_dwords(const struct sf_gpu_slot *slot, unsigned wave)
     return slot->flags & SF_GPU_PER_WAVE ? slot->dwords * 64 / wave : slot->dwords;
 }
 
+unsigned sf_gpu_slot_register(const struct sf_gpu_slot *slot)
+{
+    static const uint8_t fixed[SF_GPU_TIED + 1] = {[SF_GPU_NULL] = SF_GPU_REG_NULL,
+                                                   [SF_GPU_SCC] = SF_GPU_REG_SCC,
+                                                   [SF_GPU_EXEC] = SF_GPU_REG_EXEC,
+                                                   [SF_GPU_M0] = SF_GPU_REG_M0,
+                                                   [SF_GPU_VCC] = SF_GPU_REG_VCC};
+
+    return fixed[slot->role];
+}
+
 unsigned sf_gpu_image_data_dwords(const struct sf_gpu_instr *instr, unsigned dmask, enum sf_gfx gfx)
 {
     unsigned channels = SF_MAX((dmask & 1) + (dmask >> 1 & 1) + (dmask >> 2 & 1) + (dmask >> 3 & 1), 1u);

@@ -49,6 +49,7 @@ enum sf_gpu_role {
     SF_GPU_DATA,
     SF_GPU_MASK,     /* a lane mask: vcc in a 32-bit encoding, any SGPRs in VOP3 */
     SF_GPU_CONSTANT, /* always encoded as a literal */
+    SF_GPU_NULL,
     SF_GPU_SCC,
     SF_GPU_EXEC,
     SF_GPU_M0,

@@ -175,6 +175,9 @@ unsigned sf_gpu_sgpr_count(enum sf_gfx gfx);
 
 unsigned sf_gpu_slot_dwords(const struct sf_gpu_slot *slot, unsigned wave);
 
+/* The one register that a slot can have; 0 when it can have others. */
+unsigned sf_gpu_slot_register(const struct sf_gpu_slot *slot);
+
 /* What the hardware reads and writes for an image instruction. The address is only defined from GFX10 on. */
 unsigned sf_gpu_image_data_dwords(const struct sf_gpu_instr *instr, unsigned dmask, enum sf_gfx gfx);
 unsigned sf_gpu_image_address_dwords(const struct sf_gpu_instr *instr);

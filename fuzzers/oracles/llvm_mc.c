@@ -58,11 +58,8 @@ static bool hides_operand(const struct sf_gpu_instr *instr, uint32_t index)
     if (sf_gpu_opcode_in(opcode, SF_GPU_MEMORY))
         return operand->rc.subdword;
 
-    const struct sf_gpu_slot *slot = &opcode->signature->operands[index];
-
-    if (slot->role >= SF_GPU_SCC)
-        return operand->flags & SF_GPU_SOURCE_FLAGS || operand->rc.bytes > 8;
-    return sf_gpu_is_at(operand, SF_GPU_REG_SCC) && slot->dwords != 1;
+    return opcode->signature->operands[index].role >= SF_GPU_SCC &&
+           (operand->flags & SF_GPU_SOURCE_FLAGS || operand->rc.bytes > 8);
 }
 
 /* Whether the instruction has a part that could be at fault, but that its assembly does not show. */
@@ -81,8 +78,11 @@ static bool hides_something(const struct sf_gpu_program *program, const struct s
             return true;
     if (opcode->flags & SF_GPU_ATOMIC && !sf_gpu_opcode_in(opcode, SF_GPU_FLAT_LIKE))
         return sf_gpu_has(instr, SF_GPU_MOD(GLC)) != (instr->definitions.count > 0);
+    if (instr->definitions.count && instr->definitions.data[0].rc.subdword &&
+        (sf_gpu_opcode_in(opcode, SF_GPU_MEMORY) || instr->definitions.data[0].rc.bytes > 4))
+        return true;
     if (sf_gpu_opcode_in(opcode, SF_GPU_MEMORY))
-        return instr->definitions.count ? instr->definitions.data[0].rc.subdword : !instr->operands.count;
+        return !instr->definitions.count && !instr->operands.count;
     if (opcode->flags & SF_GPU_LANE_ACCESS)
         return sf_gpu_modifier_value(instr, SF_GPU_MOD_ENCODING, 0) > SF_GPU_ENCODING_ANY;
     return opcode->format == SF_GPU_VOP3P && sf_gpu_has(instr, SF_GPU_MOD(OPSEL_HI));

@@ -24,11 +24,13 @@ def by_hand() -> Table:
     halved = Slot("DATA", 1, [*negatable.flags, "TAKES_OPSEL"])
     scalar = Slot("DATA", 1, ["TAKES_SGPR", "TAKES_SPECIAL"])
     constant = Slot("DATA", 1, ["TAKES_INLINE", "TAKES_LITERAL"])
+    results: dict[str, list[Slot]] = {"EXP": [], "MUBUF": [], "SMEM": [],
+                                      "SOP2": [scalar, Slot("SCC", 1, ["TAKES_SGPR"])]}
 
     def add(listed: str, first: int, last: int, form: str, operands: list[Slot], *flags: str) -> None:
         for name, gfx in ((name, gfx) for name in listed.split() for gfx in CHIPS if first <= gfx <= last):
             assembly = re.sub("_inreg|_hi", "", names.assembly_name(name, gfx))
-            definitions = {"EXP": [], "MUBUF": [], "SMEM": [], "SOP2": [scalar, Slot("SCC", 1, ["TAKES_SGPR"])]}.get(form, [vgpr])
+            definitions = results.get(form, [vgpr])
             if "HAS_OPSEL" in flags:
                 definitions = [Slot("DATA", 1, ["TAKES_VGPR", "TAKES_OPSEL"])]
             table.setdefault(name, {})[gfx] = Row(form, assembly, "", definitions, operands, list(flags))
@@ -80,7 +82,11 @@ def probe_all(program: str) -> Table:
         own = {name: example for name, example in swept[gfx].items() if name in earlier and name[:2] != "v_"}
         printed = probe(gfx, {**earlier, **own, **names.unswept()})
         if gfx == 110:
-            probe(gfx, {name: example for name, example in swept[gfx].items() if name not in printed})
+            printed |= probe(gfx, {name: example for name, example in swept[gfx].items() if name not in printed})
+        known = printed | {name for name, rows in table.items() if gfx in rows} | {row[0] for row in names.LOOKALIKES}
+        missed = [name for name in swept[gfx] if name not in known and not re.fullmatch(names.HIDDEN, name)]
+        if missed:
+            sys.exit(f"{CHIPS[gfx][-1]} has opcodes that no probe assembled: {' '.join(missed)}")
     for alias, original in names.ALIASES.items():
         table[alias] = copy.deepcopy(table[original])
     for name, model, generations in names.LOOKALIKES:

@@ -89,13 +89,14 @@ class Probe:
 
     def salu(self) -> None:
         row = self.row
-        self.spelled = list(self.example)
+        waits_on_null = row.form == "SOPK" and self.named("s_waitcnt_.*") and self.gfx >= 110
+        self.spelled = ["null", "1"] if waits_on_null else list(self.example)
         if not self.exists():
             return
         for index, operand in enumerate(self.example if row.form != "SOPP" else []):
             if not is_register(operand):
                 continue
-            slot = Slot("DATA", width(operand), ["TAKES_SGPR"])
+            slot = Slot("NULL" if waits_on_null else "DATA", width(operand), ["TAKES_SGPR"])
             self.note(slot.flags, TAKES_SPECIAL=self.takes(index=index, operand=special(slot.dwords)),
                       TAKES_INLINE=self.takes(index=index, operand="1"),
                       TAKES_LITERAL=self.takes(index=index, operand="0x1234"))
@@ -159,7 +160,7 @@ class Probe:
         if "TAKES_INLINE" in slot.flags and self.named(names.FILLS_BUS):
             slot.flags[:] = sorted({*slot.flags, "TAKES_SGPR", "TAKES_LITERAL", "TAKES_SPECIAL"})
         elif self.spelled[index][0] == "s" or "TAKES_SGPR" in slot.flags:
-            self.note(slot.flags, TAKES_SPECIAL=takes(special(slot.dwords)) or self.named("v_writelane_b32") or takes("m0"))
+            self.note(slot.flags, TAKES_SPECIAL=takes(special(slot.dwords)) or takes("m0"))
 
     def valu_modifiers(self, slots: list[Slot]) -> None:
         row = self.row

@@ -98,8 +98,7 @@ TEST(what_has_no_rules_is_unsupported)
     static const char *const texts[] = {
         ".aco gfx=11.5\ns_endpgm",
         ".aco gfx=12\ns0 = s_add_f32 s1, s2",
-        ".aco gfx=11 wave=32\nv1: %1:v[0] = v_dual_mov_b32 0 :: v1: %2:v[1] = v_dual_mov_b32 1\nv1: %3:v[2] = "
-        "v_mov_b32 %2:v[1]",
+        ".aco gfx=11 wave=32\nv1: %1 = v_dual_mov_b32 0 :: v1: %2 = v_dual_mov_b32 1\nv1: %3 = v_mov_b32 %2",
         ".aco gfx=9\nv1: %1 = p_something_new 0\nv1: %2 = v_mov_b32 %1",
         ".aco gfx=9\nv0 = v_mov_b32 v1 something_new",
     };
@@ -119,6 +118,8 @@ TEST(the_habits_of_each_release_are_read)
     expect("v1: %1 = v_mbcnt_hi_u32_b32_e64 %0:s[127], 0\ns1: %0:exec,  s1: %2:scc = s_wqm_b32 %0:exec", "--gfx 10",
            NULL);
     expect("v1: %1,  s2: %2 = v_sub_co_u32_e64 0, 1\nv1: %3 = v_cndmask_b32 0, 1, %2", "--gfx 10 --wave 32", NULL);
+    expect("s1: %1:scc = s_cmp_lg_u32 0, 1\ns2: %2,  s1: %3:scc = s_or_b64 0, %1:scc", "--gfx 6", NULL);
+    expect("s1: %1:scc = s_bitcmp0_b32 %0:s[0-3], 15\ns1: %0:null = s_waitcnt_vscnt imm:0", "--gfx 11", NULL);
     expect("s4: %1:s[104-107] = p_create_vector 0, 0, 0, 0", "--gfx 10", NULL);
     expect("v1: (SzInfNaNPreserve)%1 = v_mov_b32 0 // a comment\n"
            "v1: %2 = image_load %0:s[0-7],  s4: undef,  v1: undef, ((lateKill)%1, (vectorAligned)%1) 2d",

@@ -17,7 +17,7 @@
     RULE(DEFINITION_FIXED_REGISTER, "definition.fixed-register",   "An implicit result is fixed to scc or exec.", ISA) \
     RULE(OPERAND_COUNT,             "operand.count",               "An instruction has as many operands as its opcode takes.", ACO) \
     RULE(OPERAND_SIZE,              "operand.size",                "An operand is as wide as what the opcode reads.", ISA) \
-    RULE(OPERAND_FIXED_REGISTER,    "operand.fixed-register",      "An implicit operand is fixed to scc, exec, vcc or m0.", ISA) \
+    RULE(OPERAND_FIXED_REGISTER,    "operand.fixed-register",      "An implicit operand is fixed to scc, exec, vcc, m0 or null.", ISA) \
     RULE(OPERAND_TIED,              "operand.tied",                "An operand that the hardware overwrites shares the definition's register.", ISA) \
     RULE(OPERAND_UNDEF,             "operand.undef",               "Only an operand that may go unread is undef.", ACO) \
     RULE(OPERAND_INLINE_CONSTANT,   "operand.inline-constant",     "The inline constant 1/(2*PI) needs GFX8 or later.", ISA) \

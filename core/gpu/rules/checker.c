@@ -129,10 +129,11 @@ bool sf_gpu_expect_at(struct sf_gpu_checker *checker, enum sf_gpu_rule rule, con
     if (sf_gpu_is_at(value, number) && !sf_gpu_is_vgpr(value))
         return true;
     sf_gpu_fail(checker, rule, "%s must be fixed to %s", sf_gpu_name_of(checker, value),
-                number == SF_GPU_REG_SCC   ? "scc"
-                : number == SF_GPU_REG_VCC ? "vcc"
-                : number == SF_GPU_REG_M0  ? "m0"
-                                           : "exec");
+                number == SF_GPU_REG_SCC    ? "scc"
+                : number == SF_GPU_REG_VCC  ? "vcc"
+                : number == SF_GPU_REG_M0   ? "m0"
+                : number == SF_GPU_REG_NULL ? "null"
+                                            : "exec");
     return false;
 }
 

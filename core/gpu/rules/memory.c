@@ -53,7 +53,11 @@ static void check_result(struct sf_gpu_checker *checker, enum sf_gpu_rule type_r
 static void check_data(struct sf_gpu_checker *checker, enum sf_gpu_rule type_rule, const struct sf_gpu_value *data,
                        const struct sf_gpu_slot *slot)
 {
-    if (sf_gpu_expect(checker, type_rule, data, slot->flags))
+    /* Mesa 22.3 may store the front of a longer vector without taking it out first. */
+    bool stores_front =
+        !checker->exact && sf_gpu_dwords(data) > slot->dwords && !checker->instr->opcode->signature->definition_count;
+
+    if (sf_gpu_expect(checker, type_rule, data, slot->flags) && !stores_front)
         sf_gpu_expect_dwords(checker, RULE(OPERAND_SIZE), data, slot->dwords);
 }
 
@@ -204,9 +208,11 @@ void sf_gpu_check_ds(struct sf_gpu_checker *checker)
     if (checker->breaches != before || !sf_gpu_expect_counts(checker, SF_MIN(signature->definition_count, 1),
                                                              signature->definition_count, wanted, wanted))
         return;
-    for (uint32_t i = 0; i < vgprs.count; i++)
-        sf_gpu_expect_dwords(checker, RULE(OPERAND_SIZE), &instr->operands.data[vgprs.first + i],
-                             signature->operands[i].dwords);
+    if (vgprs.count)
+        sf_gpu_expect_dwords(checker, RULE(OPERAND_SIZE), &instr->operands.data[vgprs.first],
+                             signature->operands[0].dwords);
+    for (uint32_t i = 1; i < vgprs.count; i++)
+        check_data(checker, RULE(DS_OPERAND_TYPE), &instr->operands.data[vgprs.first + i], &signature->operands[i]);
     for (uint32_t i = 0; i < instr->definitions.count; i++)
         if (sf_gpu_expect(checker, RULE(DS_DEFINITION_TYPE), &instr->definitions.data[i], VGPR) &&
             !(instr->opcode->flags & SF_GPU_GDS_ONLY && !checker->exact))

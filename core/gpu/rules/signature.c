@@ -9,31 +9,41 @@ static unsigned count_required(const struct sf_gpu_slot *slots, unsigned count)
     return count;
 }
 
+static bool may_have_other_width(const struct sf_gpu_checker *checker, const struct sf_gpu_value *value,
+                                 const struct sf_gpu_slot *slot)
+{
+    const struct sf_gpu_opcode *opcode = checker->instr->opcode;
+
+    /* null is read and written at any width, and scc is read at any. */
+    if (sf_gpu_is_at(value, SF_GPU_REG_NULL))
+        return slot->dwords <= 2 && value->rc.bytes <= 8;
+    if (sf_gpu_is_at(value, SF_GPU_REG_SCC))
+        return slot->dwords <= 2 && slot->flags & INLINE;
+    if (checker->exact || value->rc.bytes <= 4)
+        return false;
+
+    /* Mesa 22.3 gives a borrow an SGPR pair even in wave32, and tests a bit of a whole descriptor. */
+    if (slot->role == SF_GPU_MASK)
+        return value->rc.bytes == 8 && opcode->format != SF_GPU_VOPC;
+    return opcode->format == SF_GPU_SOPC && value == checker->instr->operands.data &&
+           sf_starts_with(opcode->name, "s_bitcmp");
+}
+
 static void check_slot(struct sf_gpu_checker *checker, const struct sf_gpu_value *value, const struct sf_gpu_slot *slot,
                        bool is_definition)
 {
-    static const uint8_t fixed[SF_GPU_TIED + 1] = {[SF_GPU_SCC] = SF_GPU_REG_SCC,
-                                                   [SF_GPU_EXEC] = SF_GPU_REG_EXEC,
-                                                   [SF_GPU_M0] = SF_GPU_REG_M0,
-                                                   [SF_GPU_VCC] = SF_GPU_REG_VCC};
     enum sf_gpu_rule fixed_rule = is_definition ? RULE(DEFINITION_FIXED_REGISTER) : RULE(OPERAND_FIXED_REGISTER);
+    unsigned fixed = sf_gpu_slot_register(slot), dwords = sf_gpu_slot_dwords(slot, checker->program->wave);
 
-    if (fixed[slot->role] && !sf_gpu_expect_at(checker, fixed_rule, value, fixed[slot->role]))
+    if (fixed && !sf_gpu_expect_at(checker, fixed_rule, value, fixed))
         return;
     if (slot->role == SF_GPU_TIED)
         sf_gpu_expect_tied(checker, value);
-
-    /* Mesa 22.3 gives a borrow an SGPR pair even in wave32, where the second register goes unused. */
-    bool spare_half = slot->role == SF_GPU_MASK && value->rc.bytes == 8 && !checker->exact &&
-                      checker->instr->opcode->format != SF_GPU_VOPC;
-
     if (is_definition && value->rc.subdword && value->rc.bytes > 4)
-        sf_gpu_fail(checker, RULE(DEFINITION_SIZE),
-                    "%s ends inside a register, which only memory loads of that size can do",
-                    sf_gpu_name_of(checker, value));
-    else if (!spare_half && !sf_gpu_is_at(value, SF_GPU_REG_NULL))
-        sf_gpu_expect_dwords(checker, is_definition ? RULE(DEFINITION_SIZE) : RULE(OPERAND_SIZE), value,
-                             sf_gpu_slot_dwords(slot, checker->program->wave));
+        sf_gpu_fail(checker, RULE(DEFINITION_SIZE), "%s has %u bytes, which only a load can write",
+                    sf_gpu_name_of(checker, value), value->rc.bytes);
+    else if (sf_gpu_dwords(value) != dwords && !may_have_other_width(checker, value, slot))
+        sf_gpu_expect_dwords(checker, is_definition ? RULE(DEFINITION_SIZE) : RULE(OPERAND_SIZE), value, dwords);
 }
 
 bool sf_gpu_encodes_as_literal(const struct sf_gpu_checker *checker, uint32_t operand_index)
@@ -94,7 +104,7 @@ bool sf_gpu_check_signature(struct sf_gpu_checker *checker)
 static void check_scalar_value(struct sf_gpu_checker *checker, enum sf_gpu_rule rule, const struct sf_gpu_value *value,
                                const struct sf_gpu_slot *slot)
 {
-    if (slot->role >= SF_GPU_SCC && slot->role != SF_GPU_TIED)
+    if (sf_gpu_slot_register(slot))
         return;
     if (!sf_gpu_expect(checker, rule, value, slot->flags & ANY_KIND) || slot->role == SF_GPU_TIED)
         return;

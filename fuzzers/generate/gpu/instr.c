@@ -77,15 +77,11 @@ static bool maybe_modifier(struct sf_gpu_maker *maker, struct sf_gpu_instr *inst
 static struct sf_gpu_value plain_value(struct sf_gpu_maker *maker, const struct sf_gpu_instr *instr,
                                        const struct sf_gpu_slot *slot)
 {
-    static const uint8_t fixed[SF_GPU_TIED + 1] = {[SF_GPU_MASK] = SF_GPU_REG_VCC,
-                                                   [SF_GPU_SCC] = SF_GPU_REG_SCC,
-                                                   [SF_GPU_EXEC] = SF_GPU_REG_EXEC,
-                                                   [SF_GPU_M0] = SF_GPU_REG_M0,
-                                                   [SF_GPU_VCC] = SF_GPU_REG_VCC};
+    unsigned fixed = slot->role == SF_GPU_MASK ? SF_GPU_REG_VCC : sf_gpu_slot_register(slot);
     unsigned bytes = 4 * sf_gpu_slot_dwords(slot, maker->program->wave);
 
-    if (fixed[slot->role])
-        return sf_gpu_register_at(sf_gpu_class_of(SF_GPU_SGPR, bytes), fixed[slot->role]);
+    if (fixed)
+        return sf_gpu_register_at(sf_gpu_class_of(SF_GPU_SGPR, bytes), fixed);
     if (slot->role == SF_GPU_TIED)
         return instr->definitions.data[0];
     if (slot->role == SF_GPU_CONSTANT)
