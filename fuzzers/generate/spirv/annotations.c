@@ -82,10 +82,12 @@ void sf_spvgen_annotate(struct generation *gen)
 {
     if (has(gen, WITH_DECORATIONS))
         add_decorations(gen);
-    if (has(gen, WITH_DEBUG_INFO))
-        sf_spvgen_add_debug_info(gen);
     if (has(gen, WITH_NAMES))
         add_names(gen);
-    if (has(gen, WITH_LINES) && !has(gen, WITH_DEBUG_INFO))
+
+    /* After the names, since no front end names a debug instruction, and tools rewrite those freely. */
+    if (has(gen, WITH_DEBUG_INFO))
+        sf_spvgen_add_debug_info(gen);
+    else if (has(gen, WITH_LINES))
         add_lines(gen);
 }
