@@ -1,6 +1,7 @@
 #include "fuzzers/oracles/optimized.h"
 
 #include "core/spirv/decode.h"
+#include "fuzzers/oracles/crash.h"
 #include "fuzzers/oracles/reference.h"
 
 enum { FUEL = 200000 };
@@ -45,6 +46,13 @@ void sf_judge_output_meaning(struct sf_arena *arena, const char *tool, const str
     const struct sf_reference *after =
         before->refusal ? before : sf_reference_prepare(arena, outcome->output, trial->inputs);
 
+    /* Some faults, such as a wrong count for a specialized array length, show only once constants have values. */
+    if (!before->refusal && after->malformed) {
+        outcome->failure = SF_FAILURE_INVALID_OUTPUT;
+        outcome->cause = sf_message_shape(arena, after->refusal);
+        outcome->summary =
+            sf_printf(arena, "%s writes a module that is invalid once specialized: %s", tool, after->refusal);
+    }
     for (uint64_t set = 0; !after->refusal && set < (trial->inputs ? 1 : SF_INPUT_KINDS); set++) {
         struct sf_dispatch inputs =
             trial->inputs ? *trial->inputs : sf_reference_inputs(arena, before, trial->input_seed + set);

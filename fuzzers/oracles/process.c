@@ -115,12 +115,12 @@ struct sf_process sf_process_start(struct sf_arena *arena, const struct sf_comma
     return process;
 }
 
-/* Watched from outside, because an address-space limit would break a compiler built with a sanitizer. */
-static bool is_over_memory(const struct sf_process *process)
+/* The second number in one of the process's files under /proc; 0 where there is none. */
+static uint64_t second_statistic(const struct sf_process *process, const char *name)
 {
-    char text[128], *resident;
+    char text[128];
 
-    snprintf(text, sizeof text, "/proc/%ld/statm", (long)process->pid);
+    snprintf(text, sizeof text, "/proc/%ld/%s", (long)process->pid, name);
 
     int file = open(text, O_RDONLY | O_CLOEXEC);
     ssize_t size = file < 0 ? 0 : read(file, text, sizeof text - 1);
@@ -128,8 +128,13 @@ static bool is_over_memory(const struct sf_process *process)
     if (file >= 0)
         close(file);
     text[SF_MAX(size, 0)] = '\0';
-    resident = strchr(text, ' ');
-    return resident && strtoull(resident, NULL, 10) * (size_t)getpagesize() > process->memory_limit;
+    return strchr(text, ' ') ? strtoull(strchr(text, ' '), NULL, 10) : 0;
+}
+
+/* Watched from outside, because an address-space limit would break a compiler built with a sanitizer. */
+static bool is_over_memory(const struct sf_process *process)
+{
+    return second_statistic(process, "statm") * (size_t)getpagesize() > process->memory_limit;
 }
 
 /* Leaves it a zombie, so that its group's id cannot be reused before the group is killed. */
@@ -233,7 +238,16 @@ struct sf_process_result sf_process_finish(struct sf_arena *arena, struct sf_pro
 struct sf_process_result sf_process_run(struct sf_arena *arena, const struct sf_command *command)
 {
     struct sf_process process = sf_process_start(arena, command);
+    double deadline = process.deadline;
 
+    /* Time spent waiting for a core is given back, so that a busy machine does not turn a slow run into a hang. */
+    for (bool extended = process.pid && deadline; extended;) {
+        sf_process_await(&process, -1);
+        if (!is_late(&process) || has_ended(&process))
+            break;
+        process.deadline = deadline + (double)second_statistic(&process, "schedstat") / 1e9;
+        extended = !is_late(&process);
+    }
     return sf_process_finish(arena, &process);
 }
 
