@@ -53,6 +53,7 @@ static const struct sf_spv_construct *open_construct(struct sf_arena *arena, con
         construct->breaks = construct;
     if (kind == SF_SPV_CONSTRUCT_LOOP || kind == SF_SPV_CONSTRUCT_CONTINUE)
         construct->in_continue = kind == SF_SPV_CONSTRUCT_CONTINUE;
+    construct->in_any_continue |= construct->in_continue;
     return construct;
 }
 

@@ -24,6 +24,7 @@ struct sf_spv_construct {
     const struct sf_spv_construct *loop;   /* the innermost, which may be this one; or NULL */
     const struct sf_spv_construct *breaks; /* the innermost loop or switch, which may be this one; or NULL */
     bool in_continue;                      /* within the continue construct of `loop` */
+    bool in_any_continue;                  /* or of a loop around that */
 };
 
 struct sf_spv_block {

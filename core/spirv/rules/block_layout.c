@@ -303,7 +303,9 @@ void sf_spv_check_block_layouts(struct checker *checker)
         const struct inst *type = data_type_of(checker, *variable);
         uint32_t storage_class = (*variable)->operands[0];
 
-        if (sf_spv_has_explicit_layout(checker, storage_class) && is_block(without_array(type)))
+        if ((sf_spv_has_explicit_layout(checker, storage_class) ||
+             storage_class == STORAGE(SHADER_RECORD_BUFFER_KHR)) &&
+            is_block(without_array(type)))
             check_layout(checker, *variable, storage_class, type);
     }
     if (!checker->vulkan)

@@ -45,7 +45,8 @@ enum contents {
     HOLDS_LAYOUT = 1 << 22,   /* Block, Offset or a stride */
     HOLDS_SPECIALIZED_VECTOR = 1 << 23,
     HOLDS_DESCRIPTOR = 1 << 24, /* an opaque type that a descriptor can stand for */
-    HOLDS_NON_HEAP = 1 << 25    /* an opaque type that a descriptor heap cannot hold */
+    HOLDS_NON_HEAP = 1 << 25,   /* an opaque type that a descriptor heap cannot hold */
+    HOLDS_INVARIANT = 1 << 26   /* a struct with a member decorated so */
 };
 
 enum { NOT_A_MEMBER = -1 };

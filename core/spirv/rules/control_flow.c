@@ -46,6 +46,7 @@ static bool check_switch(struct checker *checker, const struct inst *inst)
 {
     const struct inst *type = operand_type(checker, inst, 0);
     uint32_t limit = checker->options->limits[SF_MAX_SWITCH_BRANCHES], step = (type->width + 31u) / 32 + 1;
+    struct sf_map values = {0};
 
     if (!is_int(type))
         return report(checker, RULE_FLOW_CONDITION, inst, "the selector is %s, not an integer",
@@ -60,6 +61,8 @@ static bool check_switch(struct checker *checker, const struct inst *inst)
             return false;
         if (i > 1 && used && top != (type->is_signed ? (uint32_t)sf_sign_extend(top, used) : top & sf_bit_mask(used)))
             return report(checker, RULE_BINARY_NUMBER, inst, "0x%08x is not extended from %u bits", top, used);
+        if (i > 1 && step <= 3 && !sf_map_add(checker->arena, &values, sf_pair(top, inst->operands[i + 1 - step])))
+            return report(checker, RULE_FLOW_CASE, inst, "case %u repeats an earlier value", i / step - 1);
     }
     return true;
 }

@@ -18,6 +18,10 @@ static bool check_form(struct checker *checker, const struct inst *inst, uint32_
     if (takes_ids != (inst->opcode == SPV_OP_DECORATE_ID || inst->opcode == SPV_OP_MEMBER_DECORATE_ID_EXT))
         return report(checker, RULE_DECORATION_FORM, inst, "%s takes %s, so it cannot go with %s",
                       decoration_name(inst->operands[index]), takes_ids ? "ids" : "no ids", name_of(inst));
+    if ((inst->opcode == SPV_OP_DECORATE_STRING || inst->opcode == SPV_OP_MEMBER_DECORATE_STRING) &&
+        operand_kind(checker, inst, index + 1) != SPV_KIND_LITERAL_STRING)
+        return report(checker, RULE_DECORATION_FORM, inst, "%s takes no string, so it cannot go with %s",
+                      decoration_name(inst->operands[index]), name_of(inst));
     if (inst->opcode == SPV_OP_MEMBER_DECORATE_ID_EXT && inst->operands[index] != DECORATION(OFFSET_ID_EXT))
         return report(checker, RULE_DECORATION_FORM, inst, "%s is only for OffsetIdEXT", name_of(inst));
     if (takes_ids && operand(checker, inst, 0)->opcode == SPV_OP_DECORATION_GROUP)
@@ -152,6 +156,8 @@ static const struct {
     {DECORATION(NO_UNSIGNED_WRAP),   {ANY_ID,                true}},
     {DECORATION(ARRAY_STRIDE_ID_EXT), {AN_ARRAY_OR_POINTER,  true,  DECORATION(ARRAY_STRIDE)}},
     {DECORATION(OFFSET_ID_EXT),      {NO_ID,                 false, DECORATION(OFFSET)}},
+    {DECORATION(PER_PRIMITIVE_EXT),  {AN_OBJECT_DECLARATION}},
+    {DECORATION(PER_VERTEX_KHR),     {AN_OBJECT_DECLARATION}},
     {DECORATION(NON_UNIFORM),        {ANY_ID,                true}},
     {DECORATION(RESTRICT_POINTER),   {AN_OBJECT_DECLARATION, true,  DECORATION(ALIASED_POINTER)}},
     {DECORATION(ALIASED_POINTER),    {AN_OBJECT_DECLARATION, true}},
@@ -369,6 +375,8 @@ static bool check_layout_id(struct checker *checker, const struct decoration *de
     const struct inst *value = def(checker, decoration->operands[0]);
     uint64_t number;
 
+    if (!(decoration->target->contents & HOLDS_DESCRIPTOR) || is_pointer(decoration->target))
+        return report_target(checker, decoration, NULL, "an aggregate that holds descriptors");
     if (!is_int32(value->type))
         return report(checker, RULE_DECORATION_OPERAND, decoration->inst, "%%%u is not a 32-bit integer", value->id);
     if (decoration->kind == DECORATION(ARRAY_STRIDE_ID_EXT) && int_value(value, &number) && number == 0)

@@ -168,6 +168,8 @@ static void check_built_ins(struct survey *survey, const inst_vec *variables)
 
         if (!is_input_or_output(*variable))
             continue;
+        if (is_block_of_built_ins && !has_decoration(type, DECORATION(BLOCK)))
+            report(checker, RULE_INTERFACE_BUILT_IN, type, "is a struct of built-ins in an interface, but no Block");
         if (is_block_of_built_ins && !(survey->entry_point->model & MODELS_MESH) &&
             blocks[(*variable)->operands[0] == STORAGE(INPUT)]++)
             report(checker, RULE_INTERFACE_BUILT_IN, survey->entry_point->inst,

@@ -94,12 +94,12 @@ static bool is_per_vertex(uint32_t model, const struct inst *variable)
 static bool add_variable(struct checker *checker, range_vec *ranges, uint32_t model, const struct inst *variable)
 {
     const struct inst *type = data_type_of(checker, variable);
-    struct range range = {.variable = variable,
-                          .space =
-                              (variable->operands[0] == SPV_STORAGE_CLASS_OUTPUT ? IN_OUTPUTS : 0) |
-                              (has_decoration(variable, DECORATION(PATCH)) ? IN_PATCHES : 0) |
-                              (decoration_value(&variable->decorations, DECORATION(INDEX)) ? IN_SECOND_SOURCE : 0) |
-                              decoration_value(&variable->decorations, DECORATION(STREAM)) * PER_STREAM};
+    struct range range = {
+        .variable = variable,
+        .space = (variable->operands[0] == SPV_STORAGE_CLASS_OUTPUT ? IN_OUTPUTS : 0) |
+                 (has_decoration(variable, DECORATION(PATCH)) ? IN_PATCHES : 0) |
+                 (decoration_value(&variable->decorations, DECORATION(INDEX)) == 1 ? IN_SECOND_SOURCE : 0) |
+                 decoration_value(&variable->decorations, DECORATION(STREAM)) * PER_STREAM};
 
     if (has_decoration(variable, DECORATION(BUILT_IN)) || type->contents & HOLDS_BUILT_IN)
         return true;

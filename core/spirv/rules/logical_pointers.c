@@ -43,7 +43,8 @@ static bool makes_fixed_pointer(const struct inst *inst)
     }
 }
 
-/* An instruction that wants a number has its own rule against a pointer. These are the ones that take any type. */
+/* An instruction that wants a number or an address has its own rule against such a pointer. These are the ones that
+ * take any type. */
 static void check_operand(struct checker *checker, const struct inst *pointer, const struct use *use)
 {
     const struct inst *user = use->user;
@@ -56,8 +57,7 @@ static void check_operand(struct checker *checker, const struct inst *pointer, c
                    "%%%u points into %s storage, so it cannot be variable here", pointer->id,
                    storage_class_name(storage_class));
     } else if ((user->entry->instruction_class == SPV_CLASS_COMPOSITE && user->opcode != SPV_OP_COPY_OBJECT) ||
-               user->entry->instruction_class == SPV_CLASS_CONVERSION ||
-               user->entry->instruction_class == SPV_CLASS_CONSTANT_CREATION) {
+               user->opcode == SPV_OP_BITCAST || user->entry->instruction_class == SPV_CLASS_CONSTANT_CREATION) {
         if (user->opcode != SPV_OP_SPEC_CONSTANT_OP)
             report(checker, RULE_POINTER_LOGICAL_USE, user, "%s cannot take the logical pointer %%%u", name_of(user),
                    pointer->id);

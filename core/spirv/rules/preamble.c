@@ -201,6 +201,12 @@ bool sf_spv_check_preamble(struct checker *checker, const struct inst *inst)
     case SPV_OP_LINE:
         check_file(checker, inst, inst->opcode == SPV_OP_SOURCE ? 2 : 0);
         return true;
+    case SPV_OP_EXT_INST:
+    case SPV_OP_EXT_INST_WITH_FORWARD_REFS_KHR:
+        if (operand(checker, inst, 0)->opcode == SPV_OP_EXT_INST_IMPORT)
+            return false;
+        report(checker, RULE_MODULE_IMPORT, inst, "%%%u is not an imported instruction set", inst->operands[0]);
+        return true;
     case SPV_OP_MEMBER_NAME:
         check_member_name(checker, inst);
         return true;

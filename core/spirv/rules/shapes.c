@@ -44,6 +44,8 @@ static void describe_struct(const struct checker *checker, struct inst *type)
         include(checker, type, operand(checker, type, i));
         if (find_decoration(&type->members[i], SPV_DECORATION_BUILT_IN))
             type->contents |= HOLDS_BUILT_IN;
+        if (find_decoration(&type->members[i], SPV_DECORATION_INVARIANT))
+            type->contents |= HOLDS_INVARIANT;
         if (find_decoration(&type->members[i], SPV_DECORATION_OFFSET) ||
             find_decoration(&type->members[i], SPV_DECORATION_MATRIX_STRIDE))
             type->contents |= HOLDS_LAYOUT;

@@ -185,12 +185,9 @@ static bool check_block(const struct structure *structure, uint32_t index)
     if (sf_spv_is_loop_header(block) && !structure->notes[index].back_edge)
         return report(structure->checker, RULE_STRUCTURE_BACK_EDGE, branch_of(structure, index) - 1,
                       "no block branches back to this loop");
-    if (sf_degree(&structure->cfg->graph.successors, index) == 0) {
-        for (const struct sf_spv_construct *inner = block->construct; inner->loop; inner = inner->loop->parent)
-            if (inner->in_continue)
-                return report(structure->checker, RULE_STRUCTURE_CONTINUE, branch_of(structure, index),
-                              "ends a path through a continue construct short of its back edge");
-    }
+    if (sf_degree(&structure->cfg->graph.successors, index) == 0 && block->construct->in_any_continue)
+        return report(structure->checker, RULE_STRUCTURE_CONTINUE, branch_of(structure, index),
+                      "ends a path through a continue construct short of its back edge");
     return check_divergence(structure, index) && check_edges(structure, index, false);
 }
 

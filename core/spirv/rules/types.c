@@ -48,15 +48,16 @@ static bool report_width(struct checker *checker, const struct inst *type, const
 static bool check_int(struct checker *checker, const struct inst *type)
 {
     uint32_t width = type->operands[0], signedness = type->operands[1];
+    bool any_width = has_capability(checker, SPV_CAPABILITY_ARBITRARY_PRECISION_INTEGERS_ALTERA);
 
     if (signedness > 1 || (signedness && has_capability(checker, SPV_CAPABILITY_KERNEL)))
         return report(checker, RULE_TYPE_SIGNEDNESS, type, "the signedness is %u, but must be %s", signedness,
                       signedness > 1 ? "0 or 1" : "0 in a kernel");
-    if (width && has_capability(checker, SPV_CAPABILITY_ARBITRARY_PRECISION_INTEGERS_ALTERA))
-        return true;
+
     switch (width) {
     case 4:
-        return has_capability(checker, SPV_CAPABILITY_INT4_TYPE_INTEL) || report_width(checker, type, "Int4TypeINTEL");
+        return any_width || has_capability(checker, SPV_CAPABILITY_INT4_TYPE_INTEL) ||
+               report_width(checker, type, "Int4TypeINTEL");
     case 8:
         return has_capability(checker, SPV_CAPABILITY_INT8) || has_any_storage(checker, 8) ||
                report_width(checker, type, "Int8, or one for 8-bit storage");
@@ -69,7 +70,7 @@ static bool check_int(struct checker *checker, const struct inst *type)
     case 64:
         return has_capability(checker, SPV_CAPABILITY_INT64) || report_width(checker, type, "Int64");
     default:
-        return report(checker, RULE_TYPE_WIDTH, type, "there are no %u-bit integers", width);
+        return (any_width && width) || report(checker, RULE_TYPE_WIDTH, type, "there are no %u-bit integers", width);
     }
 }
 
@@ -339,7 +340,7 @@ static bool check_cooperative_matrix(struct checker *checker, const struct inst 
                           type->entry->operands[i].name);
     if (!int_value(operand(checker, type, 1), &scope))
         return true;
-    if (checker->vulkan && type->opcode == SPV_OP_TYPE_COOPERATIVE_MATRIX_KHR && scope != SPV_SCOPE_WORKGROUP &&
+    if (type->opcode == SPV_OP_TYPE_COOPERATIVE_MATRIX_KHR && scope != SPV_SCOPE_WORKGROUP &&
         scope != SPV_SCOPE_SUBGROUP)
         return report_vuid(checker, RULE_TYPE_COOPERATIVE_MATRIX, type, STANDALONE("Scope-12243"),
                            "the scope is neither Workgroup nor Subgroup");

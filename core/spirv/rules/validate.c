@@ -169,7 +169,8 @@ static void place_diagnostics(struct sf_report *report, struct sf_bytes binary, 
         count += diagnostic->position != position;
         position = diagnostic->position;
         if (position)
-            diagnostic->excerpt = texts[count - 1];
+            diagnostic->excerpt =
+                texts[count - 1] ? texts[count - 1] : sf_printf(report->arena, "!0x%08x", words[offsets[count - 1]]);
     }
 }
 

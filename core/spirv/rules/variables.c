@@ -272,7 +272,7 @@ static bool check_binding(struct checker *checker, const struct inst *inst, cons
         return !is_buffer || !lacks_binding || !is_block(type) || !sf_spv_models_using(inst) ||
                report(checker, RULE_VARIABLE_BINDING, inst, "the buffer has no Binding");
     if ((!is_buffer && storage_class != STORAGE(UNIFORM_CONSTANT)) || is_descriptor_heap(inst) ||
-        (!lacks_binding && has_decoration(inst, SPV_DECORATION_DESCRIPTOR_SET)) || !sf_spv_models_using(inst))
+        (!lacks_binding && has_decoration(inst, SPV_DECORATION_DESCRIPTOR_SET)))
         return true;
     return report(checker, RULE_VARIABLE_BINDING, inst, "the resource has no %s",
                   lacks_binding ? "Binding" : "DescriptorSet");
@@ -300,6 +300,9 @@ static bool check_long_vectors(struct checker *checker, const struct inst *inst,
 
 static bool check_in_vulkan(struct checker *checker, const struct inst *inst, const struct inst *type)
 {
+    if (type->contents & HOLDS_INVARIANT && !is_interface(inst->operands[0]))
+        return report_vuid(checker, RULE_VARIABLE_CONTENTS, inst, STANDALONE("Invariant-04677"),
+                           "has an Invariant member, but is no input or output");
     if (is_interface(inst->operands[0]) && type->contents & (HOLDS_BFLOAT16 | HOLDS_FLOAT8))
         return report_vuid(checker, RULE_VARIABLE_CONTENTS, inst,
                            type->contents & HOLDS_FLOAT8 ? STANDALONE("OpTypeFloat-10823")
@@ -349,8 +352,10 @@ void sf_spv_check_limited_value(struct checker *checker, const struct inst *inst
     for (const struct use *use = inst->opcode == SPV_OP_FUNCTION ? NULL : inst->uses; use; use = use->next) {
         uint32_t opcode = use->user->opcode;
 
-        if (opcode != SPV_OP_STORE && opcode != SPV_OP_COPY_OBJECT && opcode != SPV_OP_F_CONVERT &&
-            opcode != SPV_OP_U_CONVERT && opcode != SPV_OP_S_CONVERT && !only_describes(use->user))
+        /* Building a composite of one is refused for its result type. */
+        if (opcode != SPV_OP_COMPOSITE_CONSTRUCT && opcode != SPV_OP_STORE && opcode != SPV_OP_COPY_OBJECT &&
+            opcode != SPV_OP_F_CONVERT && opcode != SPV_OP_U_CONVERT && opcode != SPV_OP_S_CONVERT &&
+            !only_describes(use->user))
             report(checker, RULE_SMALL_USE, use->user,
                    "%%%u is %s, which the capabilities only let be stored or converted", inst->id,
                    sf_spv_describe(checker, inst->type));
