@@ -16,6 +16,7 @@ static const struct {
     {"storage8", SPV_CAPABILITY_STORAGE_BUFFER8_BIT_ACCESS},
     {"storage16", SPV_CAPABILITY_STORAGE_BUFFER16_BIT_ACCESS},
     {"integer-dot-product", SPV_CAPABILITY_DOT_PRODUCT},
+    {"variable-pointers", SPV_CAPABILITY_VARIABLE_POINTERS_STORAGE_BUFFER},
 };
 
 const char *sf_driver_open(struct sf_subject *subject, struct sf_device *device, struct sf_device_info *info)
