@@ -13,11 +13,26 @@ static bool is_debug(const struct sf_spv_module *module, const struct sf_spv_ins
     return inst->entry && inst->entry->instruction_class == SPV_CLASS_DEBUG && inst->opcode != SPV_OP_STRING;
 }
 
+/* When a failure needs some of it, finding which is cheaper after the code has shrunk. So at first there are only three
+ * sites: names, extended instructions, and the rest. */
 void sf_shrink_strip_debug(struct sf_shrink *shrink)
 {
-    sf_spv_for_module (inst, shrink->module)
-        if (is_debug(shrink->module, inst) && sf_shrink_take(shrink, inst, 0))
+    enum { OTHER, NAMES, EXTENDED, KIND_COUNT };
+    bool offered[KIND_COUNT] = {0}, taken[KIND_COUNT] = {0};
+
+    sf_spv_for_module (inst, shrink->module) {
+        unsigned kind = inst->section == SF_SPV_NAMES ? NAMES : (inst->id ? EXTENDED : OTHER);
+
+        if (!is_debug(shrink->module, inst))
+            continue;
+        if (!shrink->variant)
+            taken[kind] = sf_shrink_take(shrink, inst, 0);
+        else if (!offered[kind])
+            taken[kind] = sf_take_site(shrink->edit, kind + 1);
+        offered[kind] = true;
+        if (taken[kind])
             sf_shrink_remove(inst);
+    }
 }
 
 /* Takes away the modes of a function, which must then be no entry point or one of another stage. */
@@ -30,12 +45,13 @@ static void remove_modes(struct sf_shrink *shrink, uint32_t function)
 
 void sf_shrink_remove_entry_points(struct sf_shrink *shrink)
 {
+    const struct sf_spv_inst *first = shrink->module->sections[SF_SPV_ENTRY_POINTS].first;
     struct sf_map entry_counts = {0};
 
     sf_spv_for_insts (inst, shrink->module, SF_SPV_ENTRY_POINTS)
         ++*sf_map_slot(shrink->arena, &entry_counts, sf_spv_operand(inst, 1));
     sf_spv_for_insts (inst, shrink->module, SF_SPV_ENTRY_POINTS) {
-        if (inst->opcode != SPV_OP_ENTRY_POINT || !sf_shrink_take(shrink, inst, 0))
+        if (inst->opcode != SPV_OP_ENTRY_POINT || (shrink->blind && inst == first) || !sf_shrink_take(shrink, inst, 0))
             continue;
         sf_shrink_remove(inst);
         if (!--*sf_map_slot(shrink->arena, &entry_counts, sf_spv_operand(inst, 1)))
@@ -51,6 +67,17 @@ void sf_shrink_remove_unused(struct sf_shrink *shrink)
             sf_shrink_remove(inst);
 }
 
+/* What a module seldom does without, and so keeps when the validator cannot say. */
+static bool is_basic(const struct sf_spv_inst *inst)
+{
+    uint32_t capability = sf_spv_operand(inst, 0);
+
+    if (inst->opcode != SPV_OP_CAPABILITY)
+        return inst->section == SF_SPV_MODES || inst->opcode == SPV_OP_TYPE_FORWARD_POINTER;
+    return capability == SPV_CAPABILITY_SHADER || capability == SPV_CAPABILITY_KERNEL ||
+           capability == SPV_CAPABILITY_LINKAGE || capability == SPV_CAPABILITY_ADDRESSES;
+}
+
 /* Capabilities come first, so that they are tried after the modes and decorations that need them. */
 void sf_shrink_remove_settings(struct sf_shrink *shrink)
 {
@@ -58,7 +85,7 @@ void sf_shrink_remove_settings(struct sf_shrink *shrink)
         bool is_setting = inst->section <= SF_SPV_EXTENSIONS || inst->section == SF_SPV_MODES ||
                           inst->section == SF_SPV_ANNOTATIONS || inst->opcode == SPV_OP_TYPE_FORWARD_POINTER;
 
-        if (is_setting && sf_shrink_take(shrink, inst, 0))
+        if (is_setting && !(shrink->blind && is_basic(inst)) && sf_shrink_take(shrink, inst, 0))
             sf_shrink_remove(inst);
     }
 }

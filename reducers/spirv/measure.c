@@ -89,3 +89,19 @@ uint64_t sf_shrink_fingerprint(struct sf_arena *arena, struct sf_bytes program)
             ordered = sf_mix(ordered + hash_inst(inst, &names));
     return sf_mix(ordered + unordered + sf_pair(module->version, module->generator));
 }
+
+const uint64_t *sf_shrink_outlines(const struct sf_shrink *shrink, const sf_inst_vec *insts)
+{
+    uint64_t *outlines = SF_NEW_ARRAY(shrink->arena, uint64_t, insts->count);
+    struct sf_map names = {0};
+
+    if (!insts->count)
+        return outlines;
+    sf_spv_for_module (inst, shrink->module)
+        if (inst->id)
+            sf_map_set(shrink->arena, &names, inst->id,
+                       inst->type ? sf_mix(1 + sf_map_get(&names, inst->type)) : hash_inst(inst, &names));
+    for (uint32_t i = 0; i < insts->count; i++)
+        outlines[i] = hash_inst(insts->data[i], &names);
+    return outlines;
+}

@@ -3,9 +3,10 @@
 
 enum scope {
     ANY_MODULE,
-    /* Only the validator can tell whether these edits are allowed, so it must know all of the module's rules. */
-    FULLY_CHECKED,
-    INVALID_ONLY
+    /* Only the validator can tell whether the edit is allowed, so it must be able to see all of the module. */
+    FULLY_CHECKED = 1 << 0,
+    INVALID_ONLY = 1 << 1,
+    RAW = FULLY_CHECKED | INVALID_ONLY
 };
 
 struct recipe {
@@ -15,11 +16,39 @@ struct recipe {
     enum scope scope;
 };
 
-static bool applies(const struct recipe *recipe, const struct sf_report *report)
+static bool breaks_family(const struct sf_report *report, const char *prefix)
 {
-    if (report->error_count)
-        return true;
-    return recipe->scope == ANY_MODULE || (recipe->scope == FULLY_CHECKED && !report->unsupported_count);
+    sf_vec_for (diagnostic, &report->diagnostics)
+        if (!diagnostic->unsupported && sf_starts_with(diagnostic->rule->id, prefix))
+            return true;
+    return false;
+}
+
+/* Such a module is only words, and any of them may go. */
+static bool is_undecodable(const struct sf_report *report)
+{
+    return breaks_family(report, "spirv.header.") || breaks_family(report, "spirv.binary.");
+}
+
+/* The validator stops early at these errors, so it would not notice others that an edit brings. */
+static bool hides_errors(const struct sf_report *report)
+{
+    return report->unsupported_count || breaks_family(report, "spirv.layout.") || breaks_family(report, "spirv.id.");
+}
+
+/* Nor does it look for a second error in one instruction. These are the instructions that break a rule. */
+static sf_inst_vec list_offenders(const struct sf_shrink *shrink)
+{
+    struct sf_map positions = {0};
+    sf_inst_vec offenders = {0};
+    uint32_t position = 0;
+
+    sf_vec_for (diagnostic, &shrink->edit->report->diagnostics)
+        sf_map_add(shrink->arena, &positions, diagnostic->position);
+    sf_spv_for_module (inst, shrink->module)
+        if (sf_map_get(&positions, ++position))
+            sf_vec_push(shrink->arena, &offenders, inst);
+    return offenders;
 }
 
 /* Bytes past the last whole word may be what is wrong with the module. */
@@ -40,18 +69,31 @@ static struct sf_bytes with_odd_bytes(const struct sf_edit *edit, struct sf_byte
 static struct sf_bytes follow_recipe(struct sf_edit *edit)
 {
     const struct recipe *recipe = edit->argument;
-    struct sf_shrink shrink = {edit, edit->arena, NULL, recipe->variant};
+    bool undecodable = is_undecodable(edit->report), blind = !undecodable && hides_errors(edit->report);
+    struct sf_shrink shrink = {edit, edit->arena, NULL, recipe->variant, blind};
+    sf_inst_vec offenders = {0};
 
-    if (applies(recipe, edit->report))
+    if (!((recipe->scope & FULLY_CHECKED) && blind) && !((recipe->scope & INVALID_ONLY) && !edit->report->error_count))
         shrink.module = sf_spv_module_read(edit->arena, edit->program);
     if (!shrink.module)
         return (struct sf_bytes){0};
+    if ((recipe->scope & FULLY_CHECKED) && edit->report->error_count && !undecodable)
+        offenders = list_offenders(&shrink);
+
+    const uint64_t *before = sf_shrink_outlines(&shrink, &offenders);
+
     sf_shrink_survey(&shrink);
     recipe->step(&shrink);
     if (!edit->taken)
         return (struct sf_bytes){0};
     sf_shrink_mend(&shrink);
     sf_shrink_sweep(&shrink, recipe->sweep);
+
+    const uint64_t *after = sf_shrink_outlines(&shrink, &offenders);
+
+    for (uint32_t i = 0; i < offenders.count; i++)
+        if (!offenders.data[i]->removed && before[i] != after[i])
+            return (struct sf_bytes){0};
     return with_odd_bytes(edit, sf_spv_module_write(edit->arena, shrink.module));
 }
 
@@ -74,7 +116,7 @@ enum {
 static const struct sf_pass passes[] = {
     /* Slice to what the failure needs. */
     {"cut words", sf_shrink_cut_words, 0},
-    PASS(0, "strip debug information",     strip_debug,         0,                DECLARATIONS, ANY_MODULE,    0),
+    PASS(0, "strip debug information",     strip_debug,         1,                DECLARATIONS, ANY_MODULE,    0),
     PASS(0, "remove entry points",         remove_entry_points, 0,                CODE,         ANY_MODULE,    0),
     PASS(0, "remove unused declarations",  remove_unused,       0,                CODE,         ANY_MODULE,    0),
     PASS(0, "remove dead code",            remove_code,         SF_DEAD_CODE,     DECLARATIONS, ANY_MODULE,    0),
@@ -87,6 +129,7 @@ static const struct sf_pass passes[] = {
     PASS(0, "inline functions",            inline_calls,        0,                DECLARATIONS, ANY_MODULE,    0),
     PASS(0, "adopt functions",             adopt_functions,     0,                DECLARATIONS, ANY_MODULE,    0),
 
+    PASS(1, "thin debug information",      strip_debug,         0,                DECLARATIONS, ANY_MODULE,    0),
     PASS(1, "run one invocation",          one_invocation,      0,                DECLARATIONS, ANY_MODULE,    0),
     PASS(1, "fix conditions",              fix_conditions,      0,                DECLARATIONS, ANY_MODULE,    0),
     PASS(1, "replace values by zero",      remove_code,         SF_LIVE_VALUES,   CODE,         ANY_MODULE,    0),
@@ -129,8 +172,8 @@ static const struct sf_pass passes[] = {
     PASS(4, "remove declarations alone",   remove_unused,       0,                NOTHING,      ANY_MODULE,    0),
     PASS(4, "remove used declarations",    remove_globals,      0,                CODE,         INVALID_ONLY,  0),
     PASS(4, "cut blocks",                  remove_blocks,       0,                DECLARATIONS, INVALID_ONLY,  SINGLY),
-    PASS(4, "cut instructions",            cut_instructions,    0,                NOTHING,      INVALID_ONLY,  0),
-    PASS(4, "cut operands",                cut_operands,        0,                NOTHING,      INVALID_ONLY,  0),
+    PASS(4, "cut instructions",            cut_instructions,    0,                NOTHING,      RAW,           0),
+    PASS(4, "cut operands",                cut_operands,        0,                NOTHING,      RAW,           0),
 
     /* Tidy up. */
     PASS(5, "zero constants",              small_constants,     0,                NOTHING,      FULLY_CHECKED, 0),

@@ -30,6 +30,7 @@ struct sf_shrink {
     struct sf_arena *arena;
     struct sf_spv_module *module;
     unsigned variant; /* of the pass */
+    bool blind;       /* the validator may miss an error that an edit brings */
     struct sf_map replacements, site_keys;
 };
 
@@ -107,6 +108,9 @@ void sf_shrink_remove_block(struct sf_spv_inst *label);
 uint64_t sf_shrink_weigh(struct sf_arena *arena, struct sf_bytes program);
 uint64_t sf_shrink_fingerprint(struct sf_arena *arena, struct sf_bytes program);
 
+/* Per instruction, a hash of its opcode, its literals, and the types of its result and operands. */
+const uint64_t *sf_shrink_outlines(const struct sf_shrink *shrink, const sf_inst_vec *insts);
+
 /* values.c */
 enum { SF_OUTER_EFFECTS = 1, SF_LOCAL_STORES = 2, SF_LIVE_VALUES = 4, SF_DEAD_CODE = 8 };
 sf_shrink_step sf_shrink_remove_code; /* the variant is a union of the above */
@@ -134,7 +138,8 @@ sf_shrink_step sf_shrink_merge_globals;   /* variant 0 offers the first of the t
 sf_shrink_step sf_shrink_small_constants; /* the variant is the value, 0 or 1 */
 
 /* declarations.c */
-sf_shrink_step sf_shrink_strip_debug, sf_shrink_remove_entry_points, sf_shrink_remove_unused, sf_shrink_remove_settings,
+sf_shrink_step sf_shrink_strip_debug; /* variant 1 offers whole kinds of it */
+sf_shrink_step sf_shrink_remove_entry_points, sf_shrink_remove_unused, sf_shrink_remove_settings,
     sf_shrink_weaken_settings, sf_shrink_one_invocation, sf_shrink_plain_stage, sf_shrink_remove_operands,
     sf_shrink_remove_mask_bits, sf_shrink_anonymise, sf_shrink_compact_ids;
 
