@@ -168,6 +168,19 @@ static void close_phi(struct generation *gen, struct sf_spv_inst *phi, uint32_t 
     phi->operands[pair + 1] = gen->frame->block;
 }
 
+static uint32_t bound_of(struct generation *gen, const struct loop *loop)
+{
+    const struct counter *outer = gen->frame->counter;
+    struct type *type = loop->counter.type;
+
+    if (!loop->has_run_time_bound)
+        return sometimes(gen, WITH_SPEC_CONSTANTS, 15) ? sf_spvgen_spec_constant(gen, type, loop->bound)
+                                                       : sf_spvgen_literal(gen, type, loop->bound);
+    if (outer && outer->type == type && outer->limit && outer->limit - 1 <= loop->bound)
+        return outer->id;
+    return sf_spvgen_value_between(gen, type, 0, loop->bound);
+}
+
 static void open_header(struct generation *gen, struct emission *emission)
 {
     struct frame *frame = gen->frame;
@@ -175,8 +188,7 @@ static void open_header(struct generation *gen, struct emission *emission)
     struct type *type = loop->counter.type;
     uint32_t start = sf_spvgen_literal(gen, type, loop->counter.start);
 
-    emission->bound = loop->has_run_time_bound ? sf_spvgen_value_between(gen, type, 0, loop->bound)
-                                               : sf_spvgen_literal(gen, type, loop->bound);
+    emission->bound = bound_of(gen, loop);
     if (loop->counts_in_memory) {
         emission->variable = sf_spvgen_bare_variable(gen, type, SPV_STORAGE_CLASS_FUNCTION, 0);
         sf_spvgen_store(gen, emission->variable, start);
@@ -213,6 +225,16 @@ static void loop_merge(struct generation *gen, const struct emission *emission)
     sf_spvgen_emit(gen, SPV_OP_LOOP_MERGE, NULL, operands, emission->control > SPV_LOOP_CONTROL_DONT_UNROLL ? 4 : 3);
 }
 
+/* Code ahead of the exit test runs once more than the body, and its values outlive the loop. */
+static void work_before_test(struct generation *gen, struct emission *emission)
+{
+    gen->expression = (struct expression){.tolerance = RISK_SURE, .depth = 1, .stays_in_block = true};
+    if (chance(gen, 40) || !sf_spvgen_write_register(gen))
+        sf_spvgen_observe_value(gen);
+    gen->expression.stays_in_block = false;
+    emission->merge.value_count = emission->latch.value_count = gen->frame->values.count;
+}
+
 /* From the header to where the body starts. */
 static void enter_body(struct generation *gen, struct emission *emission)
 {
@@ -226,6 +248,9 @@ static void enter_body(struct generation *gen, struct emission *emission)
     }
     if (shape == TEST_IN_LATCH)
         return;
+
+    if (!emission->loop->is_plain && chance(gen, 15))
+        work_before_test(gen, emission);
 
     uint32_t test = compare(gen, emission, read_counter(gen, emission));
     struct join body = sf_spvgen_plan_join(gen);

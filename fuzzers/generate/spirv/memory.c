@@ -200,6 +200,8 @@ struct place sf_spvgen_variable(struct generation *gen, struct type *type, uint3
         place = sf_spvgen_bare_variable(gen, type, storage_class, initializer);
     }
     place.risk = risk;
+    if (place.is_variable && risk != RISK_SURE && type->width == 32 && sometimes(gen, WITH_DECORATIONS, 15))
+        DECLARE(gen, SPV_OP_DECORATE, place.base, SPV_DECORATION_RELAXED_PRECISION);
     if (!initializer)
         fill(gen, place);
 

@@ -84,9 +84,10 @@ static const struct operation *choose_operation(struct generation *gen, const st
     enum type_kind kind = type->scalar->kind;
     const struct operation *rows = tables[kind].rows;
     uint32_t index = choose(gen, tables[kind].count);
-    uint32_t left = choose(gen, 4 * MAX_WEIGHT);
+    uint32_t left = !families && chance(gen, 35) ? 0 : choose(gen, 4 * MAX_WEIGHT);
 
-    /* Walking from a random row until the weights add up costs less than weighing the whole table each time. */
+    /* Walking from a random row until the weights add up costs less than weighing the whole table each time.
+     * Ignoring the weights now and then gives the rare instructions their turn. */
     for (uint32_t step = 0; step < 8 * tables[kind].count; step++) {
         const struct operation *row = &rows[index];
 

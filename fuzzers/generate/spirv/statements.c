@@ -4,11 +4,33 @@
 bool sf_spvgen_observe_value(struct generation *gen)
 {
     struct type *type = sf_spvgen_any_type(gen);
-    enum risk tolerance = sometimes(gen, WITH_OPEN_RESULTS, 15)     ? RISK_OPEN
+    enum risk tolerance = sometimes(gen, WITH_OPEN_RESULTS, 13)     ? RISK_OPEN
                           : chance(gen, type->has_floats ? 90 : 40) ? RISK_LIKELY
                                                                     : RISK_SURE;
 
     sf_spvgen_observe(gen, sf_spvgen_value_within(gen, type, tolerance), type);
+    return true;
+}
+
+/* Several short expressions of one type. Each is observed directly, so no later operation can mask a wrong result. */
+static bool observe_series(struct generation *gen)
+{
+    struct type *type = sf_spvgen_any_type(gen);
+    bool is_constant = sometimes(gen, WITH_CONSTANT_EXPRESSIONS, 50);
+    bool is_algebra = !is_constant && sometimes(gen, WITH_ALGEBRA, 65);
+
+    if (type->sort == SORT_AGGREGATE)
+        return false;
+    for (uint32_t left = between(gen, 3, 8); left > 0; left--) {
+        gen->expression =
+            (struct expression){.tolerance = RISK_LIKELY, .leaves = is_constant ? LEAVES_CONSTANT : LEAVES_ANY};
+
+        uint32_t id =
+            is_algebra && type->kind != TYPE_MATRIX ? sf_spvgen_algebra(gen, type) : sf_spvgen_operation(gen, type);
+
+        if (id)
+            sf_spvgen_observe(gen, id, type);
+    }
     return true;
 }
 
@@ -101,6 +123,7 @@ struct statement {
 /* clang-format off */
 static const struct statement statements[] = {
     {sf_spvgen_observe_value,    WITH_ALWAYS,            THEME_VALUES, 22},
+    {observe_series,             WITH_ALWAYS,            THEME_VALUES,  6},
     {compute_ahead,              WITH_ALWAYS,            THEME_VALUES,  3},
     {recompute,                  WITH_ALWAYS,            THEME_VALUES,  3},
     {sf_spvgen_add_register,     WITH_PHIS,              THEME_NONE,    2},
