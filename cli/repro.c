@@ -1,9 +1,39 @@
 #include "cli/crash_file.h"
 #include "core/base/text.h"
 #include "fuzzers/campaign/finding.h"
+#include "fuzzers/oracles/device.h"
 #include "fuzzers/oracles/tool.h"
 #include "fuzzers/system/files.h"
 #include "fuzzers/system/json.h"
+
+/* A second witness for an optimizer's wrong code. NULL when none was asked for, or there is nothing to confirm. */
+static const char *ask_device(const struct cli *cli, const struct sf_trial *trial, const struct sf_outcome *outcome)
+{
+    if (!cli_value(cli, "--device") || outcome->failure != SF_FAILURE_WRONG_CODE || !outcome->output.size)
+        return NULL;
+
+    struct sf_device device = {.name = cli_value(cli, "--device"),
+                               .timeout = cli_seconds(cli, "--timeout", SF_DEFAULT_TIMEOUT)};
+    const struct sf_bytes modules[] = {trial->program.bytes, outcome->output};
+    bool as_expected[SF_COUNT(modules)];
+
+    for (size_t i = 0; i < SF_COUNT(modules); i++) {
+        struct sf_dispatch buffers = sf_dispatch_copy(cli->arena, outcome->inputs);
+        struct sf_device_result result = sf_device_run(cli->arena, &device, modules[i], &buffers);
+
+        if (result.status == SF_DEVICE_UNAVAILABLE)
+            cli_fail("%s", result.message);
+        if (result.status != SF_DEVICE_DONE) {
+            sf_device_close(&device);
+            return sf_printf(cli->arena, "not confirmed: %s", result.message);
+        }
+        as_expected[i] = sf_dispatch_compare(outcome->expected, &buffers).differing == 0;
+    }
+    sf_device_close(&device);
+    if (!as_expected[0])
+        return "not confirmed: it differs from the interpreter on the input module too";
+    return as_expected[1] ? "not confirmed: it gives the expected result for both modules" : "confirmed";
+}
 
 static int print_outcome(const struct cli *cli, const char *path, const struct sf_trial *trial,
                          const struct sf_outcome *outcome)
@@ -14,17 +44,22 @@ static int print_outcome(const struct cli *cli, const char *path, const struct s
                                               : "the subject ends cleanly; there was no result to compare";
 
     cli_must(outcome->error);
+
+    const char *witness = ask_device(cli, trial, outcome);
+
     if (cli_value(cli, "--json")) {
-        cli_print_json(json_pack("{s:o, s:s, s:o, s:o, s:o, s:b, s:b}", "file", sf_json_text(path), "kind",
+        cli_print_json(json_pack("{s:o, s:s, s:o, s:o, s:o, s:b, s:b, s:o*}", "file", sf_json_text(path), "kind",
                                  sf_failure_name(outcome->failure), "summary", sf_json_text(summary), "cause",
                                  sf_json_text(outcome->failure ? outcome->cause : ""), "passes",
                                  sf_json_words(&trial->passes), "refused", outcome->refused, "compared",
-                                 outcome->compared));
+                                 outcome->compared, "device", witness ? sf_json_text(witness) : NULL));
         return outcome->failure ? STATUS_FAILURE : STATUS_OK;
     }
     printf("%s: ", sf_failure_name(outcome->failure));
     cli_print_safely(stdout, summary);
     putchar('\n');
+    if (witness)
+        printf("On the device: %s\n", witness);
 
     struct sf_bytes log = sf_bytes_of(outcome->log && (outcome->failure || outcome->refused) ? outcome->log : "");
 
@@ -148,6 +183,7 @@ static int run(struct cli *cli)
 
 static const struct cli_option options[] = {
     {"--json", NULL, "print one line of JSON"},
+    {"--device", "NAME", "confirm an optimizer's wrong code by running both modules on this Vulkan device"},
     CLI_TARGET_OPTION,
     {"-o", "OUT", "write the program that a crash file encodes"},
     {0},

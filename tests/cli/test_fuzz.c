@@ -45,6 +45,8 @@ TEST(a_dropped_store_is_wrong_code)
 TEST(an_off_by_one_constant_is_wrong_code)
 {
     expect_caught("off", PLANTED("off-by-one"), SF_FAILURE_WRONG_CODE, "OpIMul");
+    assert_contains(shell_expect(1, "shadefray repro off/wrong* --device llvmpipe " PLANTED("off-by-one")),
+                    "On the device: confirmed");
 }
 
 TEST(a_hang_is_caught)
