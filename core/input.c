@@ -48,7 +48,6 @@ static void place_on_line(struct sf_report *report, struct sf_diagnostic *diagno
 
     for (uint32_t i = 0; i < number; i++)
         sf_next_line(&text, &line);
-    line.size -= line.size && line.data[line.size - 1] == '\r';
     sf_report_at_line(report, diagnostic, number, line);
 }
 
@@ -56,6 +55,11 @@ static bool assemble(const struct sf_options *options, struct sf_input *input, s
 {
     struct sf_spv_assembly assembly = sf_spv_assemble(report->arena, input->text, options->env->spirv_version);
 
+    /* Colour codes, perhaps. */
+    if (assembly.error) {
+        input->text = sf_to_plain_lines(report->arena, input->text);
+        assembly = sf_spv_assemble(report->arena, input->text, options->env->spirv_version);
+    }
     input->program.bytes = assembly.binary;
     input->lines = assembly.lines;
     if (assembly.error)
@@ -81,13 +85,14 @@ bool sf_input_read(struct sf_bytes file, const struct sf_options *options, struc
 
     struct sf_bytes text = sf_to_utf8(arena, file);
 
-    /* Carriage returns stay in assembly, where they can be part of a string. */
+    /* Assembly that reads as it is keeps its carriage returns and escapes, which can be part of a string. */
+    if (!memchr(text.data, '\n', text.size) || !sf_spv_recognise_text(text))
+        text = sf_to_plain_lines(arena, text);
     if (sf_spv_recognise_text(text)) {
         input->is_text = true;
         input->text = text;
         return assemble(options, input, report);
     }
-    text = sf_to_line_feeds(arena, text);
     if (sf_spv_is_hex_dump(text)) {
         report->error = sf_spv_read_hex_dump(arena, text, &input->program.bytes);
         return !report->error;

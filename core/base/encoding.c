@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 
+enum { ESCAPE = 0x1b };
+
 static void add_code_point(struct sf_text *text, uint32_t point)
 {
     static const uint8_t leads[] = {0x00, 0xc0, 0xe0, 0xf0};
@@ -44,16 +46,30 @@ struct sf_bytes sf_to_utf8(struct sf_arena *arena, struct sf_bytes file)
     return sf_copy_bytes(arena, file);
 }
 
-struct sf_bytes sf_to_line_feeds(struct sf_arena *arena, struct sf_bytes text)
+/* The length of the colour code at an offset; 0 when there is none. */
+static size_t colour_code_at(struct sf_bytes text, size_t offset)
 {
-    if (text.size == 0 || !memchr(text.data, '\r', text.size))
+    size_t end = offset + 2;
+
+    if (text.data[offset] != ESCAPE || end > text.size || text.data[offset + 1] != '[')
+        return 0;
+    while (end < text.size && (text.data[end] == ';' || (text.data[end] >= '0' && text.data[end] <= '9')))
+        end++;
+    return end < text.size && text.data[end] == 'm' ? end + 1 - offset : 0;
+}
+
+struct sf_bytes sf_to_plain_lines(struct sf_arena *arena, struct sf_bytes text)
+{
+    if (text.size == 0 || (!memchr(text.data, '\r', text.size) && !memchr(text.data, ESCAPE, text.size)))
         return text;
 
     uint8_t *copy = sf_alloc(arena, text.size + 1, 1);
     size_t size = 0;
 
     for (size_t i = 0; i < text.size; i++) {
-        if (text.data[i] != '\r')
+        if (colour_code_at(text, i))
+            i += colour_code_at(text, i) - 1;
+        else if (text.data[i] != '\r')
             copy[size++] = text.data[i];
         else if (i + 1 == text.size || text.data[i + 1] != '\n')
             copy[size++] = '\n';

@@ -7,7 +7,7 @@
 /* A copy with no byte-order mark. UTF-16 is known by its mark, which PowerShell writes; the rest is taken as UTF-8. */
 struct sf_bytes sf_to_utf8(struct sf_arena *arena, struct sf_bytes file);
 
-/* CRLF and a lone CR become LF. */
-struct sf_bytes sf_to_line_feeds(struct sf_arena *arena, struct sf_bytes text);
+/* CRLF and a lone CR become LF, and a terminal's colour codes go. */
+struct sf_bytes sf_to_plain_lines(struct sf_arena *arena, struct sf_bytes text);
 
 #endif

@@ -145,7 +145,7 @@ const char *sf_read_known(struct sf_arena *arena, const char *path, sf_string_ve
 
     if (error)
         return error;
-    text = sf_to_line_feeds(arena, sf_to_utf8(arena, text));
+    text = sf_to_plain_lines(arena, sf_to_utf8(arena, text));
     for (struct sf_bytes raw; sf_next_line(&text, &raw);) {
         const char *line = sf_copy(arena, raw.data, raw.size);
 

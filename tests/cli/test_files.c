@@ -17,6 +17,8 @@ TEST(assembly_reads_however_it_was_saved)
 {
     expect_same_module("sed 's/$/ \\r/; s/  */\\t/' plain.spvasm | sed 's/^;\\t/; /'");
     expect_same_module("printf '\\357\\273\\277'; sed G plain.spvasm | head -c -2");
+    expect_same_module("tr '\\n' '\\r' <plain.spvasm");
+    expect_same_module("sed '6,$s/%[0-9]*/\\x1b[1;30m&\\x1b[0m/g' plain.spvasm");
     expect_same_module("sed 's/$/\\r/' plain.spvasm | iconv -t UTF-16");
 }
 
