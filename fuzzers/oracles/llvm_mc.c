@@ -118,9 +118,9 @@ bool sf_llvm_mc_add_case(struct sf_arena *arena, const struct sf_gpu_program *pr
     struct sf_report report = {.arena = arena, .terse = true};
     struct sf_gpu_instr explicit = *instr;
 
-    if (!sf_gpu_write_amdgcn_instr(&assembly, program, instr) || instr->opcode->flags & SF_GPU_DUMPS_ONLY)
-        return false;
     explicit.present |= SF_GPU_MOD(ENCODING);
+    if (!sf_gpu_write_amdgcn_instr(&assembly, program, &explicit) || instr->opcode->flags & SF_GPU_DUMPS_ONLY)
+        return false;
     sf_gpu_check_instr(program, &explicit, &report);
     if (report.error_count &&
         (breaks_unspoken_rule(&report) || hides_something(program, instr) || is_misassembled(instr)))

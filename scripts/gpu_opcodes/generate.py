@@ -69,7 +69,7 @@ def probe_all(program: str) -> Table:
         for chip in CHIPS[gfx]:
             assembler = assemblers[chip]
             wanted = [name for name in examples if gfx not in table.get(name, {}) and
-                      not re.fullmatch(names.HIDDEN, name)]
+                      not re.fullmatch(names.HIDDEN, name) and (chip == CHIPS[gfx][0] or name.startswith("v_dot"))]
             rows = assembler.settle(lambda: [Probe(assembler, gfx, name, examples[name]).run() for name in wanted])
             for name, row in zip(wanted, rows):
                 if row.printed:
@@ -84,6 +84,7 @@ def probe_all(program: str) -> Table:
         if gfx == 110:
             printed |= probe(gfx, {name: example for name, example in swept[gfx].items() if name not in printed})
         known = printed | {name for name, rows in table.items() if gfx in rows} | {row[0] for row in names.LOOKALIKES}
+        known |= {"v_fmac_f32", "v_xnor_b32"}  # later GFX9 chips have them, but ACO does not use them there
         missed = [name for name in swept[gfx] if name not in known and not re.fullmatch(names.HIDDEN, name)]
         if missed:
             sys.exit(f"{CHIPS[gfx][-1]} has opcodes that no probe assembled: {' '.join(missed)}")
@@ -94,7 +95,7 @@ def probe_all(program: str) -> Table:
             row = table.setdefault(name, {})[gfx] = copy.deepcopy(table[model][gfx])
             row.assembly = name
             row.flags = [flag for flag in row.flags if flag != "INTEGER"] + ["DUMPS_ONLY"]
-            row.flags += ["NARROW"] if name == "v_swap_b16" else []
+            row.flags += {"v_swap_b16": ["NARROW"], "p_v_cvt_pk_u8_f32": ["NARROW", "HIGH_HALF"]}.get(name, [])
     return table
 
 

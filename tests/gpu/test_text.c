@@ -127,7 +127,7 @@ TEST(the_habits_of_each_release_are_read)
     expect("BB0\n\tp_parallelcopy\n\t   v1: %1:v[0] = 0\n\t   s1: %2:s[0] = %0:v[1]\n", "--gfx 9",
            "gpu.parallelcopy.type");
     expect("After lowering to hw instructions:\nBB0\n\t v1: %0:v[0] = v_mov_b32 %7:v[1]\n"
-           "\ts_waitcnt vmcnt(0) lgkmcnt(0)\n\ts_sendmsg %0:m0 sendmsg(gs, cut, emit, 0)",
+           "BB4\n\ts_waitcnt vmcnt(0) lgkmcnt(0)\n\ts_sendmsg %0:m0 sendmsg(gs, cut, emit, 0)",
            "--gfx 9", NULL);
 }
 

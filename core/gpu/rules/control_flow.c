@@ -40,7 +40,7 @@ static bool build_graph(struct sf_gpu_checker *checker, int which, struct sf_gra
                 sf_gpu_fail(checker, RULE(CFG_PREDECESSORS), "the %s predecessor BB%u does not exist",
                             graph_names[which], from);
                 sound = false;
-            } else if (i && from <= predecessors->data[i - 1] && program->phase != SF_GPU_PHASE_LOWERED) {
+            } else if (i && from <= predecessors->data[i - 1]) {
                 sf_gpu_fail(checker, RULE(CFG_PREDECESSORS), "the %s predecessor BB%u is listed after BB%u",
                             graph_names[which], from, predecessors->data[i - 1]);
                 sound = false;
@@ -97,6 +97,9 @@ bool sf_gpu_check_control_flow(struct sf_gpu_checker *checker, struct sf_graph g
 {
     const struct sf_gpu_program *program = checker->program;
 
+    /* Lowering threads jumps and leaves empty blocks out, without keeping the numbers or the edges tidy. */
+    if (program->phase == SF_GPU_PHASE_LOWERED)
+        return false;
     checker->instr = NULL;
     for (uint32_t b = 0; b < program->blocks.count; b++) {
         checker->block = &program->blocks.data[b];
@@ -110,10 +113,6 @@ bool sf_gpu_check_control_flow(struct sf_gpu_checker *checker, struct sf_graph g
 
     if (!build_graph(checker, SF_GPU_LINEAR, &graphs[SF_GPU_LINEAR]) || !sound)
         return false;
-
-    /* Lowering threads jumps and removes empty blocks without keeping the edges tidy. */
-    if (program->phase == SF_GPU_PHASE_LOWERED)
-        return true;
     sf_vec_for (block, &program->blocks) {
         checker->block = block;
         checker->instr = NULL;

@@ -33,6 +33,7 @@ static void check_slot(struct sf_gpu_checker *checker, const struct sf_gpu_value
                        bool is_definition)
 {
     enum sf_gpu_rule fixed_rule = is_definition ? RULE(DEFINITION_FIXED_REGISTER) : RULE(OPERAND_FIXED_REGISTER);
+    enum sf_gpu_rule size_rule = is_definition ? RULE(DEFINITION_SIZE) : RULE(OPERAND_SIZE);
     unsigned fixed = sf_gpu_slot_register(slot), dwords = sf_gpu_slot_dwords(slot, checker->program->wave);
 
     if (fixed && !sf_gpu_expect_at(checker, fixed_rule, value, fixed))
@@ -42,8 +43,14 @@ static void check_slot(struct sf_gpu_checker *checker, const struct sf_gpu_value
     if (is_definition && value->rc.subdword && value->rc.bytes > 4)
         sf_gpu_fail(checker, RULE(DEFINITION_SIZE), "%s has %u bytes, which only a load can write",
                     sf_gpu_name_of(checker, value), value->rc.bytes);
-    else if (sf_gpu_dwords(value) != dwords && !may_have_other_width(checker, value, slot))
-        sf_gpu_expect_dwords(checker, is_definition ? RULE(DEFINITION_SIZE) : RULE(OPERAND_SIZE), value, dwords);
+    else if (sf_gpu_is_constant(value) || sf_gpu_may_have_dwords(value, dwords) ||
+             may_have_other_width(checker, value, slot))
+        return;
+    else if (slot->dwords)
+        sf_gpu_expect_dwords(checker, size_rule, value, dwords);
+    else
+        sf_gpu_fail(checker, size_rule, "%s has %u bits, but a lane mask has %u in wave%u",
+                    sf_gpu_name_of(checker, value), value->rc.bytes * 8u, dwords * 32, dwords * 32);
 }
 
 bool sf_gpu_encodes_as_literal(const struct sf_gpu_checker *checker, uint32_t operand_index)
@@ -61,19 +68,24 @@ bool sf_gpu_encodes_as_literal(const struct sf_gpu_checker *checker, uint32_t op
 void sf_gpu_check_literals(struct sf_gpu_checker *checker)
 {
     const struct sf_gpu_value *first = NULL;
+    bool first_is_half = false;
 
     for (uint32_t i = 0; i < checker->instr->operands.count; i++) {
         const struct sf_gpu_value *operand = &checker->instr->operands.data[i];
 
         if (!sf_gpu_is_constant(operand) || !sf_gpu_encodes_as_literal(checker, i))
             continue;
+
+        /* A 16-bit operand reads the low half of the literal, so only that half must match. */
+        bool half = checker->exact && checker->instr->opcode->signature->operands[i].flags & SF_GPU_HALF;
+
         if (operand->constant > UINT32_MAX)
             sf_gpu_fail(checker, RULE(LITERAL_ENCODING), "operand %u does not fit the 32 bits of a literal", i);
-        else if (first && first->constant != operand->constant)
+        else if (first && (first->constant ^ operand->constant) & (half && first_is_half ? 0xffff : UINT32_MAX))
             sf_gpu_fail(checker, RULE(LITERAL_COUNT), "has the literals 0x%x and 0x%x, but there is room for one",
                         (uint32_t)first->constant, (uint32_t)operand->constant);
-        else
-            first = operand;
+        first = operand;
+        first_is_half = half;
     }
 }
 
