@@ -55,3 +55,15 @@ install-check: ## Build and install from the tarball and from a clone, delete th
 
 # The example includes the header as an installed program would.
 build/obj/lint/examples/%.ok: CPPFLAGS += -Icore/include
+
+# The quick form of install-check: this tree, staged under build/.
+.PHONY: run/install
+run-tests: $(if $(findstring $(or $(ONLY),/),run/install),run/install)
+
+run/install: all replay build/share/man/man1/shadefray.1
+	@echo "  TEST  install"
+	@rm -rf build/staged
+	@$(MAKE) -s install DESTDIR=build/staged PREFIX=/usr
+	@tests/install/use_installed.sh "$(CURDIR)/build/staged/usr"
+	@$(MAKE) -s uninstall DESTDIR=build/staged PREFIX=/usr
+	@! find build/staged -type f | grep .
