@@ -1,6 +1,6 @@
 /* Measures the translator, and how far the interpreter and a Vulkan device agree.
  *
- *     interpreter [--device NAME] [--generate COUNT [--seed S] [--without MASK]] [--keep DIR] [PATH...]
+ *     interpreter [--device NAME] [--generate COUNT [--seed S]] [--keep DIR] [PATH...]
  *
  * Prints a line for each module that does not translate, loses something or disagrees, and then the totals. */
 #include <stdio.h>
@@ -15,7 +15,7 @@
 #include "fuzzers/system/clock.h"
 #include "fuzzers/system/files.h"
 
-enum { INPUT_SETS = 2 * SF_INPUT_KINDS };
+enum { INPUT_SETS = 2 * SF_INPUT_KINDS, FUEL = 16 * SF_IR_DEFAULT_FUEL };
 
 struct totals {
     struct sf_device device;
@@ -112,13 +112,13 @@ static const char *disagreement(struct sf_arena *arena, struct totals *totals, s
         expected[count] = sf_dispatch_copy(arena, &inputs[count]);
         actual[count] = sf_dispatch_copy(arena, &inputs[count]);
 
-        struct sf_ir_run run = sf_reference_run(arena, reference, &expected[count], NULL);
+        struct sf_ir_run run = sf_reference_run(arena, reference, &expected[count], &(struct sf_ir_run_options){FUEL});
 
         if (run.outcome == SF_IR_CANNOT_RUN)
             return NULL;
         totals->runnable += seed == 0;
         totals->outcomes[run.outcome]++;
-        if (run.outcome == SF_IR_FINISHED && (!totals->loop_limit || run.loop_iterations < totals->loop_limit / 2))
+        if (run.outcome == SF_IR_FINISHED && (!totals->loop_limit || run.loop_iterations < totals->loop_limit / 32))
             seeds[count++] = seed;
     }
     if (count == 0)
@@ -165,10 +165,10 @@ static void measure(struct sf_arena *arena, struct totals *totals, const char *n
     totals->translated += !problem;
     totals->unsupported += translation.unsupported;
     totals->faults += problem && !translation.unsupported;
-    if (!problem && totals->device.name) {
-        problem = disagreement(arena, totals, binary);
-        totals->disagreeing += problem != NULL;
-    }
+    if (problem)
+        printf("%s: %s\n", name, problem);
+    problem = translation.shader && totals->device.name ? disagreement(arena, totals, binary) : NULL;
+    totals->disagreeing += problem != NULL;
     if (problem)
         printf("%s: %s\n", name, problem);
     if (problem && totals->keep)
@@ -213,11 +213,9 @@ int main(int argc, char **argv)
     sf_string_vec paths = {0};
     uint64_t count = 0, seed = 0;
 
+    setvbuf(stdout, NULL, _IOLBF, 0);
     for (int i = 1; i < argc; i++) {
-        uint64_t *number = strcmp(argv[i], "--generate") == 0  ? &count
-                           : strcmp(argv[i], "--seed") == 0    ? &seed
-                           : strcmp(argv[i], "--without") == 0 ? &request.without
-                                                               : NULL;
+        uint64_t *number = strcmp(argv[i], "--generate") == 0 ? &count : strcmp(argv[i], "--seed") == 0 ? &seed : NULL;
 
         if (argv[i][0] == '-' && i + 1 == argc)
             must("an option lacks its value");

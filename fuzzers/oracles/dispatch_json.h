@@ -1,4 +1,4 @@
-/* A dispatch as JSON, as findings store it and `run --inputs` takes it. docs/interpreter.md has the fields. */
+/* A dispatch as JSON, as findings store it and `run --inputs` takes it. docs/run.md has the fields. */
 #ifndef SF_ORACLES_DISPATCH_JSON_H
 #define SF_ORACLES_DISPATCH_JSON_H
 

@@ -205,6 +205,25 @@ TEST(indices_are_checked_against_their_own_array)
     expect_with(parts, &beyond, "nothing is promised");
 }
 
+TEST(false_assertions_promise_nothing)
+{
+    const char *second_view = "OpDecorate %view DescriptorSet 0\nOpDecorate %view Binding 0";
+    struct parts parts = {.annotations = "OpMemberDecorate %block 0 NonReadable", .body = "OpStore %p2 %c1 Aligned 8"};
+
+    expect(parts, "0 10 1");
+    parts.body = "OpStore %p1 %c1 Aligned 8";
+    expect(parts, "nothing is promised");
+    parts.body = "%old = OpLoad %uint %p1";
+    expect(parts, "nothing is promised");
+    parts = (struct parts){
+        .annotations = second_view, .globals = "%view = OpVariable %whole StorageBuffer", .body = "OpStore %p0 %c1"};
+    expect(parts, "1");
+    parts.annotations = sf_printf(test_arena(), "%s\nOpDecorate %%buffer Restrict", second_view);
+    expect(parts, "nothing is promised");
+    parts.annotations = sf_printf(test_arena(), "%s\nOpDecorate %%buffer NonWritable", second_view);
+    assert_string_equal(run_module(module_of(parts), NULL, 1), "nothing is promised");
+}
+
 TEST(variable_pointers_reach_their_target)
 {
     expect(
@@ -434,6 +453,7 @@ int main(void)
         cmocka_unit_test(matrices_follow_their_layout),
         cmocka_unit_test(what_is_open_stays_open),
         cmocka_unit_test(indices_are_checked_against_their_own_array),
+        cmocka_unit_test(false_assertions_promise_nothing),
         cmocka_unit_test(variable_pointers_reach_their_target),
         cmocka_unit_test(huge_arrays_cost_nothing_until_they_are_expanded),
         cmocka_unit_test(exits_from_nested_constructs),

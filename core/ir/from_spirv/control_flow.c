@@ -283,7 +283,7 @@ static void leave_function(struct flow *flow, const struct sf_spv_inst *inst)
     } else if (inst->opcode == SPV_OP_KILL || inst->opcode == SPV_OP_TERMINATE_INVOCATION) {
         sf_ir_build_intrinsic(&self->builder, SF_IR_DISCARD, NULL, NULL, 0, 0);
     } else if (inst->opcode == SPV_OP_UNREACHABLE) {
-        sf_ir_build_intrinsic(&self->builder, SF_IR_UNREACHABLE, NULL, NULL, 0, 0);
+        sf_lower_undefined_if(self, NULL);
     } else if (inst->opcode == SPV_OP_RETURN_VALUE || (inst->opcode == SPV_OP_RETURN && result)) {
         sf_lower_malformed(self, "it does not match the function's return type");
     } else if (inst->opcode != SPV_OP_RETURN) {

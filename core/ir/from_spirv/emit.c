@@ -116,6 +116,15 @@ struct sf_ir_value *sf_lower_unpromised(struct translator *self, struct sf_ir_va
     return ALU(OPEN_IF, value, WORD(UINT32_MAX));
 }
 
+void sf_lower_undefined_if(struct translator *self, struct sf_ir_value *condition)
+{
+    struct sf_ir_node *branch = condition ? sf_ir_begin_if(&self->builder, condition) : NULL;
+
+    sf_ir_build_intrinsic(&self->builder, SF_IR_UNREACHABLE, NULL, NULL, 0, 0);
+    if (branch)
+        sf_ir_end(&self->builder, branch);
+}
+
 uint8_t sf_lower_alu_flags(struct translator *self, uint32_t id)
 {
     uint8_t flags = 0;

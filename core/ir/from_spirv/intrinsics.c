@@ -128,6 +128,7 @@ static struct value *atomic_at(struct translator *self, const struct pointer *po
     else
         atomic = sf_lower_buffer_access(self, SF_IR_SSBO_ATOMIC, pointer, sources, 1, bit_size);
     atomic->indices[SF_IR_INDEX_ATOMIC] = row->op;
+    atomic->indices[SF_IR_INDEX_MEMORY_SCOPE] = sf_lower_constant_operand(self, 1);
     return sf_lower_leaf(self, type, &atomic->value);
 }
 
@@ -182,6 +183,10 @@ static void lower_mapped(struct translator *self, const struct mapping *row)
 
 bool sf_lower_intrinsic(struct translator *self, const struct sf_spv_inst *inst)
 {
+    if (inst->opcode == SPV_OP_ASSUME_TRUE_KHR) {
+        sf_lower_undefined_if(self, ALU(INOT, sf_lower_source(self, 0)));
+        return true;
+    }
     for (size_t i = 0; i < SF_COUNT(atomics); i++) {
         if (atomics[i].opcode == inst->opcode) {
             lower_atomic(self, atomics[i]);

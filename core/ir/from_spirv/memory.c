@@ -17,7 +17,7 @@ const struct pointer *sf_lower_pointer(struct translator *self, struct value *va
         decoded = sf_lower_decode_pointer(self, value->type, sf_lower_ssa(self, value));
     } else {
         /* Optimizers leave null and undefined pointers in code that never runs. */
-        sf_ir_build_intrinsic(&self->builder, SF_IR_UNREACHABLE, NULL, NULL, 0, 0);
+        sf_lower_undefined_if(self, NULL);
         decoded = sf_lower_temporary(self, value->type->element);
     }
     return sf_copy(self->scratch, &decoded, sizeof decoded);
@@ -97,6 +97,7 @@ static void step_by_offset(struct translator *self, const struct pointer *parent
             sf_lower_unsupported(self, "a struct member in a buffer that has no Offset");
         advance(child, type->members[index].offset);
         child->matrix = type->members[index].matrix;
+        child->qualifiers |= type->members[index].qualifiers;
     } else if (parent->descriptor_levels) {
         indirect = indirect ? indirect : WORD(index);
         if (type->length)
@@ -150,6 +151,20 @@ struct sf_ir_value *sf_lower_offset(struct translator *self, const struct pointe
     return added(self, pointer->offset, WORD(pointer->constant_offset));
 }
 
+/* No validator checks these assertions, and a compiler may rely on them. */
+static bool breaks_qualifiers(const struct translator *self, enum sf_ir_intrinsic intrinsic,
+                              const struct pointer *pointer)
+{
+    const struct buffer *buffer = pointer->buffer;
+    unsigned forbidden = intrinsic == SF_IR_LOAD_SSBO ? NOT_READ : intrinsic == SF_IR_STORE_SSBO ? NOT_WRITTEN : 0;
+
+    if (intrinsic == SF_IR_SSBO_ATOMIC)
+        forbidden = self->inst->opcode == SPV_OP_ATOMIC_LOAD ? NOT_READ : NOT_WRITTEN;
+    if (forbidden && sf_map_get(&self->descriptor_users, sf_pair(buffer->set, buffer->binding)) > 1)
+        forbidden |= RESTRICTED;
+    return pointer->qualifiers & forbidden;
+}
+
 struct sf_ir_instr *sf_lower_buffer_access(struct translator *self, enum sf_ir_intrinsic intrinsic,
                                            const struct pointer *pointer, struct sf_ir_value **sources,
                                            unsigned components, unsigned bit_size)
@@ -161,6 +176,8 @@ struct sf_ir_instr *sf_lower_buffer_access(struct translator *self, enum sf_ir_i
     if (pointer->buffer->kind != SF_BUFFER_STORAGE && intrinsic != SF_IR_LOAD_UBO && !is_pushed &&
         intrinsic != SF_IR_BUFFER_SIZE)
         sf_lower_unsupported(self, "writes to uniform buffers and push constants");
+    if (breaks_qualifiers(self, intrinsic, pointer))
+        sf_lower_undefined_if(self, NULL);
     if (!is_pushed)
         sources[0] = pointer->element ? pointer->element : WORD(0);
     if (intrinsic != SF_IR_BUFFER_SIZE)
@@ -317,6 +334,25 @@ void sf_lower_store(struct translator *self, const struct pointer *to, struct va
     }
 }
 
+/* A pointer operand, held to what the Memory Operands at `mask_index` assert of its alignment. */
+static const struct pointer *accessed_pointer(struct translator *self, uint32_t index, uint32_t mask_index)
+{
+    const struct pointer *pointer = sf_lower_pointer(self, sf_lower_operand(self, index));
+    uint32_t low_bits = sf_spv_operand(self->inst, mask_index + 1) - 1;
+
+    if (!(sf_spv_operand(self->inst, mask_index) & SPV_MEMORY_ACCESS_ALIGNED) || pointer->shared ||
+        (pointer->kind != POINTER_BUFFER && pointer->kind != POINTER_DYNAMIC))
+        return pointer;
+    if (pointer->offset) {
+        struct sf_ir_value *offset = sf_lower_offset(self, pointer), *excess = ALU(IAND, offset, WORD(low_bits));
+
+        sf_lower_undefined_if(self, ALU(INE, excess, WORD(0)));
+    } else if (pointer->constant_offset & low_bits) {
+        sf_lower_undefined_if(self, NULL);
+    }
+    return pointer;
+}
+
 static bool is_plain_variable(const struct pointer *pointer)
 {
     return pointer->kind == POINTER_VARIABLE && !pointer->relaxed && !pointer->pointee->has_relaxed_member;
@@ -324,8 +360,13 @@ static bool is_plain_variable(const struct pointer *pointer)
 
 static void copy_memory(struct translator *self)
 {
-    const struct pointer *to = sf_lower_pointer(self, sf_lower_operand(self, 0));
-    const struct pointer *from = sf_lower_pointer(self, sf_lower_operand(self, 1));
+    /* One set of Memory Operands serves both pointers, unless a second follows its own operands. */
+    uint32_t first_mask = sf_spv_operand(self->inst, 2);
+    uint32_t second = 3 + !!(first_mask & SPV_MEMORY_ACCESS_ALIGNED) +
+                      !!(first_mask & SPV_MEMORY_ACCESS_MAKE_POINTER_AVAILABLE) +
+                      !!(first_mask & SPV_MEMORY_ACCESS_MAKE_POINTER_VISIBLE);
+    const struct pointer *to = accessed_pointer(self, 0, 2);
+    const struct pointer *from = accessed_pointer(self, 1, second < self->inst->count ? second : 2);
 
     if (is_plain_variable(to) && is_plain_variable(from))
         sf_ir_build_copy(&self->builder, to->deref, from->deref);
@@ -396,10 +437,10 @@ bool sf_lower_memory(struct translator *self, const struct sf_spv_inst *inst)
         sf_lower_variable(self, inst);
         return true;
     case SPV_OP_LOAD:
-        sf_lower_define(self, sf_lower_load(self, sf_lower_pointer(self, sf_lower_operand(self, 0))));
+        sf_lower_define(self, sf_lower_load(self, accessed_pointer(self, 0, 1)));
         return true;
     case SPV_OP_STORE:
-        pointer = sf_lower_pointer(self, sf_lower_operand(self, 0));
+        pointer = accessed_pointer(self, 0, 2);
         sf_lower_store(self, pointer, sf_lower_operand(self, 1));
         return true;
     case SPV_OP_COPY_MEMORY:

@@ -231,6 +231,8 @@ static bool lower_extended(struct translator *self, const struct sf_spv_inst *in
 
     enum spv_set set = sf_spv_imported_set(self->module, inst->operands[0]);
 
+    if (sf_spv_def_opcode(self->module, inst->operands[0]) != SPV_OP_EXT_INST_IMPORT)
+        sf_lower_malformed(self, "%%%u is not an imported instruction set", inst->operands[0]);
     if (sf_spv_set_is_non_semantic(set) || set == SPV_SET_DEBUG_INFO || set == SPV_SET_OPENCL_DEBUG)
         return true;
     if (set != SPV_SET_GLSL || !self->builder.body || !sf_lower_glsl(self, inst))
@@ -241,8 +243,7 @@ static bool lower_extended(struct translator *self, const struct sf_spv_inst *in
 
 static bool has_no_effect(uint32_t opcode)
 {
-    return opcode == SPV_OP_NOP || opcode == SPV_OP_LINE || opcode == SPV_OP_NO_LINE ||
-           opcode == SPV_OP_ASSUME_TRUE_KHR;
+    return opcode == SPV_OP_NOP || opcode == SPV_OP_LINE || opcode == SPV_OP_NO_LINE;
 }
 
 void sf_lower_instruction(struct translator *self, const struct sf_spv_inst *inst)

@@ -26,11 +26,23 @@ struct matrix_layout {
     bool row_major;
 };
 
+/* What decorations on a variable or a member assert of the memory behind it. */
+enum qualifier { NOT_WRITTEN = 1 << 0, NOT_READ = 1 << 1, RESTRICTED = 1 << 2 };
+
+static inline uint8_t qualifier_for(uint32_t decoration)
+{
+    return decoration == SPV_DECORATION_NON_WRITABLE   ? NOT_WRITTEN
+           : decoration == SPV_DECORATION_NON_READABLE ? NOT_READ
+           : decoration == SPV_DECORATION_RESTRICT     ? RESTRICTED
+                                                       : 0;
+}
+
 struct member {
     const struct type *type;
     uint32_t offset; /* or NO_OFFSET */
     struct matrix_layout matrix;
     bool relaxed;
+    uint8_t qualifiers;
 };
 
 struct type {
@@ -66,6 +78,7 @@ struct pointer {
     struct sf_ir_deref deref; /* a variable, or a texel's image */
 
     const struct buffer *buffer;
+    uint8_t qualifiers;
     uint32_t descriptor_levels;           /* arrays of descriptors that are still to be indexed */
     struct sf_ir_value *target;           /* which variable a dynamic pointer means */
     struct sf_ir_value *element, *offset; /* NULL for 0; a texel's coordinate and sample */
@@ -130,6 +143,7 @@ struct translator {
 
     struct sf_ir_shader *shader;
     SF_VEC(const struct buffer *) buffers;
+    struct sf_map descriptor_users;         /* by set and binding: how many storage buffer variables */
     SF_VEC(const struct pointer *) targets; /* the variables that a dynamic pointer can mean */
     SF_VEC(const struct sf_spv_inst *) initialised, called;
 
@@ -224,6 +238,9 @@ struct sf_ir_value *sf_lower_to_word(struct translator *self, struct sf_ir_value
 
 /* The same value, with no promise about any of its bits. */
 struct sf_ir_value *sf_lower_unpromised(struct translator *self, struct sf_ir_value *value);
+
+/* Makes the program's behaviour undefined from here on if the condition holds, or always if that is NULL. */
+void sf_lower_undefined_if(struct translator *self, struct sf_ir_value *condition);
 
 /* The sf_ir_alu_flag bits that an id's decorations call for. */
 uint8_t sf_lower_alu_flags(struct translator *self, uint32_t id);

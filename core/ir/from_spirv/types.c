@@ -165,6 +165,7 @@ static void decorate_member(struct type *type, const struct decoration *decorati
 {
     struct member *member = &type->members[decoration->member];
 
+    member->qualifiers |= qualifier_for(decoration->kind);
     if (decoration->kind == SPV_DECORATION_OFFSET)
         member->offset = decoration->value;
     else if (decoration->kind == SPV_DECORATION_MATRIX_STRIDE)

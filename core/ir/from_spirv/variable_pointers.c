@@ -140,6 +140,7 @@ static void search_variable(struct translator *self, const struct search *search
         place.kind = POINTER_BUFFER;
         place.buffer = variable->buffer;
         place.relaxed = variable->relaxed;
+        place.qualifiers |= variable->qualifiers;
         perform(self, search, place);
     }
     sf_ir_end(&self->builder, here);
@@ -160,11 +161,7 @@ struct value *sf_lower_for_targets(struct translator *self, const struct pointer
     sf_lower_spend(self, self->targets.count);
     for (uint32_t i = 0; i < self->targets.count; i++)
         search_variable(self, &search, i);
-
-    struct sf_ir_node *missed = sf_ir_begin_if(builder, sf_ir_build_read_register(builder, search.missed));
-
-    sf_ir_build_intrinsic(builder, SF_IR_UNREACHABLE, NULL, NULL, 0, 0);
-    sf_ir_end(builder, missed);
+    sf_lower_undefined_if(self, sf_ir_build_read_register(builder, search.missed));
     return result_type ? sf_lower_load(self, &result) : NULL;
 }
 

@@ -65,8 +65,13 @@ static struct pointer declare_buffer(struct translator *self, uint32_t storage_c
         buffer->set = set ? set->value : 0;
         buffer->binding = binding ? binding->value : 0;
     }
-    if (buffer->kind == SF_BUFFER_STORAGE)
+    if (buffer->kind == SF_BUFFER_STORAGE) {
         declare(self, SF_IR_MODE_STORAGE, type);
+        ++*sf_map_slot(self->scratch, &self->descriptor_users, sf_pair(buffer->set, buffer->binding));
+        for (const struct decoration *each = sf_lower_entity(self, self->inst->id)->decorations; each;
+             each = each->next)
+            pointer.qualifiers |= qualifier_for(each->kind);
+    }
     sf_vec_push(self->scratch, &self->buffers, buffer);
     return pointer;
 }
