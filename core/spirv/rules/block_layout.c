@@ -58,7 +58,7 @@ void sf_spv_note_layout(struct checker *checker, const struct inst *inst, uint32
                         const struct inst *type)
 {
     sf_spv_check_stray_layout(checker, inst, storage_class, type);
-    if (sf_spv_has_explicit_layout(checker, storage_class) && type->depth && !is_vector(type))
+    if (checker->vulkan && sf_spv_has_explicit_layout(checker, storage_class) && type->depth && !is_vector(type))
         sf_vec_push(checker->arena, &checker->untyped_views, (struct untyped_view){inst, type, storage_class});
 }
 
@@ -266,7 +266,9 @@ static struct extent measure_type(const struct measure *measure, const struct in
 
 static enum alignment_rules rules_for(const struct checker *checker, uint32_t storage_class, const struct inst *type)
 {
-    if (!checker->vulkan || has_option(checker, SF_SKIP_BLOCK_LAYOUT))
+    /* Only Vulkan has physical storage buffers, so its rules hold for them in any environment. */
+    if ((!checker->vulkan && storage_class != STORAGE(PHYSICAL_STORAGE_BUFFER)) ||
+        storage_class == STORAGE(SHADER_RECORD_BUFFER_KHR) || has_option(checker, SF_SKIP_BLOCK_LAYOUT))
         return ONLY_STATED;
     if (has_option(checker,
                    storage_class == STORAGE(WORKGROUP) ? SF_WORKGROUP_SCALAR_BLOCK_LAYOUT : SF_SCALAR_BLOCK_LAYOUT))
@@ -283,9 +285,10 @@ static void check_layout(struct checker *checker, const struct inst *inst, uint3
     if (is_block(without_array(type)))
         type = without_array(type);
 
-    struct measure measure = {
-        checker, rules_for(checker, storage_class, type),
-        has_option(checker, SF_RELAX_BLOCK_LAYOUT) || checker->options->env->api_version >= SF_VERSION(1, 1), inst};
+    struct measure measure = {checker, rules_for(checker, storage_class, type),
+                              has_option(checker, SF_RELAX_BLOCK_LAYOUT) ||
+                                  (checker->vulkan && checker->options->env->api_version >= SF_VERSION(1, 1)),
+                              inst};
 
     if (inst->broken || type->broken)
         return;
@@ -308,11 +311,9 @@ void sf_spv_check_block_layouts(struct checker *checker)
             is_block(without_array(type)))
             check_layout(checker, *variable, storage_class, type);
     }
-    if (!checker->vulkan)
-        return;
     sf_vec_for (view, &checker->untyped_views)
         check_layout(checker, view->inst, view->storage_class, view->type);
-    if (checker->addressing_model != SPV_ADDRESSING_MODEL_PHYSICAL_STORAGE_BUFFER64)
+    if (!has_capability(checker, SPV_CAPABILITY_PHYSICAL_STORAGE_BUFFER_ADDRESSES))
         return;
     for_each_inst (inst, checker)
         if (storage_class_of(inst->type) == STORAGE(PHYSICAL_STORAGE_BUFFER) && !is_typed_chain(inst))

@@ -103,6 +103,8 @@ static bool add_variable(struct checker *checker, range_vec *ranges, uint32_t mo
 
     if (has_decoration(variable, DECORATION(BUILT_IN)) || type->contents & HOLDS_BUILT_IN)
         return true;
+    if (model != MODEL_FRAGMENT && has_decoration(variable, DECORATION(INDEX)))
+        return report(checker, RULE_DECORATION_TARGET, variable, "has an Index, which is for fragment outputs");
     if (type->depth > DEEPEST_WALK) {
         sf_spv_unsupported(checker, type, "types nested this deep");
         return true;

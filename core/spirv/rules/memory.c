@@ -124,7 +124,7 @@ static bool check_load(struct checker *checker, const struct inst *inst)
     if (!is_untyped_pointer(pointer->type) && pointer->type->element != inst->type)
         return report(checker, RULE_MEMORY_TYPE, inst, "the result is %s, but the pointer is to %s",
                       sf_spv_describe(checker, inst->type), sf_spv_describe(checker, pointer->type->element));
-    if (checker->vulkan && pointer->type->operands[0] == STORAGE(OUTPUT) && models_of(inst) & MODEL_MESH_EXT)
+    if (pointer->type->operands[0] == STORAGE(OUTPUT) && models_of(inst) & MODEL_MESH_EXT)
         return report_vuid(checker, RULE_MEMORY_ACCESS, inst, STANDALONE("MeshEXT-07107"),
                            "a mesh shader cannot read its outputs");
     if (checker->vulkan && inst->type->contents & HOLDS_DESCRIPTOR && inst->type->depth == 0)

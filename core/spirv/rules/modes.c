@@ -283,8 +283,8 @@ static void check_workgroup_size(struct checker *checker, const struct entry_poi
         check_size(checker, entry_point, ids, 2);
     if (constant && constant->opcode == SPV_OP_CONSTANT_COMPOSITE && !constant->broken)
         check_size(checker, entry_point, constant, 0);
-    if (checker->vulkan && entry_point->model & (MODEL_COMPUTE | MODEL_TASK_EXT | MODEL_MESH_EXT) && !literals &&
-        !ids && !constant && !sf_spv_find_mode(entry_point, MODE(TILE_SHADING_RATE_QCOM)))
+    if (checker->vulkan && entry_point->model & (MODEL_COMPUTE | MODELS_TASK | MODELS_MESH) && !literals && !ids &&
+        !constant && !sf_spv_find_mode(entry_point, MODE(TILE_SHADING_RATE_QCOM)))
         report_vuid(checker, RULE_MODE_MISSING, entry_point->inst, STANDALONE("None-10685"),
                     "has no LocalSize, LocalSizeId or WorkgroupSize built-in");
 }
@@ -323,8 +323,8 @@ void sf_spv_check_entry_points(struct checker *checker)
         check_workgroup_size(checker, entry_point);
         if (checker->entry_points.count > 1 && entry_point->inst->opcode == SPV_OP_ENTRY_POINT)
             check_name(checker, entry_point);
-        if (checker->vulkan && entry_point->model & (MODELS_TASK | MODELS_MESH) &&
-            models & (MODEL_TASK_NV | MODEL_MESH_NV) && models & (MODEL_TASK_EXT | MODEL_MESH_EXT))
+        if (entry_point->model & (MODELS_TASK | MODELS_MESH) && models & (MODEL_TASK_NV | MODEL_MESH_NV) &&
+            models & (MODEL_TASK_EXT | MODEL_MESH_EXT))
             report_vuid(checker, RULE_ENTRY_MODEL, entry_point->inst, STANDALONE("MeshEXT-07102"),
                         "the module mixes the NV and EXT mesh models");
         if (has_capability(checker, SPV_CAPABILITY_TILE_SHADING_QCOM) &&

@@ -23,8 +23,8 @@ static bool check_index(struct checker *checker, const struct inst *inst, const 
     if (!is_int(index->type))
         return report(checker, RULE_POINTER_CHAIN_INDEX, inst, "the index %%%u is %s, not an integer", index->id,
                       sf_spv_describe(checker, index->type));
-    if (index->type->is_signed && is_logical_pointer(inst->type) && int_value(index, &value) &&
-        sf_sign_extend(value, index->type->width) < 0)
+    if (index->type->is_signed && is_logical_pointer(inst->type) && !relaxes_pointers(checker) &&
+        int_value(index, &value) && sf_sign_extend(value, index->type->width) < 0)
         return report(checker, RULE_POINTER_CHAIN_INDEX, inst, "the index %%%u is negative", index->id);
     return true;
 }

@@ -8,6 +8,10 @@ struct block_notes {
     uint32_t back_edge;   /* of a loop header: the block that branches back, plus 1 */
     uint32_t falls_to;    /* of a case target: the case that it falls through to, plus 1 */
     uint32_t fallen_from; /* the other way round */
+
+    /* For the depth-first search of dead code. */
+    enum { UNSEEN, ON_PATH, DONE } search;
+    uint32_t caller, next_edge;
 };
 
 struct structure {
@@ -37,12 +41,16 @@ static bool check_header(const struct structure *structure, uint32_t index)
     if (cfg->blocks[block->merge].merge_of != index)
         return report(structure->checker, RULE_STRUCTURE_MERGE, merge, "%%%u is already the merge block of %%%u",
                       label_of(structure, block->merge), label_of(structure, cfg->blocks[block->merge].merge_of));
-    if (!is_shader(structure->checker) || !sf_reachable(&cfg->structural, index))
+    /* A header in dead code is held only to having a continue target of its own. */
+    bool is_dead = !sf_reachable(&cfg->structural, index);
+
+    if (!is_shader(structure->checker) ||
+        (is_dead && !(sf_spv_is_loop_header(block) && sf_reachable(&cfg->structural, block->continue_target))))
         return true;
     if (block->construct->depth > limit)
         return report(structure->checker, RULE_LIMIT_NESTING_DEPTH, merge, "nests %u deep, above the limit of %u",
                       block->construct->depth, limit);
-    if (block->merge == index || !sf_dominates(&cfg->structural, index, block->merge))
+    if (!is_dead && (block->merge == index || !sf_dominates(&cfg->structural, index, block->merge)))
         return report(structure->checker, RULE_STRUCTURE_MERGE, merge,
                       "the merge block %%%u can be reached without passing this header",
                       label_of(structure, block->merge));
@@ -116,7 +124,9 @@ static bool check_forward_edge(const struct structure *structure, uint32_t from,
         return to == blocks[from].merge || (starts_case(structure->cfg, to) && arrival->parent == construct) ||
                report(structure->checker, RULE_STRUCTURE_EXIT, branch_of(structure, from),
                       "the case %%%u can be reached without passing this switch", label_of(structure, to));
-    if (arrival == construct || (construct->kind == SF_SPV_CONSTRUCT_SELECTION && to == blocks[construct->first].merge))
+    /* A header that is its own continue target is all of its loop. */
+    if ((arrival == construct && blocks[from].continue_target != from) ||
+        (construct->kind == SF_SPV_CONSTRUCT_SELECTION && to == blocks[construct->first].merge))
         return true;
     if (construct->kind == SF_SPV_CONSTRUCT_CASE && starts_case(structure->cfg, to) &&
         arrival->parent == construct->parent)
@@ -217,6 +227,50 @@ static bool check_case_order(const struct structure *structure, uint32_t header)
     return true;
 }
 
+/* The specification looks for back edges from the entry block only. But compilers walk dead code too, and rely on its
+ * cycles having loop headers. */
+static bool check_dead_cycles(const struct structure *structure, uint32_t root)
+{
+    const struct sf_spv_cfg *cfg = structure->cfg;
+    const struct sf_adjacency *successors = &cfg->structural_graph.successors;
+    struct block_notes *notes = structure->notes;
+
+    if (notes[root].search != UNSEEN)
+        return true;
+    notes[root].caller = SF_NO_NODE;
+    for (uint32_t current = root; current != SF_NO_NODE;) {
+        uint32_t degree = sf_degree(successors, current), edge = notes[current].next_edge++;
+
+        notes[current].search = edge < degree ? ON_PATH : DONE;
+        if (edge == degree) {
+            current = notes[current].caller;
+            continue;
+        }
+
+        uint32_t to = sf_neighbour(successors, current, edge);
+        bool is_branch = edge >= degree - sf_degree(&cfg->graph.successors, current);
+
+        if (notes[to].search == ON_PATH && is_branch && !sf_spv_is_loop_header(&cfg->blocks[to]))
+            return check_back_edge(structure, current, to);
+        if (notes[to].search == UNSEEN) {
+            notes[to].caller = current;
+            current = to;
+        }
+    }
+    return true;
+}
+
+static void check_dead_code(const struct structure *structure)
+{
+    const struct sf_spv_cfg *cfg = structure->cfg;
+    bool sound = true;
+
+    for (uint32_t i = 0; sound && i < cfg->block_count; i++)
+        sound = sf_degree(&cfg->structural_graph.predecessors, i) || check_dead_cycles(structure, i);
+    for (uint32_t i = 0; sound && i < cfg->block_count; i++)
+        sound = check_dead_cycles(structure, i);
+}
+
 void sf_spv_check_structure(struct checker *checker, const struct function *function)
 {
     const struct sf_spv_cfg *cfg = &function->cfg;
@@ -231,11 +285,13 @@ void sf_spv_check_structure(struct checker *checker, const struct function *func
     if (!is_shader(checker))
         return;
     for (uint32_t i = 0; i < count; i++)
-        structure.notes[order[i]].order = i;
+        structure.notes[order[i]] = (struct block_notes){.order = i, .search = DONE};
     for (uint32_t i = 0; sound && i < count; i++)
         sound = check_edges(&structure, order[i], true);
     for (uint32_t i = 0; sound && i < count; i++)
         sound = check_block(&structure, order[i]);
     for (uint32_t i = 0; sound && i < count; i++)
         sound = cfg->blocks[order[i]].terminator != SPV_OP_SWITCH || check_case_order(&structure, order[i]);
+    if (sound && count < cfg->block_count)
+        check_dead_code(&structure);
 }

@@ -207,8 +207,9 @@ static bool check_contents(struct checker *checker, const struct inst *inst, con
         return report(checker, RULE_VARIABLE_CONTENTS, inst, "holds a cooperative matrix in %s storage",
                       storage_class_name(storage_class));
     if (storage_class == STORAGE(TILE_ATTACHMENT_QCOM)) {
-        if (type->opcode == SPV_OP_TYPE_IMAGE && type->operands[1] != SPV_DIM_2D)
-            return report(checker, RULE_VARIABLE_CONTENTS, inst, "a tile attachment's image is not 2D");
+        if (type->opcode == SPV_OP_TYPE_IMAGE && (type->operands[1] != SPV_DIM_2D || type->operands[5] == 0))
+            return report(checker, RULE_VARIABLE_CONTENTS, inst,
+                          "a tile attachment's image is not 2D, or not known to be sampled or not");
         if (!has_decoration(inst, SPV_DECORATION_DESCRIPTOR_SET) || !has_decoration(inst, SPV_DECORATION_BINDING))
             return report(checker, RULE_VARIABLE_BINDING, inst, "a tile attachment needs DescriptorSet and Binding");
     }
@@ -271,7 +272,8 @@ static bool check_binding(struct checker *checker, const struct inst *inst, cons
     if (checker->opengl)
         return !is_buffer || !lacks_binding || !is_block(type) || !sf_spv_models_using(inst) ||
                report(checker, RULE_VARIABLE_BINDING, inst, "the buffer has no Binding");
-    if ((!is_buffer && storage_class != STORAGE(UNIFORM_CONSTANT)) || is_descriptor_heap(inst) ||
+    if ((!is_buffer && storage_class != STORAGE(UNIFORM_CONSTANT)) ||
+        has_option(checker, SF_BEFORE_HLSL_LEGALIZATION) || is_descriptor_heap(inst) ||
         (!lacks_binding && has_decoration(inst, SPV_DECORATION_DESCRIPTOR_SET)))
         return true;
     return report(checker, RULE_VARIABLE_BINDING, inst, "the resource has no %s",
@@ -352,10 +354,8 @@ void sf_spv_check_limited_value(struct checker *checker, const struct inst *inst
     for (const struct use *use = inst->opcode == SPV_OP_FUNCTION ? NULL : inst->uses; use; use = use->next) {
         uint32_t opcode = use->user->opcode;
 
-        /* Building a composite of one is refused for its result type. */
-        if (opcode != SPV_OP_COMPOSITE_CONSTRUCT && opcode != SPV_OP_STORE && opcode != SPV_OP_COPY_OBJECT &&
-            opcode != SPV_OP_F_CONVERT && opcode != SPV_OP_U_CONVERT && opcode != SPV_OP_S_CONVERT &&
-            !only_describes(use->user))
+        if (opcode != SPV_OP_STORE && opcode != SPV_OP_COPY_OBJECT && opcode != SPV_OP_F_CONVERT &&
+            opcode != SPV_OP_U_CONVERT && opcode != SPV_OP_S_CONVERT && !only_describes(use->user))
             report(checker, RULE_SMALL_USE, use->user,
                    "%%%u is %s, which the capabilities only let be stored or converted", inst->id,
                    sf_spv_describe(checker, inst->type));
