@@ -150,6 +150,29 @@ static const struct built_in built_ins[] = {
     {B(HIT_TNV),                            FLOAT32, KNOWN_HITS,         0,                4245, 4246, 4247},
     {B(HIT_TRIANGLE_VERTEX_POSITIONS_KHR),  VEC3,    KNOWN_HITS,         0,                8747, 8748, 8749,
      ARRAY | LENGTH_3},
+
+    {B(BARY_COORD_NO_PERSP_AMD),            VEC2,    FRAGMENT,           0,                4157, 4158, 4159},
+    {B(BARY_COORD_NO_PERSP_CENTROID_AMD),   VEC2,    FRAGMENT,           0,                4163, 4164, 4165},
+    {B(BARY_COORD_NO_PERSP_SAMPLE_AMD),     VEC2,    FRAGMENT,           0,                4166, 4167, 4168},
+    {B(BARY_COORD_SMOOTH_AMD),              VEC2,    FRAGMENT,           0,                4172, 4173, 4174},
+    {B(BARY_COORD_SMOOTH_CENTROID_AMD),     VEC2,    FRAGMENT,           0,                4175, 4176, 4177},
+    {B(BARY_COORD_SMOOTH_SAMPLE_AMD),       VEC2,    FRAGMENT,           0,                4178, 4179, 4180},
+    {B(BARY_COORD_PULL_MODEL_AMD),          VEC3,    FRAGMENT,           0,                4169, 4170, 4171},
+    {B(TASK_COUNT_NV),                      INT32,   0,                  MODEL_TASK_NV,    4384, 4385, 4386},
+    {B(PRIMITIVE_COUNT_NV),                 INT32,   0,                  MODEL_MESH_NV,    4327, 4328, 4329},
+    {B(PRIMITIVE_INDICES_NV),               INT32,   0,                  MODEL_MESH_NV,    4338, 4339, 4340, ARRAY},
+    {B(MESH_VIEW_COUNT_NV),                 INT32,   TASK_MESH,          0,                4287, 4288, 4289},
+    {B(MESH_VIEW_INDICES_NV),               INT32,   TASK_MESH,          0,                4290, 4291, 4292, ARRAY},
+    {B(CLUSTER_IDNV),                       INT32,   KNOWN_HITS,         0,                0, 0, 0},
+    {B(HIT_IS_SPHERE_NV),                   BOOLEAN, KNOWN_HITS,         0,                0, 0, 0},
+    {B(HIT_IS_LSSNV),                       BOOLEAN, KNOWN_HITS,         0,                0, 0, 0},
+    {B(HIT_SPHERE_POSITION_NV),             VEC3,    KNOWN_HITS,         0,                0, 0, 0},
+    {B(HIT_SPHERE_RADIUS_NV),               FLOAT32, KNOWN_HITS,         0,                0, 0, 0},
+    {B(HIT_LSS_POSITIONS_NV),               VEC3,    KNOWN_HITS,         0,                0, 0, 0, ARRAY | LENGTH_2},
+    {B(HIT_LSS_RADII_NV),                   FLOAT32, KNOWN_HITS,         0,                0, 0, 0, ARRAY | LENGTH_2},
+    {B(TILE_OFFSET_QCOM),                   IVEC2,   FRAGMENT | GROUPED, 0,                0, 0, 0},
+    {B(TILE_DIMENSION_QCOM),                IVEC3,   FRAGMENT | GROUPED, 0,                0, 0, 0},
+    {B(TILE_APRON_SIZE_QCOM),               IVEC2,   FRAGMENT | GROUPED, 0,                0, 0, 0},
 };
 
 /* What a mesh shader writes for each primitive. Indices fix the topology; the rest are decorated PerPrimitiveEXT. */
@@ -169,7 +192,7 @@ static const struct mesh_output {
 };
 /* clang-format on */
 
-/* NULL for a built-in that Vulkan says nothing about, or that belongs to one vendor. */
+/* NULL for the heaps, and for the few vendor built-ins that have no rules here. */
 static const struct built_in *find_built_in(const struct decoration *decoration)
 {
     for (size_t i = 0; i < SF_COUNT(built_ins); i++)
@@ -419,7 +442,9 @@ static void check_decoration(struct checker *checker, const struct decoration *d
     else if (value == B(WORKGROUP_SIZE) && !is_constant(target))
         report_vuid(checker, RULE_BUILT_IN_TARGET, decoration->inst, vuid_of(checker, value, built_in->storage_vuid),
                     "WorkgroupSize must decorate a constant");
-    else if (built_in && check_type(checker, decoration, built_in) && is_constant(target))
+    else if (!built_in)
+        sf_spv_unsupported(checker, decoration->inst, name_of_built_in(value));
+    else if (check_type(checker, decoration, built_in) && is_constant(target))
         check_stages(checker, target, built_in, sf_spv_models_using(target));
     else if (is_variable(target) && target->function)
         check_variable(checker, target);

@@ -1,7 +1,7 @@
 /* Building, indexing, shuffling and copying composites. */
 #include "core/spirv/rules/values.h"
 
-enum { MAX_INDEXES = 255 };
+enum { MAX_INDEXES = 255, TENSOR_SHAPE_OPERAND = 2 };
 
 #define UNKNOWN_COUNT UINT64_MAX
 #define UNDEFINED_COMPONENT UINT32_MAX
@@ -107,7 +107,7 @@ static bool check_construct(struct checker *checker, const struct inst *inst)
     bool replicates = inst->opcode == SPV_OP_COMPOSITE_CONSTRUCT_REPLICATE_EXT;
     uint64_t parts = is_cooperative_matrix(type) ? 1 : part_count(checker, type);
 
-    if (replicates && type->opcode == SPV_OP_TYPE_TENSOR_ARM)
+    if (replicates && type->opcode == SPV_OP_TYPE_TENSOR_ARM && type->count > TENSOR_SHAPE_OPERAND)
         parts = 1;
     if ((!parts && !is_struct(type)) || type->opcode == SPV_OP_TYPE_RUNTIME_ARRAY)
         return report(checker, RULE_COMPOSITE_RESULT_TYPE, inst, "the result type is %s, but must be a sized composite",
@@ -116,6 +116,10 @@ static bool check_construct(struct checker *checker, const struct inst *inst)
         return check_vector_construct(checker, inst);
     if (!replicates && !check_part_total(checker, inst, inst->count, parts))
         return false;
+    /* One operand can stand for any number of members, so each pair of types is compared once. */
+    if (replicates &&
+        (*memo_slot(checker, RULE_COMPOSITE_CONSTITUENT_TYPE, type->id, operand_type(checker, inst, 0)->id))++)
+        return true;
     for (uint32_t i = 0; i < (is_struct(type) ? type->count : inst->count); i++)
         if (!sf_spv_expect_type(checker, RULE_COMPOSITE_CONSTITUENT_TYPE, inst, replicates ? 0 : i,
                                 part_type(checker, type, i), "the type of its part of the result"))

@@ -212,9 +212,18 @@ static uint64_t number_at(const struct checker *checker, const struct inst *inst
     return value;
 }
 
-static void count_columns(struct checker *checker, sf_u32_vec *columns, const char *text)
+static void count_columns(struct checker *checker, sf_u32_vec *columns, const struct inst *string)
 {
-    for (; *text; text++) {
+    /* One string can be the text of any number of sources, whose sum would then dwarf the module. */
+    enum { READINGS_PER_WORD = 16 };
+    uint64_t *words_read = memo_slot(checker, RULE_DEBUG_POSITION, 0, 0);
+
+    *words_read += string->count;
+    if (*words_read / READINGS_PER_WORD > checker->word_count) {
+        sf_spv_unsupported(checker, string, "source text that is repeated this often");
+        columns->count = 0;
+    }
+    for (const char *text = columns->count ? operand_string(checker, string, 0) : ""; *text; text++) {
         if (*text == '\n')
             sf_vec_push(checker->arena, columns, 1);
         else
@@ -222,21 +231,22 @@ static void count_columns(struct checker *checker, sf_u32_vec *columns, const ch
     }
 }
 
-/* For each line of a DebugSource's text, the column just past its end. */
+/* For each line of a DebugSource's text, the column just past its end. Empty when they were not counted. */
 static const sf_u32_vec *columns_of(struct checker *checker, const struct inst *source)
 {
-    uint64_t *known = memo_slot(checker, RULE_DEBUG_POSITION, source->id, 0);
+    uint64_t known = *memo_slot(checker, RULE_DEBUG_POSITION, source->id, 0);
 
-    if (!*known) {
+    if (!known) {
         sf_u32_vec *columns = sf_alloc(checker->arena, 1, sizeof *columns);
 
         sf_vec_push(checker->arena, columns, 1);
-        count_columns(checker, columns, operand_string(checker, operand(checker, source, FIRST_ARGUMENT + 1), 0));
+        count_columns(checker, columns, operand(checker, source, FIRST_ARGUMENT + 1));
         for (const struct inst *next = source + 1; debug_number(next, source->set) == DEBUG(SOURCE_CONTINUED); next++)
-            count_columns(checker, columns, operand_string(checker, operand(checker, next, FIRST_ARGUMENT), 0));
-        *known = (uintptr_t)columns;
+            count_columns(checker, columns, operand(checker, next, FIRST_ARGUMENT));
+        known = (uintptr_t)columns;
+        *memo_slot(checker, RULE_DEBUG_POSITION, source->id, 0) = known;
     }
-    return (const sf_u32_vec *)(uintptr_t)*known; /* NOLINT(performance-no-int-to-ptr): the map holds integers */
+    return (const sf_u32_vec *)(uintptr_t)known; /* NOLINT(performance-no-int-to-ptr): the map holds integers */
 }
 
 static bool check_position(struct checker *checker, const struct inst *inst, uint32_t source_argument, uint64_t line,
@@ -249,7 +259,7 @@ static bool check_position(struct checker *checker, const struct inst *inst, uin
 
     const sf_u32_vec *columns = columns_of(checker, source);
 
-    return (line <= columns->count && column <= columns->data[line - 1]) ||
+    return !columns->count || (line <= columns->count && column <= columns->data[line - 1]) ||
            report(checker, RULE_DEBUG_POSITION, inst, "line %u, column %u lies outside the source text", (uint32_t)line,
                   (uint32_t)column);
 }

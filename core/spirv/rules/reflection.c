@@ -52,24 +52,35 @@ static const char *unmet_need(const struct checker *checker, const struct inst *
                : "a 32-bit unsigned OpConstant";
 }
 
-static uint64_t *entry_point_named(struct checker *checker, uint32_t function, const char *name)
+/* Of the string at an operand, which is read once however many kernels share it. */
+static uint32_t hash_of_name(struct checker *checker, const struct inst *inst, uint32_t index)
 {
-    return memo_slot(checker, RULE_REFLECTION_KERNEL, function, (uint32_t)sf_hash(sf_bytes_of(name)));
+    uint64_t *known = memo_slot(checker, RULE_REFLECTION_OPERAND, (uint32_t)(inst - checker->insts), 0);
+
+    if (!*known)
+        *known = sf_hash(sf_bytes_of(operand_string(checker, inst, index))) | 1;
+    return (uint32_t)(*known >> 32);
+}
+
+static uint64_t *entry_point_named(struct checker *checker, uint32_t function, const struct inst *inst, uint32_t index)
+{
+    return memo_slot(checker, RULE_REFLECTION_KERNEL, function, hash_of_name(checker, inst, index));
 }
 
 static void check_kernel(struct checker *checker, const struct inst *inst)
 {
-    const struct inst *function = operand(checker, inst, FIRST_ARGUMENT);
-    const char *name = operand_string(checker, operand(checker, inst, FIRST_ARGUMENT + 1), 0);
+    const struct inst *function = operand(checker, inst, FIRST_ARGUMENT),
+                      *name = operand(checker, inst, FIRST_ARGUMENT + 1);
+    bool first_kernel = !(*memo_slot(checker, RULE_REFLECTION_KERNEL, 0, 0))++;
 
-    if (!(*memo_slot(checker, RULE_REFLECTION_KERNEL, 0, 0))++)
+    if (first_kernel)
         sf_vec_for (entry_point, &checker->entry_points)
-            *entry_point_named(checker, literal(entry_point->inst, 1), operand_string(checker, entry_point->inst, 2)) =
-                1;
+            *entry_point_named(checker, literal(entry_point->inst, 1), entry_point->inst, 2) = 1;
     if (function->opcode != SPV_OP_FUNCTION || !function->function || function->function->entry_models != MODEL_COMPUTE)
         report(checker, RULE_REFLECTION_KERNEL, inst, "%%%u is not a GLCompute entry point alone", function->id);
-    else if (!*entry_point_named(checker, function->id, name))
-        report(checker, RULE_REFLECTION_KERNEL, inst, "no entry point of %%%u is named \"%s\"", function->id, name);
+    else if (name->opcode == SPV_OP_STRING && !*entry_point_named(checker, function->id, name, 0))
+        report(checker, RULE_REFLECTION_KERNEL, inst, "no entry point of %%%u has the name %%%u", function->id,
+               name->id);
 }
 
 void sf_spv_check_reflection(struct checker *checker, const struct inst *inst)
@@ -78,14 +89,19 @@ void sf_spv_check_reflection(struct checker *checker, const struct inst *inst)
     bool kernel = number == SPV_CLSPV_KERNEL;
     uint32_t needed =
         kernel && inst->count > FIRST_ARGUMENT + 2 ? VERSION_WITH_KERNEL_FLAGS : first_version_with(number);
+    const struct sf_spv_entry *entry = sf_spv_by_value(&sf_spv_sets[SPV_SET_CLSPV], number);
 
-    if (!sf_spv_expect_result(checker, RULE_REFLECTION_OPERAND, inst, OPAQUE(VOID)) ||
-        !sf_spv_by_value(&sf_spv_sets[SPV_SET_CLSPV], number))
+    if (!sf_spv_expect_result(checker, RULE_REFLECTION_OPERAND, inst, OPAQUE(VOID)) || !entry)
         return;
+
+    /* Later versions may add operands. */
+    uint32_t known =
+        number == SPV_CLSPV_PRINTF_INFO ? inst->count : SF_MIN(inst->count, FIRST_ARGUMENT + entry->operand_count);
+
     if (version && version < needed)
         report(checker, RULE_EXTENDED_SET_VERSION, inst, "takes version %u of its set, but version %u is imported",
                needed, version);
-    for (uint32_t i = FIRST_ARGUMENT + kernel; i < inst->count; i++) {
+    for (uint32_t i = FIRST_ARGUMENT + kernel; i < known; i++) {
         const char *need = unmet_need(checker, inst, i);
 
         if (need)

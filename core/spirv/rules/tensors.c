@@ -57,6 +57,8 @@ static bool check_tensor_access(struct checker *checker, const struct inst *inst
         return report(checker, RULE_TENSOR_ACCESS, inst, "does not take the tensor operands 0x%x", mask & foreign);
     if ((mask & synchronising) && !(mask & SPV_TENSOR_OPERANDS_NON_PRIVATE_ELEMENT_ARM))
         return report(checker, RULE_TENSOR_ACCESS, inst, "synchronises an element without NonPrivateElementARM");
+    if ((mask & synchronising) && !sf_spv_check_scope(checker, inst, inst->count - 1))
+        return false;
     return !(mask & SPV_TENSOR_OPERANDS_OUT_OF_BOUNDS_VALUE_ARM) ||
            sf_spv_expect_type(checker, RULE_TENSOR_ACCESS, inst, index + 1, tensor->element, "the element type");
 }

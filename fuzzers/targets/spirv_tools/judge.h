@@ -74,7 +74,7 @@ static inline const char *sf_judge_objection(struct sf_arena *arena, const struc
 static inline const char *sf_judge_disagreement(struct sf_arena *arena, const struct sf_report *ours,
                                                 const char *objection)
 {
-    enum { KIND_LENGTH = 72 };
+    enum { KIND_LENGTH = 96 };
     enum sf_verdict verdict = sf_report_verdict(ours);
     char kind[KIND_LENGTH + 1];
     size_t length = 0;
