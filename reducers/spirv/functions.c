@@ -106,6 +106,56 @@ void sf_shrink_remove_results(struct sf_shrink *shrink)
     }
 }
 
+/* In a function that nothing calls, an image or a sampler can be a parameter, and then needs no variable. */
+static void handles_to_parameters(struct sf_shrink *shrink, struct sf_spv_inst *function, bool all_loads)
+{
+    struct sf_spv_module *module = shrink->module;
+    sf_inst_vec body = body_of(shrink, function);
+
+    sf_vec_for (item, &body) {
+        struct sf_spv_inst *inst = *item;
+
+        if (!sf_shrink_is_handle(shrink, inst->type) || sf_shrink_role(shrink, inst) != SF_ROLE_VALUE ||
+            (inst->mark & SF_MARK_UNUSED) ||
+            !(all_loads ? inst->opcode == SPV_OP_LOAD : sf_shrink_take(shrink, inst, 0)))
+            continue;
+        sf_shrink_replace(shrink, inst,
+                          sf_spv_emit(sf_spv_behind(module, function), SPV_OP_FUNCTION_PARAMETER, inst->type, NULL, 0));
+        update_type(shrink, function);
+    }
+}
+
+void sf_shrink_pass_handles(struct sf_shrink *shrink)
+{
+    sf_inst_vec functions = list_insts(shrink, SPV_OP_FUNCTION);
+
+    sf_vec_for (function, &functions)
+        if ((*function)->mark & SF_MARK_UNUSED)
+            handles_to_parameters(shrink, *function, false);
+}
+
+/* Outside Vulkan, a module with the Linkage capability needs no entry point, no modes, and not even a function. */
+void sf_shrink_make_library(struct sf_shrink *shrink)
+{
+    enum { WITH_PARAMETERS, AS_IT_IS, WITHOUT_FUNCTION, FORM_COUNT };
+    struct sf_spv_module *module = shrink->module;
+    struct sf_spv_inst *entry_point = module->sections[SF_SPV_ENTRY_POINTS].first;
+    struct sf_spv_inst *function = sf_spv_def(module, sf_spv_operand(entry_point, 1));
+
+    for (uint32_t form = 0; function && function->opcode == SPV_OP_FUNCTION && form < FORM_COUNT; form++) {
+        if (!sf_shrink_take(shrink, entry_point, form))
+            continue;
+        sf_shrink_remove(entry_point);
+        sf_spv_for_insts (mode, module, SF_SPV_MODES)
+            sf_shrink_remove(mode);
+        sf_spv_require_capability(module, SPV_CAPABILITY_LINKAGE);
+        if (form == WITH_PARAMETERS)
+            handles_to_parameters(shrink, function, true);
+        else if (form == WITHOUT_FUNCTION)
+            sf_shrink_remove(function);
+    }
+}
+
 /* Ends the inlined blocks in a new one, which holds what followed the call and so takes over as its phis' parent. */
 static void join_returns(struct sf_shrink *shrink, struct sf_spv_inst *call, const sf_inst_vec *returns,
                          uint32_t old_label)

@@ -20,7 +20,8 @@ static uint32_t oddness(const struct sf_spv_words *inst)
             return inst->count > 1 && inst->operands[0];
         return last == 1 || last == 0x3c00 || last == 0x3f800000 || last == 0x3ff00000 ? 1 : 2;
     case SPV_OP_CAPABILITY:
-        return last > SPV_CAPABILITY_SHADER;
+        /* A shader is given up for a library only when that saves instructions. */
+        return last == SPV_CAPABILITY_LINKAGE ? 64 * WORD_DETAIL : last > SPV_CAPABILITY_SHADER;
     case SPV_OP_ENTRY_POINT:
         return inst->count > 2 && inst->operands[2] != 0x6e69616d ? 2 * WORD_DETAIL : 0; /* "main" */
     case SPV_OP_EXECUTION_MODE_ID:

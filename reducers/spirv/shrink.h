@@ -112,6 +112,8 @@ uint64_t sf_shrink_fingerprint(struct sf_arena *arena, struct sf_bytes program);
 const uint64_t *sf_shrink_outlines(const struct sf_shrink *shrink, const sf_inst_vec *insts);
 
 /* values.c */
+bool sf_shrink_is_handle(const struct sf_shrink *shrink, uint32_t type);
+
 enum { SF_OUTER_EFFECTS = 1, SF_LOCAL_STORES = 2, SF_LIVE_VALUES = 4, SF_DEAD_CODE = 8 };
 sf_shrink_step sf_shrink_remove_code; /* the variant is a union of the above */
 sf_shrink_step sf_shrink_remove_variables, sf_shrink_fix_conditions, sf_shrink_values_to_one, sf_shrink_forward_stores,
@@ -126,7 +128,7 @@ sf_shrink_step sf_shrink_merge_blocks;  /* variant 1 also takes blocks that a me
 
 /* functions.c */
 sf_shrink_step sf_shrink_remove_functions, sf_shrink_remove_parameters, sf_shrink_remove_results,
-    sf_shrink_adopt_functions;
+    sf_shrink_adopt_functions, sf_shrink_pass_handles, sf_shrink_make_library;
 sf_shrink_step sf_shrink_inline_calls; /* variant 1 copies functions that have several calls */
 
 /* types.c */

@@ -186,7 +186,7 @@ void sf_shrink_values_to_earlier(struct sf_shrink *shrink)
     }
 }
 
-static bool is_handle(const struct sf_shrink *shrink, uint32_t type)
+bool sf_shrink_is_handle(const struct sf_shrink *shrink, uint32_t type)
 {
     uint32_t opcode = sf_spv_def_opcode(shrink->module, type);
 
@@ -205,7 +205,8 @@ void sf_shrink_values_to_variables(struct sf_shrink *shrink)
         if (sf_spv_pointee(module, inst->type)) {
             if (sf_shrink_take(shrink, inst, 0))
                 sf_shrink_replace(shrink, inst, sf_shrink_variable(shrink, inst->type, inst));
-        } else if (is_handle(shrink, inst->type) && inst->opcode != SPV_OP_LOAD && sf_shrink_take(shrink, inst, 0)) {
+        } else if (sf_shrink_is_handle(shrink, inst->type) && inst->opcode != SPV_OP_LOAD &&
+                   sf_shrink_take(shrink, inst, 0)) {
             uint32_t pointer = sf_spv_pointer_type(module, SPV_STORAGE_CLASS_UNIFORM_CONSTANT, inst->type);
 
             sf_spv_rewrite(module, inst, SPV_OP_LOAD, SF_SPV_OPERANDS(sf_shrink_variable(shrink, pointer, inst)));

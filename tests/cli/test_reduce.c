@@ -87,6 +87,18 @@ TEST(jobs_give_the_same_result_and_leave_no_files)
     assert_string_equal(shell_expect(0, "ls -A . tmp | xargs"), ".: in.spvasm one test.sh three tmp tmp:\n");
 }
 
+TEST(a_subject_keeps_the_same_crash)
+{
+    /* Without the loop it still dies, but of another signal. */
+    write_test("text=$(spirv-dis \"$1\") || exit 1\n"
+               "case $text in *OpLoopMerge*) kill -SEGV $$ ;; *) kill -ABRT $$ ;; esac");
+    shell_expect(0, "shadefray reduce in.spvasm -o in.spvasm --match OpLoopMerge Pow");
+    assert_contains(shell_expect(0, "shadefray reduce in.spvasm -o out --jobs 2 --consumer './test.sh {in}'"),
+                    "kept the crash failure");
+    shell_expect(0, "grep -q OpLoopMerge out && ! grep -q Pow out");
+    shell_expect(1, "shadefray reduce in.spvasm -o none --consumer 'true {in}'");
+}
+
 TEST(a_slow_candidate_is_not_interesting)
 {
     write_test("grep -q Pow \"$1\" || exit 1; grep -q OpModuleProcessed \"$1\" && exit 0\n"
@@ -178,6 +190,7 @@ int main(void)
         cmocka_unit_test_setup(a_test_that_needs_names_keeps_the_text_as_written, start_afresh),
         cmocka_unit_test_setup(a_swapped_module_stays_swapped, start_afresh),
         cmocka_unit_test_setup(jobs_give_the_same_result_and_leave_no_files, start_afresh),
+        cmocka_unit_test_setup(a_subject_keeps_the_same_crash, start_afresh),
         cmocka_unit_test_setup(a_slow_candidate_is_not_interesting, start_afresh),
         cmocka_unit_test_setup(signals_keep_the_best_so_far, start_afresh),
         cmocka_unit_test_setup(the_output_is_replaced_whole, start_afresh),

@@ -67,13 +67,14 @@ static void expect_spirv_val_accepts(struct sf_program program)
         fail_msg("%s\n%s", (const char *)result.err.data, text_of(program));
 }
 
-/* The least module has 9 instructions. */
+/* The least shader has 9 instructions, and the least library 3. */
 /* clang-format off */
 static const struct {
     const char *kept[4];
     uint32_t limit;
 } cases[] = {
-    {{"OpMemoryModel"},                     9},
+    {{"OpMemoryModel"},                     3},
+    {{"OpEntryPoint"},                      9},
     {{" Pow "},                             13},
     {{"OpLoopMerge"},                       14},
     {{"OpSwitch"},                          14},
@@ -87,7 +88,7 @@ static const struct {
     {{"Volatile"},                          13},
     {{"SpecId"},                            12},
     {{"secret_buffer"},                     13},
-    {{"Int64"},                             10},
+    {{"Int64"},                             4},
     {{" Pow ", "OpLoopMerge", "OpSwitch"},  27},
 };
 /* clang-format on */
@@ -117,6 +118,30 @@ TEST(leaves_nothing_private_and_no_gaps_in_ids)
         if (inst.id)
             assert_int_equal(inst.id, ++ids);
     assert_int_equal(sf_spv_words_of(program.bytes)[SF_SPV_HEADER_BOUND], ids + 1);
+}
+
+TEST(handles_become_parameters_where_a_library_is_allowed)
+{
+    static const char shader[] =
+        "OpCapability Shader\n OpMemoryModel Logical GLSL450\n OpEntryPoint Fragment %main \"main\"\n"
+        "OpExecutionMode %main OriginUpperLeft\n OpDecorate %texture DescriptorSet 0\n OpDecorate %texture Binding 0\n"
+        "%void = OpTypeVoid\n %function = OpTypeFunction %void\n %float = OpTypeFloat 32\n"
+        "%vec4 = OpTypeVector %float 4\n %zero = OpConstantNull %vec4\n %image = OpTypeImage %float 2D 0 0 0 1 "
+        "Unknown\n"
+        "%sampled = OpTypeSampledImage %image\n %pointer = OpTypePointer UniformConstant %sampled\n"
+        "%texture = OpVariable %pointer UniformConstant\n %main = OpFunction %void None %function\n %entry = OpLabel\n"
+        "%handle = OpLoad %sampled %texture\n %texel = OpImageSampleImplicitLod %vec4 %handle %zero\n"
+        "OpReturn\n OpFunctionEnd\n";
+    const char *kept[] = {"OpImageSample", NULL};
+    struct sf_options vulkan = test_options("--target-env vulkan1.0");
+    struct sf_program program = spirv(test_assemble(shader, "--target-env vulkan1.0"));
+    struct sf_reduce_result library = reduce_keeping(program, kept);
+    struct sf_reduce_request request = {.options = &vulkan, .context = kept, .test = has_all};
+
+    assert_contains(text_of(library.program), "OpFunctionParameter");
+    assert_int_equal(library.instructions, 16);
+    expect_spirv_val_accepts(library.program);
+    assert_contains(text_of(sf_reduce(test_arena(), program, &request).program), "OpEntryPoint Fragment");
 }
 
 /* Reduces to the first broken rule, and checks that no other appears. */
@@ -222,6 +247,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reaches_the_smallest_case),
         cmocka_unit_test(leaves_nothing_private_and_no_gaps_in_ids),
+        cmocka_unit_test(handles_become_parameters_where_a_library_is_allowed),
         cmocka_unit_test(reduces_truncated_and_garbled_modules),
         cmocka_unit_test(survives_damaged_modules),
         cmocka_unit_test(generated_programs_stay_valid_and_get_small),
