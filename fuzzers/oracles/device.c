@@ -169,7 +169,7 @@ static struct sf_device_result ask(struct sf_device *device, struct sf_message r
             return started;
     }
     device->requests++;
-    device->worker.deadline = sf_now() + timeout;
+    sf_process_set_timeout(&device->worker, timeout);
     if (sf_message_send(device->socket, &request, timeout) != SF_TRANSFERRED)
         return bury_worker(arena, device);
     return await_reply(arena, device, reply);

@@ -12,6 +12,7 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "core/base/text.h"
@@ -111,16 +112,16 @@ struct sf_process sf_process_start(struct sf_arena *arena, const struct sf_comma
         sf_process_kill(&process);
         process.error = sf_printf(arena, "cannot run %s: %s", arguments.data[0], strerror(cause));
     }
-    process.deadline = command->timeout > 0 ? sf_now() + command->timeout : 0;
+    sf_process_set_timeout(&process, command->timeout);
     return process;
 }
 
-/* The second number in one of the process's files under /proc; 0 where there is none. */
-static uint64_t second_statistic(const struct sf_process *process, const char *name)
+/* Watched from outside, because an address-space limit would break a compiler built with a sanitizer. */
+static bool is_over_memory(const struct sf_process *process)
 {
     char text[128];
 
-    snprintf(text, sizeof text, "/proc/%ld/%s", (long)process->pid, name);
+    snprintf(text, sizeof text, "/proc/%ld/statm", (long)process->pid);
 
     int file = open(text, O_RDONLY | O_CLOEXEC);
     ssize_t size = file < 0 ? 0 : read(file, text, sizeof text - 1);
@@ -128,13 +129,10 @@ static uint64_t second_statistic(const struct sf_process *process, const char *n
     if (file >= 0)
         close(file);
     text[SF_MAX(size, 0)] = '\0';
-    return strchr(text, ' ') ? strtoull(strchr(text, ' '), NULL, 10) : 0;
-}
 
-/* Watched from outside, because an address-space limit would break a compiler built with a sanitizer. */
-static bool is_over_memory(const struct sf_process *process)
-{
-    return second_statistic(process, "statm") * (size_t)getpagesize() > process->memory_limit;
+    const char *resident = strchr(text, ' ');
+
+    return resident && strtoull(resident, NULL, 10) * (size_t)getpagesize() > process->memory_limit;
 }
 
 /* Leaves it a zombie, so that its group's id cannot be reused before the group is killed. */
@@ -145,12 +143,41 @@ static bool has_ended(const struct sf_process *process)
     return waitid(P_PID, (id_t)process->pid, &information, WEXITED | WNOHANG | WNOWAIT) != 0 || information.si_pid;
 }
 
-static bool is_late(const struct sf_process *process)
+static struct sf_process_moment moment_of(const struct sf_process *process)
 {
-    return process->deadline && sf_now() >= process->deadline;
+    struct timespec used = {0};
+    clockid_t clock;
+
+    if (clock_getcpuclockid(process->pid, &clock) == 0)
+        clock_gettime(clock, &used);
+    return (struct sf_process_moment){sf_now(), (double)used.tv_sec + (double)used.tv_nsec / 1e9};
 }
 
-bool sf_process_await(const struct sf_process *process, int descriptor)
+void sf_process_set_timeout(struct sf_process *process, double seconds)
+{
+    process->timeout = seconds;
+    process->started = process->last_progress = moment_of(process);
+}
+
+static bool is_late(struct sf_process *process)
+{
+    enum { MOST_STRETCH = 30 };
+    struct sf_process_moment now = moment_of(process);
+    double waited = now.wall - process->started.wall;
+
+    if (now.cpu > process->last_progress.cpu)
+        process->last_progress = now;
+    if (process->timeout <= 0 || waited < process->timeout)
+        return false;
+
+    bool is_idle = now.wall - process->last_progress.wall > SF_MIN(process->timeout, 1.0);
+    /* Less than this share of a core is polling, not work. */
+    bool is_crawling = (now.cpu - process->started.cpu) * MOST_STRETCH < waited;
+
+    return is_idle || is_crawling || now.cpu - process->started.cpu >= process->timeout;
+}
+
+bool sf_process_await(struct sf_process *process, int descriptor)
 {
     struct pollfd watched[] = {{.fd = descriptor, .events = POLLIN},
                                {.fd = (int)syscall(SYS_pidfd_open, process->pid, 0), .events = POLLIN}};
@@ -216,7 +243,7 @@ struct sf_process_result sf_process_finish(struct sf_arena *arena, struct sf_pro
         return result;
     sf_process_await(process, -1);
 
-    bool ended = has_ended(process), late = is_late(process);
+    bool ended = has_ended(process), over_memory = !ended && is_over_memory(process);
     int status = reap(process, &usage);
 
     if (ended) {
@@ -225,7 +252,7 @@ struct sf_process_result sf_process_finish(struct sf_arena *arena, struct sf_pro
     } else if (sf_interrupted()) {
         result.error = "interrupted";
     } else {
-        result.ending = late ? SF_TIMED_OUT : SF_OVER_MEMORY;
+        result.ending = over_memory ? SF_OVER_MEMORY : SF_TIMED_OUT;
     }
     result.cpu_seconds = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
                          (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
@@ -238,16 +265,7 @@ struct sf_process_result sf_process_finish(struct sf_arena *arena, struct sf_pro
 struct sf_process_result sf_process_run(struct sf_arena *arena, const struct sf_command *command)
 {
     struct sf_process process = sf_process_start(arena, command);
-    double deadline = process.deadline;
 
-    /* Time spent waiting for a core is given back, so that a busy machine does not turn a slow run into a hang. */
-    for (bool extended = process.pid && deadline; extended;) {
-        sf_process_await(&process, -1);
-        if (!is_late(&process) || has_ended(&process))
-            break;
-        process.deadline = deadline + (double)second_statistic(&process, "schedstat") / 1e9;
-        extended = !is_late(&process);
-    }
     return sf_process_finish(arena, &process);
 }
 

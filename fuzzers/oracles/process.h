@@ -32,10 +32,15 @@ struct sf_process_result {
     const char *error;
 };
 
+struct sf_process_moment {
+    double wall, cpu;
+};
+
 struct sf_process {
-    pid_t pid;    /* 0 when it is not running */
-    int out, err; /* files that collect its output */
-    double deadline;
+    pid_t pid;      /* 0 when it is not running */
+    int out, err;   /* files that collect its output */
+    double timeout; /* 0 for none */
+    struct sf_process_moment started, last_progress;
     size_t memory_limit;
     const char *error;
 };
@@ -47,9 +52,13 @@ struct sf_process_result sf_process_run(struct sf_arena *arena, const struct sf_
 struct sf_process sf_process_start(struct sf_arena *arena, const struct sf_command *command);
 struct sf_process_result sf_process_finish(struct sf_arena *arena, struct sf_process *process);
 
-/* Waits until `descriptor` can be read. False when the process ended, passed its deadline or its memory limit, or we
- * were interrupted: sf_process_finish() then tells which at once. Set `deadline` anew for each request. */
-bool sf_process_await(const struct sf_process *process, int descriptor);
+/* Starts the time limit anew, as for each request to a worker. A process that is working but short of a core gets
+ * more time, so that a busy machine does not turn a slow run into a hang. */
+void sf_process_set_timeout(struct sf_process *process, double seconds);
+
+/* Waits until `descriptor` can be read. False when the process ended, passed its time or memory limit, or we were
+ * interrupted: sf_process_finish() then tells which at once. */
+bool sf_process_await(struct sf_process *process, int descriptor);
 
 /* What a running process has written to `out` or `err` since the last call. */
 struct sf_bytes sf_process_take_output(struct sf_arena *arena, int file);
