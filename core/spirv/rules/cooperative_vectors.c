@@ -17,8 +17,8 @@ static const struct row rows[] = {
                                                                           INT32}},
     {SPV_OP_COOPERATIVE_VECTOR_MATRIX_MUL_NV,               LONG_VECTOR, {LONG_VECTOR, FIXED, PLACE, FIXED,
                                                                           PRODUCT_SHAPE}},
-    {SPV_OP_COOPERATIVE_VECTOR_MATRIX_MUL_ADD_NV,           LONG_VECTOR, {LONG_VECTOR, FIXED, PLACE, FIXED, PLACE, FIXED,
-                                                                          PRODUCT_SHAPE}},
+    {SPV_OP_COOPERATIVE_VECTOR_MATRIX_MUL_ADD_NV,           LONG_VECTOR, {LONG_VECTOR, FIXED, PLACE, FIXED, PLACE,
+                                                                          FIXED, PRODUCT_SHAPE}},
 };
 /* clang-format on */
 

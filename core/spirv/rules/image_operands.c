@@ -2,6 +2,7 @@
 #include "core/spirv/rules/images.h"
 
 #define BIT(name) SPV_IMAGE_OPERANDS_##name
+#define INT_AXES (INT | BITS_32)
 
 enum {
     ANY_OFFSET = BIT(CONST_OFFSET) | BIT(OFFSET) | BIT(CONST_OFFSETS) | BIT(OFFSETS),
@@ -21,8 +22,8 @@ static const struct image_operand {
     {BIT(BIAS),                 1, ACCESS_IMPLICIT_LOD,                DIMS_WITH_LEVELS, FLOAT32},
     {BIT(LOD),                  1, ACCESS_EXPLICIT_LOD | ACCESS_FETCH, DIMS_WITH_LEVELS, FLOAT32},
     {BIT(GRAD),                 2, ACCESS_EXPLICIT_LOD,                ALL_DIMS,         FLOAT | BITS_32, true},
-    {BIT(CONST_OFFSET),         1, ALL_ACCESSES,                       FLAT_DIMS,        INT | BITS_32 | CONSTANT, true},
-    {BIT(OFFSET),               1, ALL_ACCESSES,                       FLAT_DIMS,        INT | BITS_32,   true},
+    {BIT(CONST_OFFSET),         1, ALL_ACCESSES,                       FLAT_DIMS,        INT_AXES | CONSTANT, true},
+    {BIT(OFFSET),               1, ALL_ACCESSES,                       FLAT_DIMS,        INT_AXES,        true},
     {BIT(CONST_OFFSETS),        1, ACCESS_GATHER,                      FLAT_DIMS,        OPAQUE(ARRAY) | CONSTANT},
     {BIT(SAMPLE),               1, ACCESS_FETCH | ACCESS_STORAGE,      ALL_DIMS,         INT32},
     {BIT(MIN_LOD),              1, ACCESS_SAMPLE,                      DIMS_WITH_LEVELS, FLOAT32},

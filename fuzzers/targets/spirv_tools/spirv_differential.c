@@ -5,7 +5,6 @@
 
 /* Our rules that spirv-val checks only in part, and words that single out its objections to valid modules. */
 static const char *const explained[] = {
-    "spirv.block.offset",
     "spirv.block.unstated",
     "spirv.built-in.type",
     "spirv.constant.type",
@@ -13,22 +12,26 @@ static const char *const explained[] = {
     "spirv.decoration.form",
     "spirv.decoration.repeated",
     "spirv.extended.printf",
+    "spirv.flow.case",
     "spirv.function.parameter",
     "spirv.group.operand-type",
     "spirv.image.operands-access",
     "spirv.image.operands-combination",
     "spirv.image.operands-extend",
     "spirv.interface.built-in",
+    "spirv.interface.interpolation",
     "spirv.kernel.operand-type",
     "spirv.layout.order",
     "spirv.mode.workgroup-size",
     "spirv.module.debug-target",
+    "spirv.pointer.chain-index",
     "spirv.scope.operand",
     "spirv.type.signedness",
     "spirv.variable.resource",
     "SubpassData image",
     "Ray Query must",
     "SBT ",
+    "Miss Index must",
     "Opcode: TypeForwardPointer",
 };
 
