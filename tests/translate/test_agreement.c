@@ -37,7 +37,8 @@ static const struct {
 struct row {
     unsigned operand_types, result;
     const char *code;
-    bool approximate; /* little or nothing is promised, so the interpreter's likely value must be close instead */
+    bool approximate;     /* little or nothing is promised, so the interpreter's likely value must be close instead */
+    const char *rounding; /* an FPRoundingMode for the first step, or NULL */
 };
 
 #define UNARY(types, opcode)        \
@@ -119,6 +120,7 @@ static const struct row rows[] = {
     CONVERT(FLOATS, U32, "OpConvertFToS"), CONVERT(FLOATS, U64, "OpConvertFToS"),
     CONVERT(FLOATS & ~HALF, F16, "OpFConvert"), CONVERT(FLOATS & ~SINGLE, F32, "OpFConvert"),
     CONVERT(FLOATS & ~DOUBLE, F64, "OpFConvert"), UNARY(SINGLE, "OpQuantizeToF16"),
+    {SINGLE, F16, "OpFConvert # %a", .rounding = "RTE"}, {SINGLE, F16, "OpFConvert # %a", .rounding = "RTZ"},
 
     CONVERT(I16, F16, "OpBitcast"), CONVERT(I32, F32, "OpBitcast"), CONVERT(I64, F64, "OpBitcast"),
     CONVERT(HALF, U16, "OpBitcast"), CONVERT(SINGLE, U32, "OpBitcast"), CONVERT(DOUBLE, U64, "OpBitcast"),
@@ -285,6 +287,10 @@ static void add_declarations(struct sf_text *text, unsigned type, bool preserves
                        "OpMemberDecorate %%%1$sblock 0 Offset 0\nOpDecorate %%%1$sout DescriptorSet 0\n"
                        "OpDecorate %%%1$sout Binding %3$u\n",
                        types[i].name, types[i].width / 8, i + 1);
+    for (unsigned i = 0; i < SF_COUNT(rows); i++) {
+        if (rows[i].rounding && rows[i].operand_types & 1 << type)
+            sf_text_printf(text, "OpDecorate %%r%u_1 FPRoundingMode %s\n", i, rows[i].rounding);
+    }
     sf_text_add(text, "%void = OpTypeVoid\n%signature = OpTypeFunction %void\n%bool = OpTypeBool\n"
                       "%bool2 = OpTypeVector %bool 2\n%bool3 = OpTypeVector %bool 3\n%bool4 = OpTypeVector %bool 4\n");
     for (unsigned i = 0; i < TYPE_COUNT; i++) {
