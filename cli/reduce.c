@@ -10,8 +10,8 @@
 #include "fuzzers/system/clock.h"
 #include "fuzzers/system/files.h"
 
-/* How often a slow test must agree at the end. */
-enum { RETESTS = 3 };
+/* How often a test that runs another program must agree at the end: more often when that takes little time. */
+enum { FEWEST_RETESTS = 3, MOST_RETESTS = 8, RETEST_SECONDS = 2 };
 
 struct run {
     struct reduction reduction;
@@ -222,41 +222,48 @@ static struct sf_reduce_result reduce_program(struct run *run, unsigned jobs)
     return result;
 }
 
-/* How many times out of RETESTS the program is interesting; -1 when the test could not be run. */
-static int retest(struct run *run, struct sf_program program)
-{
-    int passed = 0;
+struct tally {
+    unsigned runs, passed;
+    bool broke; /* the test could not be run */
+};
 
-    for (int i = 0; i < RETESTS; i++) {
+static struct tally retest(struct run *run, struct sf_program program)
+{
+    struct tally tally = {0};
+    double deadline = sf_now() + RETEST_SECONDS;
+
+    while (!tally.broke && tally.runs < (sf_now() < deadline ? MOST_RETESTS : FEWEST_RETESTS)) {
         enum sf_test_outcome outcome = reduce_judge(&run->reduction, program);
 
         run->tests++;
-        if (outcome == SF_TEST_ERROR)
-            return -1;
-        passed += outcome == SF_TEST_INTERESTING;
+        tally.runs++;
+        tally.passed += outcome == SF_TEST_INTERESTING;
+        tally.broke = outcome == SF_TEST_ERROR;
     }
-    return passed;
+    return tally;
 }
 
 /* Returns a complaint, or NULL. A result that never fails again gives way to the smallest earlier one that does. */
 static const char *confirm(struct run *run, struct sf_program *result)
 {
     struct sf_arena *arena = run->reduction.cli->arena;
-    int passed = run->is_slow ? retest(run, *result) : RETESTS;
+    struct tally tally = retest(run, *result);
 
-    if (passed == RETESTS || passed < 0)
-        return passed < 0 ? run->reduction.why : NULL;
+    if (tally.broke)
+        return run->reduction.why;
+    if (tally.passed == tally.runs)
+        return NULL;
 
-    const char *complaint =
-        sf_printf(arena, "the test is flaky: the result was interesting in %d of %d further runs", passed, RETESTS);
+    const char *complaint = sf_printf(arena, "the test is flaky: the result was interesting in %u of %u further runs",
+                                      tally.passed, tally.runs);
+    uint32_t earlier = run->milestones.count - 1;
 
-    if (passed)
+    if (tally.passed)
         return complaint;
-    for (uint32_t i = run->milestones.count; i-- > 0 && !passed;) {
-        *result = run->milestones.data[i];
-        passed = i ? retest(run, *result) : 0;
-    }
-    return sf_printf(arena, "%s, so the output is %s", complaint, passed ? "an earlier, larger one" : "the input");
+    while (earlier > 0 && !retest(run, run->milestones.data[earlier]).passed)
+        earlier--;
+    *result = run->milestones.data[earlier];
+    return sf_printf(arena, "%s, so the output is %s", complaint, earlier ? "an earlier, larger one" : "the input");
 }
 
 static int finish(struct run *run, struct sf_reduce_result result)
@@ -265,14 +272,14 @@ static int finish(struct run *run, struct sf_reduce_result result)
     struct sf_program program = result.program;
     const char *complaint = result.status == SF_REDUCE_TEST_ERROR ? reduction->why : run->write_error;
 
-    if (!complaint && !sf_interrupted())
+    if (run->is_slow && !complaint && !sf_interrupted())
         complaint = confirm(run, &program);
     cli_must(save(run, program));
     if (reduction->rule)
         fprintf(stderr, "kept %s\n", reduction->rule->id);
     sf_vec_for (test, &reduction->tests)
         if (test->kind->describe)
-            test->kind->describe(reduction, test->state);
+            test->kind->describe(reduction, test->state, program);
     fprintf(stderr, "%s: %u of %u %s left after %ju tests%s\n", run->output,
             program.format->count_instructions(reduction->cli->arena, program.bytes), run->input_instructions,
             unit_of(program), (uintmax_t)run->tests,

@@ -28,7 +28,7 @@ struct test_kind {
     /* Simplifies the test itself, such as a list of passes. True when it changed. */
     bool (*simplify)(struct reduction *reduction, void *state, struct sf_program program);
     /* Says on standard error what it takes to see the failure. */
-    void (*describe)(const struct reduction *reduction, void *state);
+    void (*describe)(const struct reduction *reduction, void *state, struct sf_program result);
     void (*close)(void *state);
 };
 

@@ -3,6 +3,7 @@
 
 #include "cli/reduce.h"
 #include "core/base/text.h"
+#include "fuzzers/system/clock.h"
 #include "fuzzers/system/files.h"
 
 enum sf_test_outcome reduce_because(struct reduction *reduction, enum sf_test_outcome outcome, const char *format, ...)
@@ -132,10 +133,28 @@ static bool shorten_passes(struct reduction *reduction, void *state, struct sf_p
     return test->trial.passes.count < count;
 }
 
-static void describe_subject(const struct reduction *reduction, void *state)
+/* Looks inside a flag such as -O. The reduced case often needs only one of its passes. */
+static const char *pass_to_blame(struct subject_test *test, struct sf_arena *arena, struct sf_program program)
 {
-    const struct subject_test *test = state;
+    struct sf_trial trial = test->trial;
+    struct sf_outcome outcome = test->wanted;
+
+    if (!test->subject.kind->isolate || sf_interrupted())
+        return NULL;
+    trial.program = program;
+    test->subject.kind->isolate(&test->subject, arena, &trial, &outcome);
+    if (trial.passes.count != 1 || trial.passes.data == test->trial.passes.data)
+        return NULL;
+    trial.program = program;
+    outcome = sf_subject_judge(&test->subject, arena, &trial);
+    return sf_same_failure(&test->wanted, &outcome) ? trial.passes.data[0] : NULL;
+}
+
+static void describe_subject(const struct reduction *reduction, void *state, struct sf_program result)
+{
+    struct subject_test *test = state;
     struct sf_arena *arena = reduction->cli->arena;
+    const char *pass = pass_to_blame(test, arena, result);
     sf_string_vec words = {0};
 
     sf_vec_push(arena, &words, test->subject.option);
@@ -147,6 +166,8 @@ static void describe_subject(const struct reduction *reduction, void *state)
     sf_options_to_words(arena, &test->trial.options, false, &words);
     fprintf(stderr, "kept the %s failure under %s\n", sf_failure_name(test->wanted.failure),
             sf_shell_line(arena, &words));
+    if (pass)
+        fprintf(stderr, "the pass %s alone is enough\n", pass);
 }
 
 static void close_subject(void *state)

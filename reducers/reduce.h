@@ -43,7 +43,7 @@ struct sf_reduce_request {
     bool (*should_stop)(void *context, const struct sf_reduce_progress *progress);
     uint64_t max_tests; /* 0 for no limit */
 
-    /* Ends before retrying the edits that failed on a larger program. That saves about a third of the tests. */
+    /* Ends before retrying the edits that failed on a larger program. The result is seldom larger for it. */
     bool quick;
 };
 

@@ -99,6 +99,15 @@ TEST(a_subject_keeps_the_same_crash)
     shell_expect(1, "shadefray reduce in.spvasm -o none --consumer 'true {in}'");
 }
 
+TEST(the_pass_list_of_spirv_opt_is_reduced_too)
+{
+    write_test("case \"$*\" in *--ccp*--compact-ids*) kill -SEGV $$ ;; esac; PATH=${PATH#*:} exec spirv-opt \"$@\"");
+    assert_contains(shell_expect(0, "mkdir bin && cp test.sh bin/spirv-opt && PATH=$PWD/bin:$PATH shadefray reduce "
+                                    "in.spvasm -o out --against spirv-opt --jobs 1 "
+                                    "--passes '--merge-return --ccp --merge-blocks --compact-ids --strip-debug'"),
+                    "--passes '--ccp --compact-ids'");
+}
+
 TEST(a_slow_candidate_is_not_interesting)
 {
     write_test("grep -q Pow \"$1\" || exit 1; grep -q OpModuleProcessed \"$1\" && exit 0\n"
@@ -191,6 +200,7 @@ int main(void)
         cmocka_unit_test_setup(a_swapped_module_stays_swapped, start_afresh),
         cmocka_unit_test_setup(jobs_give_the_same_result_and_leave_no_files, start_afresh),
         cmocka_unit_test_setup(a_subject_keeps_the_same_crash, start_afresh),
+        cmocka_unit_test_setup(the_pass_list_of_spirv_opt_is_reduced_too, start_afresh),
         cmocka_unit_test_setup(a_slow_candidate_is_not_interesting, start_afresh),
         cmocka_unit_test_setup(signals_keep_the_best_so_far, start_afresh),
         cmocka_unit_test_setup(the_output_is_replaced_whole, start_afresh),
