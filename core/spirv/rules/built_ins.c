@@ -156,7 +156,7 @@ static const struct built_in built_ins[] = {
 
     {B(BARY_COORD_NO_PERSP_AMD),            VEC2,    FRAGMENT,           0,                4157, 4158, 4159},
     /* Its extension gives this one two components, and Vulkan three. */
-    {B(BARY_COORD_NO_PERSP_CENTROID_AMD),   VEC2 | VEC3, FRAGMENT,       0,                4163, 4164, 4165},
+    {B(BARY_COORD_NO_PERSP_CENTROID_AMD),   VEC2 | LANES_3, FRAGMENT,    0,                4163, 4164, 4165},
     {B(BARY_COORD_NO_PERSP_SAMPLE_AMD),     VEC2,    FRAGMENT,           0,                4166, 4167, 4168},
     {B(BARY_COORD_SMOOTH_AMD),              VEC2,    FRAGMENT,           0,                4172, 4173, 4174},
     {B(BARY_COORD_SMOOTH_CENTROID_AMD),     VEC2,    FRAGMENT,           0,                4175, 4176, 4177},
