@@ -287,18 +287,16 @@ static void read_program_line(struct reader *reader, struct sf_gpu_cursor cursor
     if (sf_gpu_take(&cursor, "/*") && cursor.end - cursor.at >= 2 && memcmp(cursor.end - 2, "*/", 2) == 0) {
         cursor.end -= 2;
         read_block_comment(reader, cursor);
-    } else if (starts_disassembly(cursor)) {
-        reader->state = OUTSIDE;
     } else if (is_liveness_note(cursor) || is_constant_data(cursor)) {
         return;
     } else if (reader->bare || (indented && reader->state == INSIDE) || sf_gpu_looks_like_instr(reader->line)) {
         resume(reader);
         read_instr(reader);
+    } else if (reader->state == AFTER_EMPTY_LINE || starts_disassembly(cursor)) {
+        reader->state = OUTSIDE;
     } else if (reader->state == INSIDE) {
         reader->interruption = unreadable(reader, "an instruction or a block");
         reader->state = INTERRUPTED;
-    } else if (reader->state == AFTER_EMPTY_LINE) {
-        reader->state = OUTSIDE;
     }
 }
 

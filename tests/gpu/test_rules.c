@@ -79,6 +79,7 @@ static const struct {
     {"valu.permlane",             "10",        ALL,    "v0 = v_permlanex16_b32 v1, s0, {s1~v2}"},
     {"sdwa.available",            "{10.3~11}", ALL,    "v0 = v_add_f32 v1, v2 src0_sel:uword1"},
     {"sdwa.available",            "9",         ALL,    "v0 = v_{mul_u32_u24~mul_lo_u32} v1, v2 src0_sel:uword1"},
+    {"sdwa.available",            "8",         ALL,    "v0 = v_mac_f32 v1, v2, v0 dst_sel:{dword~uword1}"},
     {"sdwa.output-modifier",      "{9~8}",     ALL,    "v0 = v_add_f32 v1, v2 *2 src0_sel:uword1"},
     {"sdwa.output-modifier",      "{8~9}",     ALL,    "s2: vcc = v_cmp_lt_f32 v1, v2 clamp src0_sel:uword1"},
     {"sdwa.selection",            "9",         ALL,    "v0[0:16] = v_add_f16 v1, v2 dst_sel:{uword0~dword}"},

@@ -69,6 +69,10 @@ bool sf_gpu_check_sdwa(struct sf_gpu_checker *checker)
     check_selection(checker, SF_GPU_MOD_DST_SEL, has_result ? instr->definitions.data : NULL);
     check_selection(checker, SF_GPU_MOD_SRC0_SEL, instr->operands.count ? instr->operands.data : NULL);
     check_selection(checker, SF_GPU_MOD_SRC1_SEL, has_second ? &instr->operands.data[1] : NULL);
+    if (instr->opcode->signature->operands[2].role == SF_GPU_TIED &&
+        sf_gpu_modifier_value(instr, SF_GPU_MOD_DST_SEL, SF_GPU_SELECT_DWORD) != SF_GPU_SELECT_DWORD)
+        sf_gpu_fail(checker, RULE(SDWA_AVAILABLE), "%s accumulates into a whole register, so its dst_sel must be dword",
+                    instr->opcode->name);
     if (sf_gpu_has(instr, SF_GPU_MOD(DST_PRESERVE)) && !has_result)
         sf_gpu_fail(checker, RULE(SDWA_SELECTION), "%s has no VGPR result to preserve", instr->opcode->name);
     return true;
