@@ -3,6 +3,7 @@
 #include "cli/crash_file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <regex.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -107,7 +108,7 @@ static void in_child(struct crash *crash, void (*work)(void *crash), unsigned se
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
         alarm(seconds);
         /* A sanitizer's report on this copy of the fault would only confuse. */
-        close(STDERR_FILENO);
+        dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
         crash->cli->arena->heap->limit = SF_MEMORY_LIMIT;
         _exit(!sf_heap_guard(crash->cli->arena->heap, work, crash));
     }
@@ -216,9 +217,11 @@ static bool should_stop_program(void *crash, const struct sf_reduce_progress *pr
     return should_stop(crash);
 }
 
-static void keep_program(void *crash, const struct sf_reduce_progress *progress)
+static void keep_program(void *context, const struct sf_reduce_progress *progress)
 {
-    sf_write_file(((struct crash *)crash)->cli->arena, scratch_path(crash, "best"), progress->best.bytes);
+    const struct crash *crash = context;
+
+    sf_write_file(crash->cli->arena, scratch_path(crash, "best"), progress->best.bytes);
 }
 
 static void reduce_as_program(void *context)
@@ -232,7 +235,6 @@ static void reduce_as_program(void *context)
                                               .should_stop = should_stop_program};
     struct sf_input input;
 
-    crash->destination = NULL;
     if (sf_input_read(crash->input, request.options, &input, &report) &&
         sf_bytes_equal(input.program.bytes, crash->input))
         sf_reduce(report.arena, input.program, &request);
@@ -269,5 +271,5 @@ int cli_reduce_crash_file(struct cli *cli, const char *path, const char *destina
     if (!is_program)
         fprintf(stderr, "The program that they generate went from %zu bytes to %zu.\n", crash.replayed.program.size,
                 crash.program_size);
-    return STATUS_OK;
+    return sf_interrupted() ? 128 + sf_interrupted() : STATUS_OK;
 }
