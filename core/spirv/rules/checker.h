@@ -44,9 +44,10 @@ enum contents {
     HOLDS_BUILT_IN = 1 << 21, /* a struct with a member decorated BuiltIn */
     HOLDS_LAYOUT = 1 << 22,   /* Block, Offset or a stride */
     HOLDS_SPECIALIZED_VECTOR = 1 << 23,
-    HOLDS_DESCRIPTOR = 1 << 24, /* an opaque type that a descriptor can stand for */
-    HOLDS_NON_HEAP = 1 << 25,   /* an opaque type that a descriptor heap cannot hold */
-    HOLDS_INVARIANT = 1 << 26   /* a struct with a member decorated so */
+    HOLDS_DESCRIPTOR = 1 << 24,   /* an opaque type that a descriptor can stand for */
+    HOLDS_NON_HEAP = 1 << 25,     /* an opaque type that a descriptor heap cannot hold */
+    HOLDS_INVARIANT = 1 << 26,    /* a struct with a member decorated so */
+    HOLDS_FIXED_POINTER = 1 << 27 /* a logical pointer that the capabilities do not let be variable */
 };
 
 enum { NOT_A_MEMBER = -1 };
@@ -84,11 +85,10 @@ struct inst {
     uint32_t block;            /* in its function, or SF_NO_NODE */
     uint32_t id;
     uint16_t opcode, count;
+    uint8_t set; /* enum spv_set, of an import or an extended instruction */
     bool broken; /* has an error, or is declared in terms of something that has */
     bool reported;
-    bool is_type;
-    bool forward_declared; /* a pointer type */
-    uint8_t set;           /* enum spv_set, of an import or an extended instruction */
+    bool is_plain; /* its operands are only ids and integers */
     struct decorations decorations;
 
     /* The rest describes types. */
@@ -96,10 +96,11 @@ struct inst {
     struct decorations *members;  /* of a struct, one for each */
     uint32_t lanes;               /* 1 for a scalar, components, or columns; 0 if specialized, and for other types */
     uint32_t contents;            /* enum contents */
-    uint16_t scalar;              /* of a scalar or a vector of them: OpTypeBool, OpTypeInt or OpTypeFloat; else 0 */
     uint16_t width;               /* of a scalar or a vector of them; 0 for booleans */
     uint16_t depth, struct_depth; /* of nesting; they saturate */
-    bool is_signed;
+    uint8_t scalar;               /* of a scalar or a vector of them: OpTypeBool, OpTypeInt or OpTypeFloat; else 0 */
+    bool is_type : 1, is_signed : 1;
+    bool forward_declared : 1; /* a pointer type */
 };
 
 /* Execution models, as bits. */
@@ -396,7 +397,8 @@ static inline const struct inst *sf_spv_pointer_root(const struct checker *check
  * specialization constant. */
 static inline bool int_value(const struct inst *inst, uint64_t *value)
 {
-    if (!is_int(inst->type) || (inst->opcode != SPV_OP_CONSTANT && inst->opcode != SPV_OP_CONSTANT_NULL))
+    if (!is_int(inst->type) || inst->type->width > 64 ||
+        (inst->opcode != SPV_OP_CONSTANT && inst->opcode != SPV_OP_CONSTANT_NULL))
         return false;
     *value = sf_pair(literal(inst, 1), literal(inst, 0)) & sf_bit_mask(inst->type->width);
     return true;

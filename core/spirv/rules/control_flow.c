@@ -188,7 +188,7 @@ const struct inst *sf_spv_terminator_of(const struct function *function, uint32_
     return last;
 }
 
-/* False when a target is not a label of the function, which has been reported. */
+/* False when a label or a target is wrong, which has been reported. */
 static bool read_block(struct checker *checker, const struct function *function, uint32_t index,
                        struct sf_spv_block *block, sf_edge_vec *branches)
 {
@@ -196,6 +196,8 @@ static bool read_block(struct checker *checker, const struct function *function,
     bool is_loop = merge->opcode == SPV_OP_LOOP_MERGE;
 
     *block = (struct sf_spv_block){last->opcode, SF_NO_NODE, SF_NO_NODE};
+    if (function->labels[index]->broken)
+        return false;
     if (is_loop || merge->opcode == SPV_OP_SELECTION_MERGE) {
         if (merge->broken || !is_own_label(merge, operand(checker, merge, 0)) ||
             !is_own_label(merge, operand(checker, merge, is_loop)))

@@ -26,8 +26,8 @@ static bool check_form(struct checker *checker, const struct inst *inst, uint32_
         return report(checker, RULE_DECORATION_FORM, inst, "%s is only for OffsetIdEXT", name_of(inst));
     if (takes_ids && operand(checker, inst, 0)->opcode == SPV_OP_DECORATION_GROUP)
         return report(checker, RULE_DECORATION_GROUP, inst, "a group cannot have a decoration with ids");
-    if (takes_ids && operand(checker, inst, index + 1) > operand(checker, inst, 0))
-        return report(checker, RULE_DECORATION_OPERAND, inst, "%%%u is defined after the target",
+    if (takes_ids && operand(checker, inst, index + 1) >= operand(checker, inst, 0))
+        return report(checker, RULE_DECORATION_OPERAND, inst, "%%%u is not defined ahead of the target",
                       inst->operands[index + 1]);
     return true;
 }

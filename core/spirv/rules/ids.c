@@ -202,6 +202,14 @@ static void find_root(const struct checker *checker, struct inst *inst)
         inst->root = operand(checker, inst, 1)->root;
 }
 
+static void check_refers_forward(struct checker *checker, const struct inst *inst)
+{
+    for (uint32_t i = 2; is_non_semantic(inst) && i < inst->count; i++)
+        if (operand(checker, inst, i) >= inst)
+            return;
+    report(checker, RULE_ID_FORWARD, inst, "this opcode is for non-semantic instructions that refer forward");
+}
+
 void sf_spv_resolve_ids(struct checker *checker)
 {
     struct use *free_use = sf_alloc_uninitialised(checker->arena, checker->word_count, sizeof *free_use);
@@ -229,6 +237,8 @@ void sf_spv_resolve_ids(struct checker *checker)
             continue;
         if (inst->opcode == SPV_OP_TYPE_FORWARD_POINTER)
             writable(checker, operand(checker, inst, 0))->forward_declared = true;
+        else if (inst->opcode == SPV_OP_EXT_INST_WITH_FORWARD_REFS_KHR)
+            check_refers_forward(checker, inst);
         else if (is_pointer(inst->type))
             find_root(checker, inst);
     }

@@ -166,7 +166,7 @@ static void check_built_ins(struct survey *survey, const inst_vec *variables)
         const struct inst *type = without_arrays(data_type_of(checker, *variable));
         bool is_block_of_built_ins = is_struct(type) && type->contents & HOLDS_BUILT_IN;
 
-        if (!is_input_or_output(*variable))
+        if (!is_input_or_output(*variable) || survey->entry_point->inst->broken)
             continue;
         if (is_block_of_built_ins && !has_decoration(type, DECORATION(BLOCK)))
             report(checker, RULE_INTERFACE_BUILT_IN, type, "is a struct of built-ins in an interface, but no Block");

@@ -43,6 +43,10 @@ static bool is_local_debug(const struct inst *inst)
 
 static enum sf_spv_section section_of(const struct inst *inst)
 {
+    if (inst->is_type)
+        return SF_SPV_GLOBALS;
+    if (inst->entry->instruction_class == SPV_CLASS_ANNOTATION)
+        return SF_SPV_ANNOTATIONS;
     switch (inst->opcode) {
     case SPV_OP_GRAPH_CONSTANT_ARM:
     case SPV_OP_POISON_KHR:
@@ -68,6 +72,8 @@ static bool may_stand_in_block(const struct inst *inst)
     case SPV_CLASS_COMPOSITE:
     case SPV_CLASS_CONTROL_FLOW:
     case SPV_CLASS_MEMORY:
+    case SPV_CLASS_CONVERSION:
+    case SPV_CLASS_RELATIONAL_AND_LOGICAL:
         return true;
     default:
         return inst->opcode == SPV_OP_UNDEF || inst->opcode == SPV_OP_POISON_KHR || is_line(inst) ||

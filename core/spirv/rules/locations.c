@@ -171,6 +171,12 @@ void sf_spv_check_locations(struct checker *checker, const struct entry_point *e
     sf_vec_for (variable, variables) {
         uint32_t storage_class = (*variable)->operands[0];
 
+        /* Only one large block that is repeated many times gets here, and its copies will be found to overlap. */
+        if (ranges.count > checker->word_count) {
+            sf_spv_unsupported(checker, *variable, "interfaces of this size");
+            break;
+        }
+
         if (!(*variable)->broken &&
             (storage_class == SPV_STORAGE_CLASS_INPUT || storage_class == SPV_STORAGE_CLASS_OUTPUT))
             add_variable(checker, &ranges, entry_point->model, *variable);

@@ -261,8 +261,7 @@ static void check_size(struct checker *checker, const struct entry_point *entry_
     }
     if (!size[0] || !size[1] || !size[2])
         report(checker, RULE_MODE_WORKGROUP_SIZE, inst, "the workgroup has no invocations");
-    else if (checker->workgroup_size && checker->workgroup_size != inst)
-        return; /* the built-in overrides the modes */
+
     else if (sf_spv_find_mode(entry_point, MODE(DERIVATIVE_GROUP_QUADS_KHR)) && (size[0] % 2 || size[1] % 2))
         report_vuid(checker, RULE_MODE_WORKGROUP_SIZE, inst, STANDALONE("DerivativeGroupQuadsKHR-10151"),
                     "DerivativeGroupQuadsKHR needs even sizes in X and Y");
@@ -277,9 +276,10 @@ static void check_workgroup_size(struct checker *checker, const struct entry_poi
     const struct inst *ids = sf_spv_find_mode(entry_point, MODE(LOCAL_SIZE_ID));
     const struct inst *constant = checker->workgroup_size;
 
-    if (literals)
+    /* The built-in overrides the modes. */
+    if (literals && !constant)
         check_size(checker, entry_point, literals, 2);
-    if (ids && !ids->broken)
+    if (ids && !constant && !ids->broken)
         check_size(checker, entry_point, ids, 2);
     if (constant && constant->opcode == SPV_OP_CONSTANT_COMPOSITE && !constant->broken)
         check_size(checker, entry_point, constant, 0);
@@ -314,6 +314,9 @@ void sf_spv_check_entry_points(struct checker *checker)
     if (checker->entry_points.count == 0 && !has_capability(checker, SPV_CAPABILITY_LINKAGE) &&
         !has_entry_point(checker))
         report(checker, RULE_ENTRY_MISSING, NULL, "the module has no entry point, and no Linkage capability");
+    /* A module for linking has no entry point to ask. */
+    if (checker->entry_points.count == 0 && checker->workgroup_size)
+        check_workgroup_size(checker, &(struct entry_point){.function = &(struct function){0}});
     sf_vec_for (entry_point, &checker->entry_points) {
         models |= entry_point->model;
         if (entry_point->inst->broken)

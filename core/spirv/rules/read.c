@@ -153,6 +153,21 @@ static void note_declaration(struct checker *checker, struct inst *inst)
     }
 }
 
+/* Most instructions have only ids and integers, which need no stack of expected operands. */
+static bool decode_plain(const struct inst *inst, uint8_t *kinds)
+{
+    const struct sf_spv_operand *expected = inst->entry->operands;
+    const struct sf_spv_operand *end = expected ? expected + inst->entry->operand_count : NULL;
+
+    for (uint32_t i = 0; i < inst->count; i++) {
+        if (expected == end || (expected->kind != SPV_KIND_ID_REF && expected->kind != SPV_KIND_LITERAL_INTEGER))
+            return false;
+        kinds[i] = expected->kind;
+        expected += expected->quantifier != SF_SPV_ANY;
+    }
+    return expected == end || expected->quantifier != SF_SPV_ONE;
+}
+
 static bool read_instruction(struct checker *checker, struct inst *inst, const uint32_t *words, uint32_t length)
 {
     const struct sf_spv_entry *entry = sf_spv_opcode(words[0] & 0xffff);
@@ -177,7 +192,8 @@ static bool read_instruction(struct checker *checker, struct inst *inst, const u
     uint8_t *kinds = checker->kinds + (inst->operands - checker->words);
 
     /* The table of kinds starts out as all ids. */
-    if (entry->only_ids && inst->count == entry->operand_count)
+    inst->is_plain = entry->only_ids ? inst->count == entry->operand_count : decode_plain(inst, kinds);
+    if (inst->is_plain)
         return true;
 
     struct sf_spv_decoding decoding =

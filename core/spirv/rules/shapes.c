@@ -25,6 +25,7 @@ static uint32_t pointer_contents(const struct checker *checker, const struct ins
                     type->operands[0] == SPV_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER;
 
     return (physical ? HOLDS_PHYSICAL_POINTER : HOLDS_LOGICAL_POINTER) |
+           (physical || has_variable_pointers(checker, type->operands[0]) ? 0 : HOLDS_FIXED_POINTER) |
            (type->opcode == SPV_OP_TYPE_UNTYPED_POINTER_KHR ? HOLDS_UNTYPED_POINTER : 0);
 }
 
@@ -93,7 +94,7 @@ void sf_spv_describe_type(struct checker *checker, struct inst *type)
     case SPV_OP_TYPE_BOOL:
     case SPV_OP_TYPE_INT:
     case SPV_OP_TYPE_FLOAT:
-        type->scalar = type->opcode;
+        type->scalar = (uint8_t)type->opcode;
         type->lanes = 1;
         type->width = (uint16_t)SF_MIN(literal(type, 0), UINT16_MAX);
         type->is_signed = is_int(type) && type->operands[1];

@@ -113,24 +113,21 @@ static bool check_vector(struct checker *checker, const struct inst *type)
     if (!is_scalar(type->element) && !gathers)
         return report(checker, RULE_TYPE_VECTOR, type, "the component is %s, not a scalar",
                       sf_spv_describe(checker, type->element));
-    if ((lanes >= 2 && lanes <= 4) || (lanes >= 2 && has_capability(checker, SPV_CAPABILITY_LONG_VECTOR_EXT)) ||
+    if ((lanes >= 2 && lanes <= 4) || (lanes >= 1 && has_capability(checker, SPV_CAPABILITY_LONG_VECTOR_EXT)) ||
         (lanes >= 1 && has_capability(checker, SPV_CAPABILITY_VECTOR_ANY_INTEL)) ||
         ((lanes == 8 || lanes == 16) && has_capability(checker, SPV_CAPABILITY_VECTOR16)))
         return true;
-    return report(checker, RULE_TYPE_VECTOR, type, "has %u components, but %s", lanes,
-                  lanes < 2 ? "needs at least 2" : "more than 4 need Vector16 (8 and 16) or LongVectorEXT");
+    return report(checker, RULE_TYPE_VECTOR, type, "the component count is %u, but %s", lanes,
+                  lanes < 2 ? "must be at least 2" : "more than 4 need Vector16 (8 and 16) or LongVectorEXT");
 }
 
 static bool check_length(struct checker *checker, enum rule rule, const struct inst *type, const struct inst *length)
 {
-    uint64_t value = sf_pair(literal(length, 1), literal(length, 0));
+    uint64_t value;
 
     if (!sf_spv_is_constant(length->opcode) || !is_int(length->type))
         return report(checker, rule, type, "the length %%%u is not an integer constant", length->id);
-    if (length->opcode != SPV_OP_CONSTANT && length->opcode != SPV_OP_CONSTANT_NULL &&
-        length->opcode != SPV_OP_SPEC_CONSTANT)
-        return true;
-    if (length->type->width <= 64 &&
+    if (int_value(length, &value) &&
         (value == 0 || (length->type->is_signed && sf_sign_extend(value, length->type->width) < 0)))
         return report(checker, rule, type, "the length %%%u is less than 1", length->id);
     return true;

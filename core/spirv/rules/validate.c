@@ -115,7 +115,8 @@ static void check_module(struct checker *checker, size_t size)
     checker->limited_contents = limited_contents(checker);
     sf_spv_resolve_ids(checker);
 
-    bool ids_are_sound = checker->report->error_count == earlier_errors;
+    bool ids_are_sound =
+        checker->report->error_count == earlier_errors && !sf_report_breaks(checker->report, &rules[RULE_ID_UNIQUE]);
 
     sf_spv_collect_decorations(checker);
     sf_spv_build_call_graph(checker);

@@ -163,11 +163,7 @@ static bool check_booleans(struct checker *checker, const struct inst *inst, con
 
 static bool check_held_pointer(struct checker *checker, const struct inst *inst, const struct inst *type)
 {
-    /* A pointer within a struct could only get there through instructions that have rules of their own. */
-    const struct inst *pointer = without_arrays(type);
-
-    if (is_pointer(pointer) ? !has_variable_pointers(checker, pointer->operands[0])
-                            : !has_variable_pointers(checker, STORAGE(STORAGE_BUFFER)))
+    if (type->contents & HOLDS_FIXED_POINTER)
         return report(checker, RULE_VARIABLE_CONTENTS, inst, "holds a logical pointer that cannot be variable");
     return is_private(inst->operands[0]) ||
            report(checker, RULE_VARIABLE_CONTENTS, inst, "holds a logical pointer outside Function or Private storage");
