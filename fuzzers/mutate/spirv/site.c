@@ -82,6 +82,14 @@ struct range {
     uint32_t first, end;
 };
 
+/* Its coordinate must stay the constant zero. */
+static bool reads_subpass(const struct sf_spv_module *module, const struct sf_spv_inst *read)
+{
+    const struct sf_spv_inst *image = sf_spv_def(module, sf_spv_type_of(module, sf_spv_operand(read, 0)));
+
+    return sf_spv_operand(image, 1) == SPV_DIM_SUBPASS_DATA;
+}
+
 static struct range free_operands(const struct sf_spv_module *module, const struct sf_spv_inst *inst)
 {
     struct sf_spv_operation operation;
@@ -107,8 +115,9 @@ static struct range free_operands(const struct sf_spv_module *module, const stru
     case SPV_OP_IMAGE_SAMPLE_IMPLICIT_LOD:
     case SPV_OP_IMAGE_SAMPLE_EXPLICIT_LOD:
     case SPV_OP_IMAGE_FETCH:
-    case SPV_OP_IMAGE_READ:
         return (struct range){1, 2};
+    case SPV_OP_IMAGE_READ:
+        return (struct range){1, reads_subpass(module, inst) ? 1 : 2};
     case SPV_OP_IMAGE_WRITE:
         return (struct range){1, 3};
     case SPV_OP_FUNCTION_CALL:
