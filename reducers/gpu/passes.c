@@ -80,9 +80,18 @@ static void isolate_fault(struct sf_edit *edit, struct sf_gpu_program *program)
     }
 }
 
+/* A line that was not understood is written back as it is, so its temporaries would never go. */
+static bool has_droppable_temporaries(const struct sf_gpu_program *program)
+{
+    sf_vec_for (temp, &program->temps)
+        if (program->blocks.data[temp->block].instrs.data[temp->instr].opcode)
+            return true;
+    return false;
+}
+
 static void drop_temporaries(struct sf_edit *edit, struct sf_gpu_program *program)
 {
-    if (program->allocated && program->temps.count && sf_take_site(edit, 0))
+    if (program->allocated && has_droppable_temporaries(program) && sf_take_site(edit, 0))
         sf_gpu_drop_temporaries(program);
 }
 

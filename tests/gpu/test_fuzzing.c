@@ -157,6 +157,24 @@ TEST(a_valid_program_stays_valid_as_its_blocks_go)
     assert_int_not_equal(reduced, 0);
 }
 
+static bool has_run_too_long(void *context, const struct sf_reduce_progress *progress)
+{
+    (void)progress;
+    return ++*(unsigned *)context > 2000;
+}
+
+TEST(reducing_ends_when_an_unknown_opcode_defines_a_temporary)
+{
+    struct sf_options options = sf_options_default();
+    struct sf_program program = {&sf_gpu_format,
+                                 sf_bytes_of(".aco gfx=9\nAfter RA:\nBB0\n\tv1: %1:v[0] = v_guess 0\n")};
+    unsigned steps = 0;
+    struct sf_reduce_request request = {&options, &sf_gpu_rules[SF_GPU_RULE_OPCODE_KNOWN], &steps,
+                                        .should_stop = has_run_too_long};
+
+    assert_int_equal(sf_reduce(test_arena(), program, &request).status, SF_REDUCE_FINISHED);
+}
+
 static struct sf_subject open_llvm_mc(void)
 {
     struct sf_subject subject;
@@ -245,6 +263,7 @@ int main(void)
         cmocka_unit_test(mutants_keep_or_lose_validity_as_asked),
         cmocka_unit_test(every_fault_reduces_to_a_few_instructions),
         cmocka_unit_test(a_valid_program_stays_valid_as_its_blocks_go),
+        cmocka_unit_test(reducing_ends_when_an_unknown_opcode_defines_a_temporary),
         cmocka_unit_test(llvm_mc_agrees_on_every_opcode),
         cmocka_unit_test(the_subject_reports_a_disagreement),
     };
