@@ -31,8 +31,7 @@ static const char *open_radv(struct sf_subject *subject)
     struct sf_device_info info;
 
     for (size_t i = 0; i < SF_COUNT(targets); i++)
-        radv->devices[i] =
-            (struct sf_device){.gfx = targets[i].gfx, .wave = targets[i].wave, .timeout = subject->timeout};
+        radv->devices[i] = (struct sf_device){.gfx = targets[i].gfx, .wave = targets[i].wave};
     radv->only = subject->argument ? sf_gfx_find(subject->argument) : SF_GFX_UNSET;
     if (subject->argument && (!radv->only || !device_for(radv, radv->only, 0)))
         return sf_printf(subject->arena,
@@ -126,6 +125,9 @@ static void judge(struct sf_subject *subject, struct sf_arena *arena, const stru
         outcome->error = "radv compiles for GFX6 to GFX11, and for wave32 from GFX10 on";
         return;
     }
+    if (sf_driver_refuse_misuse(arena, trial->program.bytes, outcome))
+        return;
+    device->timeout = subject->timeout;
 
     struct sf_device_result result = sf_device_compile(arena, device, trial->program.bytes);
     struct sf_aco_log log = sf_aco_log_read(arena, device, &result);
@@ -141,7 +143,7 @@ static void judge(struct sf_subject *subject, struct sf_arena *arena, const stru
         outcome->summary =
             sf_printf(arena, "%s (GFX%s, wave%u)", outcome->summary, sf_gfx_name(device->gfx), device->wave);
         outcome->commands =
-            sf_printf(arena, "# Needs no GPU. PROGRAM is any that builds a pipeline from {in}.\n%s PROGRAM",
+            sf_printf(arena, "# Needs no GPU. PROGRAM is any that builds a pipeline from {in}.\n%s PROGRAM\n",
                       sf_shell_line(arena, &environment));
     }
 }

@@ -54,8 +54,14 @@ static struct runs *interpret(struct sf_arena *arena, const struct sf_trial *tri
 static void judge(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
                   struct sf_outcome *outcome)
 {
+    if (sf_driver_refuse_misuse(arena, trial->program.bytes, outcome))
+        return;
+
     struct vulkan *vulkan = subject->state;
     struct runs *runs = interpret(arena, trial, vulkan->info.loop_limit);
+
+    vulkan->device.timeout = subject->timeout;
+
     /* A shader that may misbehave is not run, but the driver must still survive compiling it. */
     struct sf_device_result result =
         runs->count ? sf_device_run_all(arena, &vulkan->device, trial->program.bytes, runs->actual, runs->count)

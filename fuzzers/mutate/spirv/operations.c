@@ -20,6 +20,15 @@ static bool works_anywhere(struct sf_spv_operation operation)
     return entry->capability_count == 0;
 }
 
+/* Limits that the signatures leave out: Vulkan's on the bit-field instructions, and GLSL.std.450's on FindILsb, which
+ * spirv-val does not enforce. */
+static bool works_at_width(struct sf_spv_operation operation, uint32_t width)
+{
+    if (operation.is_glsl)
+        return operation.number != SPV_GLSL_FIND_I_LSB || width == 32;
+    return operation.number < SPV_OP_BIT_FIELD_INSERT || operation.number > SPV_OP_BIT_COUNT || width == 32;
+}
+
 bool sf_spv_operation_of(const struct sf_spv_module *module, const struct sf_spv_inst *inst,
                          struct sf_spv_operation *operation)
 {
@@ -40,7 +49,7 @@ bool sf_spv_pick_operation(struct sf_spv_edit *edit, uint32_t result_type, const
     bool glsl_first = !sf_spv_declares_capability(edit->module, SPV_CAPABILITY_KERNEL) && sf_chance(edit->choices, 35);
     uint32_t found = 0;
 
-    if (count > SF_COUNT(operands))
+    if (count == 0 || count > SF_COUNT(operands))
         return false;
     for (uint32_t i = 0; i < count; i++)
         operands[i] = sf_spv_numeric_of(edit->module, sf_spv_type_of(edit->module, values[i]));
@@ -49,7 +58,8 @@ bool sf_spv_pick_operation(struct sf_spv_edit *edit, uint32_t result_type, const
             struct sf_spv_operation candidate = {number, is_glsl};
             const struct sf_spv_signature *signature = signature_of(candidate);
 
-            if (signature && sf_spv_signature_accepts(signature, result, operands, count) && works_anywhere(candidate))
+            if (signature && sf_spv_signature_accepts(signature, result, operands, count) &&
+                works_anywhere(candidate) && works_at_width(candidate, operands[0].width))
                 fitting[found++] = candidate;
         }
     }

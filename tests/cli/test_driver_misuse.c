@@ -1,0 +1,56 @@
+/* Modules that validators accept but Vulkan forbids must not be blamed on a driver. */
+#include "tests/support/test.h"
+
+#include "core/base/text.h"
+#include "fuzzers/oracles/driver_subject.h"
+#include "tests/support/spirv.h"
+
+static bool is_refused(const char *model, const char *modes, unsigned width)
+{
+    const char *text = sf_printf(test_arena(),
+                                 "OpCapability Geometry\n"
+                                 "OpCapability Int64\n"
+                                 "%%glsl = OpExtInstImport \"GLSL.std.450\"\n"
+                                 "OpMemoryModel Logical GLSL450\n"
+                                 "OpEntryPoint %s %%main \"main\"\n"
+                                 "%s"
+                                 "%%void = OpTypeVoid\n"
+                                 "%%signature = OpTypeFunction %%void\n"
+                                 "%%uint = OpTypeInt %u 0\n"
+                                 "%%one = OpConstant %%uint 1\n"
+                                 "%%main = OpFunction %%void None %%signature\n"
+                                 "%%entry = OpLabel\n"
+                                 "%%bit = OpExtInst %%uint %%glsl FindILsb %%one\n"
+                                 "OpReturn\n"
+                                 "OpFunctionEnd\n",
+                                 model, modes, width);
+    struct sf_outcome outcome = {0};
+
+    return sf_driver_refuse_misuse(test_arena(), test_assemble(text, ""), &outcome) && outcome.refused;
+}
+
+TEST(find_lsb_takes_32_bits_only)
+{
+    assert_false(is_refused("GLCompute", "", 32));
+    assert_true(is_refused("GLCompute", "", 64));
+}
+
+#define VERTICES "OpExecutionMode %main OutputVertices 3\n"
+#define INVOCATIONS "OpExecutionMode %main Invocations 1\n"
+
+TEST(a_geometry_shader_declares_its_counts)
+{
+    assert_false(is_refused("Geometry", VERTICES INVOCATIONS, 32));
+    assert_true(is_refused("Geometry", VERTICES, 32));
+    assert_true(is_refused("Geometry", INVOCATIONS, 32));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(find_lsb_takes_32_bits_only),
+        cmocka_unit_test(a_geometry_shader_declares_its_counts),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
