@@ -15,6 +15,9 @@ undefined+=,returns-nonnull-attribute,shift,signed-integer-overflow,unreachable,
 fail() {
     tail -n 40 "$scratch/log" >&2
     echo "FAILED: $*" >&2
+    for input in "$scratch"/failing/* "$scratch"/moved/*.afl/default/crashes/id*; do
+        [ ! -f "$input" ] || install -Dv -m 644 -t "$root/crashes/new" "$input" >&2
+    done
     exit 1
 }
 
@@ -55,13 +58,14 @@ run_target() {
         grep -q 'target_mode.*persistent' "$program.afl/default/fuzzer_stats" || fail "$name is not persistent"
         grep -q 'saved_crashes *: 0$' "$program.afl/default/fuzzer_stats" || fail "$name crashes under AFL++"
     else
-        "$program" -seed=1 -runs=500 -max_len=16384 -timeout=25 -rss_limit_mb=2560 -dict="$program.dict" "$seeds" \
-            >"$scratch/log" 2>&1 || fail "$name under libFuzzer"
+        "$program" -seed=1 -runs=500 -max_len=16384 -timeout=25 -rss_limit_mb=2560 -dict="$program.dict" \
+            -artifact_prefix="$scratch/failing/$name-" "$seeds" >"$scratch/log" 2>&1 || fail "$name under libFuzzer"
     fi
 }
 
 [ $# -gt 0 ] || set -- libfuzzer-address libfuzzer-undefined libfuzzer-memory afl-address
 cd "$scratch"
+mkdir failing
 for configuration; do
     case $configuration in
     libfuzzer-address | libfuzzer-undefined | libfuzzer-memory | afl-address) ;;
