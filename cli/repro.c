@@ -1,5 +1,6 @@
 #include "cli/crash_file.h"
 #include "core/base/text.h"
+#include "core/spirv/decode.h"
 #include "fuzzers/campaign/finding.h"
 #include "fuzzers/oracles/device.h"
 #include "fuzzers/oracles/tool.h"
@@ -33,6 +34,22 @@ static const char *ask_device(const struct cli *cli, const struct sf_trial *tria
     if (!as_expected[0])
         return "not confirmed: it differs from the interpreter on the input module too";
     return as_expected[1] ? "not confirmed: it gives the expected result for both modules" : "confirmed";
+}
+
+static void print_plain_commands(const struct cli *cli, const char *path, struct sf_program program,
+                                 const char *commands)
+{
+    const char *file = sf_shell_quote(cli->arena, path), *dot = strrchr(path, '.');
+
+    puts("Without shadefray:");
+    if (dot && strcmp(dot, ".spvasm") == 0 && program.bytes.size >= sizeof(uint32_t) * SF_SPV_HEADER_WORDS) {
+        uint32_t version = sf_spv_words_of(program.bytes)[SF_SPV_HEADER_VERSION];
+
+        printf("spirv-as --preserve-numeric-ids --target-env spv%u.%u %s -o in.spv\n", version >> 16,
+               version >> 8 & 0xff, file);
+        file = "in.spv";
+    }
+    fputs(sf_fill_in_files(cli->arena, commands, file, "out.spv"), stdout);
 }
 
 static int print_outcome(const struct cli *cli, const char *path, const struct sf_trial *trial,
@@ -69,8 +86,7 @@ static int print_outcome(const struct cli *cli, const char *path, const struct s
         putchar('\n');
     }
     if (outcome->failure && outcome->commands)
-        printf("Without shadefray:\n%s",
-               sf_fill_in_files(cli->arena, outcome->commands, sf_shell_quote(cli->arena, path), "out.spv"));
+        print_plain_commands(cli, path, trial->program, outcome->commands);
     return outcome->failure ? STATUS_FAILURE : STATUS_OK;
 }
 
@@ -114,9 +130,7 @@ static int replay_finding(struct cli *cli, const char *path)
                     "the finding has a pass that is not known; read its finding.json, and give the list with --passes");
 
     struct sf_outcome outcome = sf_subject_find_failure(&subject, cli->arena, &trial);
-    const char *file =
-        sf_path(cli->arena, finding.folder, sf_printf(cli->arena, "reduced.%s", trial.program.format->extension));
-    int status = print_outcome(cli, file, &trial, &outcome);
+    int status = print_outcome(cli, finding.file, &trial, &outcome);
 
     if (!sf_same_failure(&finding.outcome, &outcome)) {
         fflush(stdout);

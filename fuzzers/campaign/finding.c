@@ -217,6 +217,7 @@ static const char *read_reduced(struct sf_arena *arena, struct sf_finding *findi
 
     if (error)
         return error;
+    finding->file = path;
     /* A validator's finding may be too broken to be recognised. */
     finding->trial.program.bytes =
         sf_input_read(file, &finding->trial.options, &input, &report) ? input.program.bytes : file;

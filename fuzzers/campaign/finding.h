@@ -8,6 +8,7 @@ enum { SF_FINDING_FORMAT = 1 };
 
 struct sf_finding {
     const char *folder; /* once it is stored */
+    const char *file;   /* of the reduced case, in one that was read */
     const char *signature;
     const char *subject_option, *subject_value, *tool_version;
     double timeout;

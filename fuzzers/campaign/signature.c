@@ -29,6 +29,14 @@ static const char *construct_name(const struct sf_spv_inst *inst)
     }
 }
 
+/* A clamp is a minimum of a maximum, and compilers handle all their signed and unsigned forms together. */
+static const char *family_of(const char *name)
+{
+    if (strcmp(name + 1, "Min") != 0 && strcmp(name + 1, "Max") != 0 && strcmp(name + 1, "Clamp") != 0)
+        return name;
+    return name[0] == 'S' || name[0] == 'U' ? "integer min/max/clamp" : "float min/max/clamp";
+}
+
 /* NULL for what nearly every case has, to get a value in or out. */
 static const char *operation_name(const struct sf_spv_module *module, const struct sf_spv_inst *inst)
 {
@@ -38,7 +46,7 @@ static const char *operation_name(const struct sf_spv_module *module, const stru
         const struct sf_spv_entry *entry = sf_spv_by_value(
             &sf_spv_sets[sf_spv_imported_set(module, sf_spv_operand(inst, 0))], sf_spv_operand(inst, 1));
 
-        return entry ? entry->name : NULL;
+        return entry ? family_of(entry->name) : NULL;
     }
     if (inst->section != SF_SPV_FUNCTIONS || !inst->entry || !inst->type)
         return NULL;

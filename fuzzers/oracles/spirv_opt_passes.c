@@ -64,7 +64,7 @@ static const struct pass {
     {"--trim-capabilities",                      1},
     {"--spread-volatile-semantics",              1},
     {"--replace-desc-array-access-using-var-index", 1},
-    {"--upgrade-memory-model",                   1},
+    {"--upgrade-memory-model",                   0}, /* its output needs SPIR-V 1.3 */
     {"--freeze-spec-const",                      1, CHANGES_MEANING},
     {"--relax-float-ops",                        1, CHANGES_MEANING},
     {"--convert-relaxed-to-half",                1, CHANGES_MEANING},
