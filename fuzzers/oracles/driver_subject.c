@@ -66,6 +66,15 @@ static const char *find_misuse(const struct sf_spv_module *module)
     }
 
     struct sf_spv_reflection reflection = sf_spv_reflect(module, NULL);
+
+    /* AMD's instruction sets are named as their extensions. */
+    sf_spv_for_module (inst, module) {
+        const char *set = inst->opcode == SPV_OP_EXT_INST_IMPORT ? sf_spv_string(module, inst, 0) : "";
+
+        if (sf_starts_with(set, "SPV_AMD_") && !sf_has_string(&reflection.extensions, set))
+            return "an instruction set of AMD's is imported without its extension";
+    }
+
     const struct sf_spv_entry_point *geometry = sf_spv_find_entry_point(&reflection, SPV_EXECUTION_MODEL_GEOMETRY);
 
     if (geometry && !(sf_spv_has_mode(geometry, SPV_EXECUTION_MODE_OUTPUT_VERTICES) &&

@@ -45,11 +45,23 @@ TEST(a_geometry_shader_declares_its_counts)
     assert_true(is_refused("Geometry", INVOCATIONS, 32));
 }
 
+TEST(an_amd_instruction_set_needs_its_extension)
+{
+    struct sf_outcome outcome = {0};
+    struct sf_bytes bare = test_assemble("%amd = OpExtInstImport \"SPV_AMD_gcn_shader\"\n", "");
+    struct sf_bytes declared =
+        test_assemble("OpExtension \"SPV_AMD_gcn_shader\"\n%amd = OpExtInstImport \"SPV_AMD_gcn_shader\"\n", "");
+
+    assert_true(sf_driver_refuse_misuse(test_arena(), bare, &outcome));
+    assert_false(sf_driver_refuse_misuse(test_arena(), declared, &outcome));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(find_lsb_takes_32_bits_only),
         cmocka_unit_test(a_geometry_shader_declares_its_counts),
+        cmocka_unit_test(an_amd_instruction_set_needs_its_extension),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -12,6 +12,7 @@ static const char *const explained[] = {
     "spirv.decoration.form",
     "spirv.decoration.repeated",
     "spirv.decoration.target",
+    "spirv.extended.amd",
     "spirv.extended.printf",
     "spirv.flow.case",
     "spirv.function.parameter",
