@@ -67,11 +67,11 @@ static sf_string_vec command_for(struct sf_arena *arena, const struct sf_trial *
 
 /* The output counts as invalid only if the tool's own validator, which passed the input, agrees. */
 static void ask_own_validator(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
-                              struct sf_outcome *outcome)
+                              struct sf_bytes module, struct sf_outcome *outcome)
 {
     sf_string_vec words = sf_spirv_val_words(arena, "spirv-val", &trial->options);
     struct sf_outcome its_own = {0};
-    struct sf_tool_run run = sf_tool_run(subject, arena, &words, outcome->output, &its_own);
+    struct sf_tool_run run = sf_tool_run(subject, arena, &words, module, &its_own);
 
     outcome->error = its_own.error;
     if (!run.ended_cleanly || run.status == 0 || (!outcome->failure && sf_is_unknown_to_spirv_tools(run.message))) {
@@ -86,6 +86,28 @@ static void ask_own_validator(struct sf_subject *subject, struct sf_arena *arena
     outcome->log = its_own.log;
     outcome->commands =
         sf_printf(arena, "%s%s", outcome->commands, sf_fill_in_files(arena, its_own.commands, "out.spv", ""));
+}
+
+/* spirv-val sees a fault that depends on specialization constants only once they are frozen. */
+static void ask_own_validator_when_frozen(struct sf_subject *subject, struct sf_arena *arena,
+                                          const struct sf_trial *trial, struct sf_outcome *outcome)
+{
+    struct sf_trial freezing = {.options = trial->options};
+    struct sf_outcome frozen = {0};
+
+    sf_split_words(arena, "--freeze-spec-const --fold-spec-const-op-composite", &freezing.passes);
+
+    sf_string_vec words = command_for(arena, &freezing);
+    struct sf_tool_run run = sf_tool_run(subject, arena, &words, outcome->output, &frozen);
+
+    outcome->error = frozen.error;
+    if (!run.output.data) {
+        outcome->failure = SF_FAILURE_NONE;
+        return;
+    }
+    outcome->commands =
+        sf_printf(arena, "%s%s", outcome->commands, sf_fill_in_files(arena, frozen.commands, "out.spv", ""));
+    ask_own_validator(subject, arena, trial, run.output, outcome);
 }
 
 static void judge(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
@@ -107,9 +129,11 @@ static void judge(struct sf_subject *subject, struct sf_arena *arena, const stru
     enum sf_verdict verdict = sf_judge_output_validity(arena, "spirv-opt", trial, outcome);
 
     if (verdict != SF_VALID && state->has_validator)
-        ask_own_validator(subject, arena, trial, outcome);
+        ask_own_validator(subject, arena, trial, outcome->output, outcome);
     else if (verdict == SF_VALID && sf_spirv_opt_keeps_meaning(&trial->passes))
         sf_judge_output_meaning(arena, "spirv-opt", trial, outcome);
+    if (verdict == SF_VALID && outcome->failure == SF_FAILURE_INVALID_OUTPUT && state->has_validator)
+        ask_own_validator_when_frozen(subject, arena, trial, outcome);
 }
 
 /* --help lists the passes behind -O and -Os, a line each after a tab. */
