@@ -3,6 +3,7 @@
 C_FOLDERS := $(wildcard core reducers fuzzers cli tests bench examples)
 C_FILES := $(sort $(shell find $(C_FOLDERS) -name '*.[ch]' -o -name '*.cpp'))
 LINTED := $(foreach file,$(C_FILES),$(if $(findstring $(or $(ONLY),/),$(file)),$(file)))
+FORMATTED := $(filter-out core/spirv/generated/% core/gpu/opcode_table.c,$(LINTED))
 PYTHON_SOURCES := $(shell find scripts -name '*.py')
 SHELL_SCRIPTS := .ci/run $(shell find . -name build -prune -o -name .git -prune -o \( -name '*.sh' -o -name '*.bash' \) -print)
 
@@ -16,7 +17,7 @@ run-lint: lint-format $(patsubst %.c,build/obj/lint/%.ok,$(filter %.c,$(LINTED))
     $(patsubst %.cpp,build/obj/lint/%.ok,$(filter %.cpp,$(LINTED))) $(if $(ONLY),,lint-scripts)
 
 lint-format:
-	@clang-format --dry-run -Werror $(LINTED)
+	@clang-format --dry-run -Werror $(FORMATTED)
 
 lint-scripts:
 	flake8
@@ -40,4 +41,4 @@ build/obj/lint/%.ok: %.cpp .clang-tidy
 	@touch $@
 
 format: ## Reformat the C files
-	@clang-format -i $(LINTED)
+	@clang-format -i $(FORMATTED)
