@@ -1,4 +1,5 @@
 /* The faults that a snippet cannot express: exceeding a limit, taking something away, and spoiling the encoding. */
+#include "core/spirv/cfg.h"
 #include "fuzzers/generate/spirv/faults/faults.h"
 
 static uint32_t *repeated_uint(struct generation *gen, uint32_t count)
@@ -98,9 +99,15 @@ void sf_spvgen_drop_local_size(struct generation *gen)
 void sf_spvgen_drop_interface(struct generation *gen)
 {
     struct sf_spv_inst *entry_point = gen->module->sections[SF_SPV_ENTRY_POINTS].first;
+    struct sf_spv_block_insts entry =
+        sf_spv_cfg_of_function(gen->module->arena, sf_spv_def(gen->module, gen->main)).insts[0];
+    uint32_t output = gen->buffers[BUFFER_OUTPUT].variable;
 
+    /* Only a variable that is used must be listed, and a very small program may write no output. */
+    sf_spv_emit(sf_spv_before(gen->module, entry.merge ? entry.merge : entry.terminator), SPV_OP_ACCESS_CHAIN,
+                sf_spv_type_of(gen->module, output), &output, 1);
     sf_spv_for_ids (i, entry_point)
-        if (entry_point->operands[i] == gen->buffers[BUFFER_OUTPUT].variable)
+        if (entry_point->operands[i] == output)
             sf_spv_erase_operands(gen->module, entry_point, i, 1);
 }
 
