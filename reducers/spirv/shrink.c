@@ -97,7 +97,8 @@ struct sf_spv_inst *sf_shrink_start_of_code(struct sf_spv_inst *function)
 
 uint32_t sf_shrink_interface_start(const struct sf_spv_inst *entry_point)
 {
-    return sf_spv_next_id(entry_point, 2);
+    /* A damaged one may end before its name. */
+    return sf_spv_next_id(entry_point, SF_MIN(entry_point->count, 2));
 }
 
 uint32_t sf_shrink_variable(struct sf_shrink *shrink, uint32_t pointer_type, struct sf_spv_inst *user)
