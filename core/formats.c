@@ -24,12 +24,3 @@ const struct sf_rule *sf_rule_named(const char *id)
         rule = sf_format_rule(*format, id);
     return rule;
 }
-
-const struct sf_format *sf_format_of_rule(const struct sf_rule *rule)
-{
-    const struct sf_format *const *format = sf_formats;
-
-    while (*format && !sf_starts_with(rule->id, (*format)->name))
-        format++;
-    return *format;
-}

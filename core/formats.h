@@ -10,7 +10,6 @@ extern const struct sf_format *const sf_formats[];
 /* NULL for an unknown name or id. */
 const struct sf_format *sf_format_named(const char *name);
 const struct sf_rule *sf_rule_named(const char *id);
-const struct sf_format *sf_format_of_rule(const struct sf_rule *rule);
 
 /* Larger files are refused. The largest shaders in the wild are a few megabytes. */
 #define SF_INPUT_LIMIT ((size_t)64 << 20)

@@ -34,11 +34,6 @@ struct sf_ir_value *sf_ir_build_int(struct sf_ir_builder *builder, unsigned bit_
     return sf_ir_build_const(builder, 1, bit_size, &value);
 }
 
-struct sf_ir_value *sf_ir_build_float(struct sf_ir_builder *builder, unsigned bit_size, double value)
-{
-    return sf_ir_build_int(builder, bit_size, sf_float_bits(value, bit_size));
-}
-
 struct sf_ir_value *sf_ir_build_undef(struct sf_ir_builder *builder, unsigned components, unsigned bit_size)
 {
     return sf_ir_define(builder->shader, build_new(builder, SF_IR_UNDEF, 0, 0, 0), components, bit_size);

@@ -24,7 +24,6 @@ struct sf_ir_instr *sf_ir_build(struct sf_ir_builder *builder, struct sf_ir_inst
 struct sf_ir_value *sf_ir_build_const(struct sf_ir_builder *builder, unsigned components, unsigned bit_size,
                                       const uint64_t *bits);
 struct sf_ir_value *sf_ir_build_int(struct sf_ir_builder *builder, unsigned bit_size, uint64_t value);
-struct sf_ir_value *sf_ir_build_float(struct sf_ir_builder *builder, unsigned bit_size, double value);
 struct sf_ir_value *sf_ir_build_undef(struct sf_ir_builder *builder, unsigned components, unsigned bit_size);
 
 /* The result's shape follows from the table. A scalar source is repeated to match the widest. */

@@ -54,18 +54,3 @@ void sf_spv_replace_uses(struct sf_spv_module *module, const struct sf_map *repl
                 replace(&inst->operands[i], replacements);
     }
 }
-
-void sf_spv_replace_id(struct sf_spv_module *module, uint32_t old_id, uint32_t new_id)
-{
-    struct sf_map one = {0};
-
-    sf_map_set(module->arena, &one, old_id, new_id);
-    sf_spv_replace_uses(module, &one);
-}
-
-void sf_spv_drop_orphans(struct sf_spv_module *module)
-{
-    sf_spv_for_module (inst, module)
-        if (sf_spv_describes_target(inst) && !sf_spv_def(module, inst->operands[0]))
-            sf_spv_remove(module, inst);
-}

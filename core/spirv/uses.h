@@ -28,9 +28,5 @@ bool sf_spv_describes_target(const struct sf_spv_inst *inst);
 
 /* Replaces each use of a key by its value, in one walk over the module. Names and decorations keep their target. */
 void sf_spv_replace_uses(struct sf_spv_module *module, const struct sf_map *replacements);
-void sf_spv_replace_id(struct sf_spv_module *module, uint32_t old_id, uint32_t new_id);
-
-/* Removes the names and decorations of ids that are not defined. */
-void sf_spv_drop_orphans(struct sf_spv_module *module);
 
 #endif
