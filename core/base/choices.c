@@ -52,8 +52,7 @@ size_t sf_choose_weighted(struct sf_choices *choices, const unsigned *first_weig
 
     for (size_t i = 0; i < count; i++)
         total += weight_at(first_weight, i, stride);
-    for (uint32_t left = sf_choose(choices, total);
-         index + 1 < count && left >= weight_at(first_weight, index, stride);)
+    for (uint32_t left = sf_choose(choices, total); index < count && left >= weight_at(first_weight, index, stride);)
         left -= weight_at(first_weight, index++, stride);
     return index;
 }

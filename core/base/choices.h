@@ -67,8 +67,11 @@ static inline bool sf_chance(struct sf_choices *choices, unsigned percent)
 
 #define SF_PICK(choices, array) ((array)[sf_choose(choices, SF_COUNT(array))])
 
-/* The index of a row, in proportion to weights that lie `stride` bytes apart. */
+/* The index of a row, in proportion to weights that lie `stride` bytes apart; `count` when all are 0. */
 size_t sf_choose_weighted(struct sf_choices *choices, const unsigned *first_weight, size_t count, size_t stride);
+
+/* An index into an array of `unsigned` weights. */
+#define SF_CHOOSE_WEIGHTED(choices, weights) sf_choose_weighted(choices, weights, SF_COUNT(weights), sizeof(unsigned))
 
 /* A row of an array of structs that have an `unsigned weight`. */
 #define SF_PICK_WEIGHTED(choices, rows) \

@@ -295,13 +295,11 @@ static const struct recipe {
     /* clang-format on */
 };
 
-/* The weights add up to 100. A recipe whose feature is off gives way to the first. */
+/* A recipe whose feature is off gives way to the first. */
 static const struct recipe *choose_recipe(struct sf_ir_writer *writer)
 {
-    const struct recipe *recipe = recipes;
+    const struct recipe *recipe = &SF_PICK_WEIGHTED(writer->choices, recipes);
 
-    for (unsigned roll = sf_choose(writer->choices, 100); roll >= recipe->weight; recipe++)
-        roll -= recipe->weight;
     return recipe->feature & ~writer->features || (recipe->action == CALL && !writer->callable) ? recipes : recipe;
 }
 

@@ -48,17 +48,6 @@ uint32_t sf_spvgen_declare_text(struct generation *gen, uint32_t opcode, const u
     return sf_spvgen_declare(gen, opcode, words.data, words.count);
 }
 
-uint32_t sf_spvgen_choose_weighted(struct generation *gen, const uint32_t *weights, uint32_t count)
-{
-    uint32_t total = 0, index = 0;
-
-    for (uint32_t i = 0; i < count; i++)
-        total += weights[i];
-    for (uint32_t left = choose(gen, total); index < count && left >= weights[index]; index++)
-        left -= weights[index];
-    return index;
-}
-
 uint32_t sf_spvgen_skew(struct generation *gen, enum feature feature, uint32_t weight)
 {
     static const uint32_t factors[] = {1, 2, 2, 2, 3, 6};

@@ -280,9 +280,6 @@ uint32_t sf_spvgen_declare(struct generation *gen, uint32_t opcode, const uint32
 uint32_t sf_spvgen_declare_text(struct generation *gen, uint32_t opcode, const uint32_t *operands, uint32_t count,
                                 const char *text);
 
-/* An index with a chance in proportion to its weight; `count` when all are 0. */
-uint32_t sf_spvgen_choose_weighted(struct generation *gen, const uint32_t *weights, uint32_t count);
-
 /* A weight as one program sees it, so that programs differ in what they dwell on. */
 uint32_t sf_spvgen_skew(struct generation *gen, enum feature feature, uint32_t weight);
 

@@ -160,7 +160,8 @@ void sf_spvgen_weigh_statements(struct generation *gen)
 
 void sf_spvgen_statement(struct generation *gen)
 {
-    uint32_t weights[SF_COUNT(statements)], index;
+    unsigned weights[SF_COUNT(statements)];
+    size_t index;
 
     if (gen->pending_fault && gen->module->next_id + gen->uncounted >= gen->fault_from)
         sf_spvgen_plant_fault(gen);
@@ -172,7 +173,7 @@ void sf_spvgen_statement(struct generation *gen)
     /* The first row always applies. */
     do {
         gen->expression = (struct expression){.tolerance = RISK_SURE, .depth = gen->expression_depth};
-        index = sf_spvgen_choose_weighted(gen, weights, SF_COUNT(weights));
+        index = SF_CHOOSE_WEIGHTED(gen->choices, weights);
         weights[index] = 0;
     } while (!statements[index].emit(gen));
     gen->expression = (struct expression){.tolerance = RISK_SURE, .depth = gen->expression_depth};

@@ -102,7 +102,7 @@ uint32_t sf_spvgen_leaf(struct generation *gen, struct type *type)
 static uint32_t produce(struct generation *gen, struct type *type)
 {
     enum group wanted = gen->expression.group && chance(gen, 45) ? gen->expression.group : GROUP_NONE;
-    uint32_t weights[SF_COUNT(producers)];
+    unsigned weights[SF_COUNT(producers)];
 
     for (size_t i = 0; i < SF_COUNT(producers); i++) {
         const struct producer *row = &producers[i];
@@ -112,7 +112,7 @@ static uint32_t produce(struct generation *gen, struct type *type)
         weights[i] = applies ? gen->producer_weights[i] : 0;
     }
     for (;;) {
-        uint32_t index = sf_spvgen_choose_weighted(gen, weights, SF_COUNT(weights));
+        size_t index = SF_CHOOSE_WEIGHTED(gen->choices, weights);
 
         if (index == SF_COUNT(weights))
             return sf_spvgen_leaf(gen, type);
