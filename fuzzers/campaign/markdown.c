@@ -20,7 +20,7 @@ static void add_block(struct sf_text *text, const char *language, struct sf_byte
 static void add_inputs(struct sf_text *text, const struct sf_dispatch *inputs)
 {
     sf_text_printf(
-        text, "\n## Inputs\n\nDispatch %u x %u x %u workgroups on these buffers (all of them in `inputs.json`):\n\n",
+        text, "\n## Inputs\n\nDispatch %u x %u x %u workgroups on these inputs (all of them in `inputs.json`):\n\n",
         inputs->groups[0], inputs->groups[1], inputs->groups[2]);
     sf_vec_for (buffer, &inputs->buffers) {
         if (buffer->kind == SF_BUFFER_PUSH_CONSTANT)
@@ -31,6 +31,9 @@ static void add_inputs(struct sf_text *text, const struct sf_dispatch *inputs)
             sf_text_printf(text, "%s%08x", i ? " " : "", sf_buffer_word(buffer, i));
         sf_text_add(text, buffer->size / 4 > MOST_WORDS_SHOWN ? " ...`\n" : "`\n");
     }
+    sf_vec_for (constant, &inputs->specializations)
+        sf_text_printf(text, "- the specialization constant with SpecId %u: `0x%jx`\n", constant->id,
+                       (uintmax_t)constant->bits);
 }
 
 static void add_results(struct sf_text *text, const struct sf_outcome *outcome)

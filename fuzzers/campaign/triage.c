@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "fuzzers/campaign/signature.h"
 #include "fuzzers/oracles/reference.h"
+#include "fuzzers/oracles/specialize.h"
 #include "fuzzers/system/clock.h"
 #include "reducers/reduce.h"
 
@@ -109,8 +110,8 @@ static struct sf_outcome judge_patiently(struct sf_triage *triage, struct sf_are
     return outcome;
 }
 
-static const struct sf_dispatch *without_unused_buffers(struct sf_arena *arena, struct sf_program program,
-                                                        const struct sf_dispatch *inputs)
+static const struct sf_dispatch *without_unused_inputs(struct sf_arena *arena, struct sf_program program,
+                                                       const struct sf_dispatch *inputs)
 {
     const struct sf_reference *reference = sf_reference_prepare(arena, program.bytes, inputs);
 
@@ -124,6 +125,7 @@ static const struct sf_dispatch *without_unused_buffers(struct sf_arena *arena, 
     sf_vec_for (buffer, &inputs->buffers)
         if (sf_dispatch_find(&declared, buffer->kind, buffer->set, buffer->binding, buffer->element))
             sf_vec_push(arena, &used->buffers, *buffer);
+    sf_drop_unused_specializations(arena, program.bytes, used);
     return used;
 }
 
@@ -140,16 +142,22 @@ static void reduce(struct sf_triage *triage, struct sf_arena *scratch, struct sf
                                         .test = still_fails,
                                         .should_stop = is_out_of_time,
                                         .quick = true};
+    bool hangs = finding->outcome.failure == SF_FAILURE_HANG;
 
     /* Every step that keeps a hang costs the whole time limit. */
-    if (finding->outcome.failure == SF_FAILURE_HANG)
+    if (hangs)
         triage->subject->timeout /= 4;
 
     struct sf_reduce_result result = sf_reduce(scratch, finding->trial.program, &request);
     struct sf_trial reduced = finding->trial;
 
+    triage->subject->timeout = sf_search_timeout(campaign);
+    if (hangs && sf_bytes_equal(result.program.bytes, finding->trial.program.bytes)) {
+        finding->fully_reduced = result.status == SF_REDUCE_FINISHED;
+        return;
+    }
     reduced.program = result.program;
-    reduced.inputs = reduced.inputs ? without_unused_buffers(scratch, reduced.program, reduced.inputs) : NULL;
+    reduced.inputs = reduced.inputs ? without_unused_inputs(scratch, reduced.program, reduced.inputs) : NULL;
 
     struct sf_outcome outcome = judge_patiently(triage, scratch, &reduced);
 

@@ -3,6 +3,7 @@
 #include "core/spirv/decode.h"
 #include "fuzzers/oracles/crash.h"
 #include "fuzzers/oracles/reference.h"
+#include "fuzzers/oracles/specialize.h"
 
 enum { FUEL = 200000 };
 
@@ -30,13 +31,54 @@ static const struct sf_dispatch *keep(struct sf_arena *arena, struct sf_dispatch
     return sf_copy(arena, &dispatch, sizeof dispatch);
 }
 
-void sf_judge_output_meaning(struct sf_arena *arena, const char *tool, const struct sf_trial *trial,
-                             struct sf_outcome *outcome)
+/* Runs both modules on one set of inputs. */
+static void compare_runs(struct sf_arena *arena, const char *tool, const struct sf_reference *before,
+                         const struct sf_reference *after, struct sf_dispatch inputs, struct sf_outcome *outcome)
 {
     /* The input must be free of undefined behaviour. The output may speculate an operation whose result it drops. */
     const struct sf_ir_run_options strict = {.fuel = FUEL};
     const struct sf_ir_run_options lenient = {.fuel = (uint64_t)FUEL * 4, .contain_undefined_arithmetic = true};
+    struct sf_dispatch expected = sf_dispatch_copy(arena, &inputs), actual = sf_dispatch_copy(arena, &inputs);
 
+    if (sf_reference_run(arena, before, &expected, &strict).outcome != SF_IR_FINISHED ||
+        sf_reference_run(arena, after, &actual, &lenient).outcome != SF_IR_FINISHED)
+        return;
+
+    struct sf_comparison comparison = sf_dispatch_compare(&expected, &actual);
+
+    outcome->compared |= comparison.compared > 0;
+    if (!comparison.differing)
+        return;
+    outcome->failure = SF_FAILURE_WRONG_CODE;
+    outcome->summary =
+        sf_printf(arena, "%s changes the result%s: word %u of set %u binding %u is 0x%08x, not 0x%08x", tool,
+                  inputs.specializations.count ? " once specialized" : "", comparison.index, comparison.buffer->set,
+                  comparison.buffer->binding, comparison.actual, comparison.expected);
+    outcome->inputs = keep(arena, inputs);
+    outcome->expected = keep(arena, expected);
+    outcome->actual = keep(arena, actual);
+}
+
+/* Shows an optimizer that took a specialization constant for its default value. */
+static void compare_specialized(struct sf_arena *arena, const char *tool, const struct sf_trial *trial,
+                                struct sf_outcome *outcome)
+{
+    struct sf_dispatch settings =
+        sf_draw_specializations(arena, trial->program.bytes, outcome->output, trial->input_seed);
+
+    if (settings.specializations.count == 0)
+        return;
+
+    const struct sf_reference *before = sf_reference_prepare(arena, trial->program.bytes, &settings);
+    const struct sf_reference *after = sf_reference_prepare(arena, outcome->output, &settings);
+
+    if (!before->refusal)
+        compare_runs(arena, tool, before, after, sf_reference_inputs(arena, before, trial->input_seed), outcome);
+}
+
+void sf_judge_output_meaning(struct sf_arena *arena, const char *tool, const struct sf_trial *trial,
+                             struct sf_outcome *outcome)
+{
     if (sf_bytes_equal(trial->program.bytes, outcome->output)) {
         outcome->compared = true;
         return;
@@ -53,28 +95,14 @@ void sf_judge_output_meaning(struct sf_arena *arena, const char *tool, const str
         outcome->summary =
             sf_printf(arena, "%s writes a module that is invalid once specialized: %s", tool, after->refusal);
     }
-    for (uint64_t set = 0; !after->refusal && set < (trial->inputs ? 1 : SF_INPUT_KINDS); set++) {
-        struct sf_dispatch inputs =
-            trial->inputs ? *trial->inputs : sf_reference_inputs(arena, before, trial->input_seed + set);
-        struct sf_dispatch expected = sf_dispatch_copy(arena, &inputs), actual = sf_dispatch_copy(arena, &inputs);
-
-        if (sf_reference_run(arena, before, &expected, &strict).outcome != SF_IR_FINISHED ||
-            sf_reference_run(arena, after, &actual, &lenient).outcome != SF_IR_FINISHED)
-            continue;
-
-        struct sf_comparison comparison = sf_dispatch_compare(&expected, &actual);
-
-        outcome->compared |= comparison.compared > 0;
-        if (comparison.differing) {
-            outcome->failure = SF_FAILURE_WRONG_CODE;
-            outcome->summary =
-                sf_printf(arena, "%s changes the result: word %u of set %u binding %u is 0x%08x, not 0x%08x", tool,
-                          comparison.index, comparison.buffer->set, comparison.buffer->binding, comparison.actual,
-                          comparison.expected);
-            outcome->inputs = keep(arena, inputs);
-            outcome->expected = keep(arena, expected);
-            outcome->actual = keep(arena, actual);
-            return;
-        }
+    if (after->refusal)
+        return;
+    if (trial->inputs) {
+        compare_runs(arena, tool, before, after, *trial->inputs, outcome);
+        return;
     }
+    for (uint64_t set = 0; set < SF_INPUT_KINDS && !outcome->failure; set++)
+        compare_runs(arena, tool, before, after, sf_reference_inputs(arena, before, trial->input_seed + set), outcome);
+    if (!outcome->failure)
+        compare_specialized(arena, tool, trial, outcome);
 }

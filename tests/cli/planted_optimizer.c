@@ -25,6 +25,14 @@ static void off_by_one(struct sf_spv_module *module, struct sf_spv_inst *inst)
         inst->operands[1] = sf_spv_constant(module, sf_spv_type_of(module, inst->operands[1]), bits + 1);
 }
 
+static void assume_default(struct sf_spv_module *module, struct sf_spv_inst *inst)
+{
+    const struct sf_spv_inst *addend = inst->opcode == SPV_OP_I_ADD ? sf_spv_def(module, inst->operands[1]) : NULL;
+
+    if (addend && addend->opcode == SPV_OP_SPEC_CONSTANT)
+        inst->operands[1] = sf_spv_intern(module, SPV_OP_CONSTANT, addend->type, addend->operands, addend->count);
+}
+
 static void crash(struct sf_spv_module *module, struct sf_spv_inst *inst)
 {
     (void)module;
@@ -50,11 +58,8 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*plant)(struct sf_spv_module *module, struct sf_spv_inst *inst);
-    } faults[] = {{"swap-comparison", swap_comparison},
-                  {"drop-store", drop_store},
-                  {"off-by-one", off_by_one},
-                  {"crash", crash},
-                  {"hang", hang},
+    } faults[] = {{"swap-comparison", swap_comparison}, {"drop-store", drop_store}, {"off-by-one", off_by_one},
+                  {"assume-default", assume_default},   {"crash", crash},           {"hang", hang},
                   {"break-output", break_output}};
     static uint32_t words[1 << 20];
     struct sf_heap heap = {0};

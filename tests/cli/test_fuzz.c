@@ -49,6 +49,14 @@ TEST(an_off_by_one_constant_is_wrong_code)
                     "On the device: confirmed");
 }
 
+TEST(a_specialization_constant_taken_for_its_default_is_wrong_code)
+{
+    expect_caught("spec", PLANTED("assume-default"), SF_FAILURE_WRONG_CODE, "OpSpecConstant");
+    assert_string_equal(shell_expect(0, "cat spec/*/report.md | grep -c 'constant with SpecId'"), "1\n");
+    assert_contains(shell_expect(1, "shadefray repro spec/wrong* --device llvmpipe " PLANTED("assume-default")),
+                    "On the device: confirmed");
+}
+
 TEST(a_hang_is_caught)
 {
     expect_caught("hang", PLANTED("hang") " --timeout 0.5", SF_FAILURE_HANG, "OpISub");
@@ -172,6 +180,7 @@ int main(void)
         cmocka_unit_test(a_swapped_comparison_is_wrong_code),
         cmocka_unit_test(a_dropped_store_is_wrong_code),
         cmocka_unit_test(an_off_by_one_constant_is_wrong_code),
+        cmocka_unit_test(a_specialization_constant_taken_for_its_default_is_wrong_code),
         cmocka_unit_test(a_hang_is_caught),
         cmocka_unit_test(broken_output_is_caught),
         cmocka_unit_test(a_crash_is_named_by_its_stack),
