@@ -4,7 +4,8 @@
  *     === VERDICT PRELUDE [options]          lines for the holes; VERDICT is a rule id, "valid" or "unsupported"
  *
  * A case's lines go to the hole "body" until a line "@hole" names another; "@hole text" fills one line. A prelude is
- * known in its own file. A case must break its rule and no other, so that cascades show. */
+ * known in its own file. A case must break its rule and no other, so that cascades show. A line
+ * "; VUID-..." gives the VUID that its first error must carry. */
 #include "tests/support/test.h"
 
 #include <glob.h>
@@ -115,6 +116,12 @@ static const char *judge(const struct section *test, const struct sf_report *rep
         if (!diagnostic->message[0] || !diagnostic->where[0] || !diagnostic->position != !diagnostic->excerpt)
             return "lacks a message, place or excerpt";
     }
+
+    const char *vuid = sf_report_first_error(report)->vuid;
+
+    sf_vec_for (line, &test->lines)
+        if (sf_starts_with(*line, "; VUID-") && (!vuid || strcmp(vuid, *line + 2) != 0))
+            return "has another VUID";
     return NULL;
 }
 

@@ -362,7 +362,7 @@ static void check_conditions(struct checker *checker, const struct built_in_walk
     } else if (value == B(TESS_LEVEL_OUTER) || value == B(TESS_LEVEL_INNER)) {
         if (!has_decoration(variable, SPV_DECORATION_PATCH) &&
             !find_decoration(walk->decorations, SPV_DECORATION_PATCH))
-            report_vuid(checker, RULE_BUILT_IN_CONDITION, variable, "VUID-StandaloneSpirv-TessLevelInner-10880",
+            report_vuid(checker, RULE_BUILT_IN_CONDITION, variable, STANDALONE("TessLevelInner-10880"),
                         "%s must also be decorated Patch", name_of_built_in(value));
     } else if (value == B(PRIMITIVE_ID) && (models & FRAGMENT)) {
         if (!has_capability(checker, SPV_CAPABILITY_GEOMETRY) &&

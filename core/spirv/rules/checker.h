@@ -215,6 +215,7 @@ bool sf_spv_report(struct checker *checker, enum rule rule, const struct inst *i
 
 #define report(checker, rule, inst, ...) sf_spv_report(checker, rule, inst, NULL, __VA_ARGS__)
 #define report_vuid sf_spv_report
+#define STANDALONE(name) "VUID-StandaloneSpirv-" name
 
 /* Says, once for each `feature` (a string that outlives the check), that its rules are not implemented. */
 void sf_spv_unsupported(struct checker *checker, const struct inst *inst, const char *feature) __attribute__((cold));

@@ -96,6 +96,9 @@ static bool check_blocked_layout(struct checker *checker, const struct inst *ins
     enum { BLOCK_ROWS = 4, BLOCK_ROW_BITS = 128 };
     uint64_t stride = 1, height = 0, width = 0;
 
+    if (!has_capability(checker, SPV_CAPABILITY_COOPERATIVE_MATRIX_LAYOUTS_ARM))
+        return report(checker, RULE_REQUIRE_CAPABILITY, inst,
+                      "a blocked layout needs the capability CooperativeMatrixLayoutsARM");
     int_operand(checker, inst, stride_index, &stride);
     int_operand(checker, matrix, MATRIX_ROWS, &height);
     int_operand(checker, matrix, MATRIX_COLUMNS, &width);

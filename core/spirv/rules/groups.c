@@ -128,8 +128,7 @@ static void check_beyond_row(struct checker *checker, const struct inst *inst)
         break;
     case NON_UNIFORM(BALLOT_BIT_COUNT):
         if (checker->vulkan && inst->operands[OPERATION_OPERAND] >= SPV_GROUP_OPERATION_CLUSTERED_REDUCE)
-            report_vuid(checker, RULE_GROUP_OPERATION, inst,
-                        "VUID-StandaloneSpirv-OpGroupNonUniformBallotBitCount-04685",
+            report_vuid(checker, RULE_GROUP_OPERATION, inst, STANDALONE("OpGroupNonUniformBallotBitCount-04685"),
                         "counts bits by a reduction or a scan of the whole group only");
         break;
     case NON_UNIFORM(ROTATE_KHR):

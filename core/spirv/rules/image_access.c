@@ -84,7 +84,7 @@ static bool check_texel(struct checker *checker, const struct inst *inst, uint32
         terms = image->depth ? FLOAT | SCALAR : terms | VECTOR | LANES_4;
     } else if ((access & ACCESS_READ) && checker->vulkan) {
         terms |= VECTOR | LANES_4;
-        vuid = "VUID-StandaloneSpirv-Result-04780";
+        vuid = STANDALONE("Result-04780");
     }
     if (!sf_spv_type_is(checker, texel, terms))
         return report_vuid(checker, RULE_IMAGE_TEXEL_TYPE, inst, vuid, "the texel is %s, but must be %s",
@@ -111,13 +111,17 @@ static bool check_sampler_access(struct checker *checker, const struct inst *ins
     }
     if (access & ACCESS_DREF) {
         if (checker->vulkan && image->dim == SPV_DIM_3D)
-            return report_vuid(checker, RULE_IMAGE_DIM, inst, "VUID-StandaloneSpirv-OpImage-04777",
+            return report_vuid(checker, RULE_IMAGE_DIM, inst, STANDALONE("OpImage-04777"),
                                "depth comparison does not apply to a 3D image");
         if (!sf_spv_expect_operand(checker, RULE_IMAGE_OPERAND_TYPE, inst, THIRD_OPERAND, FLOAT32))
             return false;
-    } else if ((access & ACCESS_GATHER) && !sf_spv_expect_operand(checker, RULE_IMAGE_OPERAND_TYPE, inst, THIRD_OPERAND,
-                                                                  checker->vulkan ? INT32 | CONSTANT : INT32)) {
-        return false;
+    } else if (access & ACCESS_GATHER) {
+        if (!sf_spv_expect_operand(checker, RULE_IMAGE_OPERAND_TYPE, inst, THIRD_OPERAND, INT32))
+            return false;
+        if (checker->vulkan && !is_constant(operand(checker, inst, THIRD_OPERAND)))
+            return report_vuid(checker, RULE_IMAGE_OPERAND_TYPE, inst, STANDALONE("OpImageGather-04664"),
+                               "Component comes from %s, but must be a constant",
+                               name_of(operand(checker, inst, THIRD_OPERAND)));
     }
     return !(access & ACCESS_IMPLICIT_LOD) || sf_spv_require_derivatives(checker, RULE_IMAGE_STAGE, inst);
 }
@@ -145,7 +149,7 @@ static bool is_zero_coordinate(const struct checker *checker, const struct inst 
 static bool check_subpass_read(struct checker *checker, const struct inst *inst)
 {
     if (checker->vulkan && !is_zero_coordinate(checker, operand(checker, inst, COORDINATE_OPERAND)))
-        return report_vuid(checker, RULE_IMAGE_COORDINATE, inst, "VUID-StandaloneSpirv-SubpassData-04660",
+        return report_vuid(checker, RULE_IMAGE_COORDINATE, inst, STANDALONE("SubpassData-04660"),
                            "subpass data is read at the constant coordinate (0, 0) only");
     return sf_spv_require_models(checker, RULE_IMAGE_STAGE, inst, MODEL_FRAGMENT, NULL, "reading subpass data");
 }

@@ -133,7 +133,7 @@ static bool check_environment(struct checker *checker, const struct inst *inst, 
     if (checker->opencl && ((mask & BIT(CONST_OFFSET)) || ((access & ACCESS_WRITE) && has_mask)))
         return report(checker, RULE_IMAGE_OPENCL, inst, "OpenCL does not take these image operands");
     if (checker->vulkan && (mask & ANY_OFFSET) && (access & ACCESS_STORAGE))
-        return report_vuid(checker, RULE_IMAGE_OPERANDS_ACCESS, inst, "VUID-StandaloneSpirv-Offset-04865",
+        return report_vuid(checker, RULE_IMAGE_OPERANDS_ACCESS, inst, STANDALONE("Offset-04865"),
                            "only sampled images are accessed at an offset");
     if (checker->vulkan && (mask & BIT(OFFSET)) && !(access & ACCESS_GATHER) &&
         !has_option(checker, SF_ALLOW_OFFSET_TEXTURE_OPERAND | SF_BEFORE_HLSL_LEGALIZATION))

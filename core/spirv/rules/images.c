@@ -33,13 +33,13 @@ static bool check_vulkan_type(struct checker *checker, const struct inst *inst, 
                       "the sampled type is %s, but must be a 32-bit float, or a 32- or 64-bit integer",
                       sf_spv_describe(checker, sampled));
     if (image->use == IMAGE_USE_UNKNOWN)
-        return report_vuid(checker, RULE_IMAGE_VULKAN_TYPE, inst, "VUID-StandaloneSpirv-OpTypeImage-04657",
+        return report_vuid(checker, RULE_IMAGE_VULKAN_TYPE, inst, STANDALONE("OpTypeImage-04657"),
                            "must say whether it is sampled (1) or storage (2)");
     if (image->dim == SPV_DIM_SUBPASS_DATA && image->arrayed)
-        return report_vuid(checker, RULE_IMAGE_VULKAN_TYPE, inst, "VUID-StandaloneSpirv-OpTypeImage-06214",
+        return report_vuid(checker, RULE_IMAGE_VULKAN_TYPE, inst, STANDALONE("OpTypeImage-06214"),
                            "subpass data cannot be arrayed");
     if (image->dim == SPV_DIM_RECT)
-        return report_vuid(checker, RULE_IMAGE_VULKAN_TYPE, inst, "VUID-StandaloneSpirv-OpTypeImage-09638",
+        return report_vuid(checker, RULE_IMAGE_VULKAN_TYPE, inst, STANDALONE("OpTypeImage-09638"),
                            "Vulkan has no Rect images");
     if (kind != TEXEL_UNKNOWN && ((kind == TEXEL_FLOAT) != is_float(sampled) || wide_format != (sampled->width == 64)))
         return report(checker, RULE_IMAGE_VULKAN_FORMAT, inst, "the format %s does not convert to %s",
@@ -59,7 +59,11 @@ static bool check_image_type(struct checker *checker, const struct inst *inst)
     if (image.depth > 2 || image.arrayed > 1 || image.multisampled > 1 || image.use > IMAGE_USE_STORAGE)
         return report(checker, RULE_IMAGE_TYPE, inst, "Depth and Sampled must be 0 to 2, and Arrayed and MS 0 or 1");
     if (attachment && (image.use != IMAGE_USE_STORAGE || image.format != SPV_IMAGE_FORMAT_UNKNOWN))
-        return report(checker, RULE_IMAGE_TYPE, inst, "an attachment must have Sampled 2 and the Unknown format");
+        return report_vuid(checker, RULE_IMAGE_TYPE, inst,
+                           image.dim == SPV_DIM_SUBPASS_DATA && image.use != IMAGE_USE_STORAGE
+                               ? STANDALONE("OpTypeImage-06214")
+                               : NULL,
+                           "an attachment must have Sampled 2 and the Unknown format");
     if (dim_in(&image, DIM_TILE) && (is_void || image.depth || image.arrayed))
         return report(checker, RULE_IMAGE_TYPE, inst, "a tile image has a sampled type, and no depth or layers");
     if (is_int(sampled) && sampled->width == 64 && !has_capability(checker, SPV_CAPABILITY_INT64_IMAGE_EXT))
@@ -179,8 +183,8 @@ static bool check_texel_pointer(struct checker *checker, const struct inst *inst
                       "the image has one sample, so Sample must be constant 0");
     return !checker->vulkan || has_atomic_format(checker, &image) ||
            report_vuid(checker, RULE_IMAGE_VULKAN_FORMAT, inst,
-                       first ? "VUID-StandaloneSpirv-OpUntypedImageTexelPointerEXT-11416"
-                             : "VUID-StandaloneSpirv-OpImageTexelPointer-04658",
+                       first ? STANDALONE("OpUntypedImageTexelPointerEXT-11416")
+                             : STANDALONE("OpImageTexelPointer-04658"),
                        "the format %s has no atomics", sf_spv_enumerant_name(SPV_KIND_IMAGE_FORMAT, image.format));
 }
 
@@ -225,7 +229,7 @@ static void check_query(struct checker *checker, const struct inst *inst)
     }
     if (sf_spv_require_dim(checker, inst, &image, DIMS_WITH_LEVELS, name_of(inst)) && checker->vulkan &&
         image.use != IMAGE_USE_SAMPLED)
-        report_vuid(checker, RULE_IMAGE_USE, inst, "VUID-StandaloneSpirv-OpImageQuerySizeLod-04659",
+        report_vuid(checker, RULE_IMAGE_USE, inst, STANDALONE("OpImageQuerySizeLod-04659"),
                     "asks about levels, which only an image with Sampled 1 has");
 }
 

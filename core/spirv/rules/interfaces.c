@@ -99,7 +99,7 @@ static void check_single_storage(struct checker *checker, const struct entry_poi
                    {STORAGE(INCOMING_RAY_PAYLOAD_KHR), STANDALONE("IncomingRayPayloadKHR-04700")},
                    {STORAGE(HIT_ATTRIBUTE_KHR), STANDALONE("HitAttributeKHR-04702")},
                    {STORAGE(INCOMING_CALLABLE_DATA_KHR), STANDALONE("IncomingCallableDataKHR-04706")},
-                   {STORAGE(PUSH_CONSTANT), STANDALONE("OpEntryPoint-06673")}};
+                   {STORAGE(PUSH_CONSTANT), STANDALONE("OpVariable-06673")}};
 
     for (size_t i = 0; i < SF_COUNT(singles) && (checker->vulkan || !singles[i].vuid); i++) {
         uint32_t count = 0;

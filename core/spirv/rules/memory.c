@@ -197,8 +197,7 @@ static bool check_store(struct checker *checker, const struct inst *inst)
                             same_layout(checker, pointee, type))))
         return report(checker, RULE_MEMORY_TYPE, inst, "the object is %s, but the pointer is to %s",
                       sf_spv_describe(checker, type), sf_spv_describe(checker, pointee));
-    if (checker->vulkan && type->contents & HOLDS_DESCRIPTOR && !has_option(checker, SF_BEFORE_HLSL_LEGALIZATION) &&
-        !has_capability(checker, SPV_CAPABILITY_BINDLESS_TEXTURE_NV))
+    if (checker->vulkan && type->contents & HOLDS_DESCRIPTOR && !has_option(checker, SF_BEFORE_HLSL_LEGALIZATION))
         return report_vuid(checker, RULE_MEMORY_ACCESS, inst, STANDALONE("OpTypeImage-06924"),
                            "images, samplers and acceleration structures cannot be stored");
     sf_spv_check_memory_operands(checker, inst, 2, pointer->type, WRITES);

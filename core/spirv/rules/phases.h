@@ -76,7 +76,6 @@ bool sf_spv_check_fast_math(struct checker *checker, enum rule rule, const struc
 
 #define STORAGE(name) SPV_STORAGE_CLASS_##name
 #define DECORATION(name) SPV_DECORATION_##name
-#define STANDALONE(name) "VUID-StandaloneSpirv-" name
 
 /* Walks over types recurse, and give up beyond this depth. */
 enum { DEEPEST_WALK = 300 };

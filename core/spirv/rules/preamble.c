@@ -27,6 +27,7 @@ static bool vulkan_allows(const struct checker *checker, uint32_t capability)
     case SPV_CAPABILITY_SUBGROUP_DISPATCH:
     case SPV_CAPABILITY_NAMED_BARRIER:
     case SPV_CAPABILITY_PIPE_STORAGE:
+    case SPV_CAPABILITY_UNIFORM_DECORATION:
         return false;
     default:
         return capability < SPV_CAPABILITY_GROUP_NON_UNIFORM || version >= SF_VERSION(1, 1);

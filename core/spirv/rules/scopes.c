@@ -1,8 +1,6 @@
 /* Scope and memory semantics operands, and the barriers, which consist of little else. */
 #include "core/spirv/rules/values.h"
 
-#define VUID(tail) "VUID-StandaloneSpirv-" tail
-
 enum {
     ACQUIRES = SPV_MEMORY_SEMANTICS_ACQUIRE | SPV_MEMORY_SEMANTICS_ACQUIRE_RELEASE,
     RELEASES = SPV_MEMORY_SEMANTICS_RELEASE | SPV_MEMORY_SEMANTICS_ACQUIRE_RELEASE,
@@ -60,14 +58,14 @@ bool sf_spv_check_execution_scope(struct checker *checker, const struct inst *in
     if (!int_operand(checker, inst, index, &scope) || scope == SPV_SCOPE_SUBGROUP)
         return true;
     if (checker->vulkan && is_non_uniform(inst) && checker->options->env->api_version >= SF_VERSION(1, 1))
-        return report_vuid(checker, RULE_SCOPE_EXECUTION, inst, VUID("None-04642"),
+        return report_vuid(checker, RULE_SCOPE_EXECUTION, inst, STANDALONE("None-04642"),
                            "runs at %s scope, but Vulkan's group operations run at Subgroup", scope_name(scope));
     if (scope != SPV_SCOPE_WORKGROUP && (checker->vulkan || is_non_uniform(inst)))
         return report(checker, RULE_SCOPE_EXECUTION, inst, "runs at %s scope, but must run at Workgroup or Subgroup",
                       scope_name(scope));
     return !checker->vulkan ||
            sf_spv_require_models(checker, RULE_SCOPE_STAGE, inst, WORKGROUP_MODELS,
-                                 inst->opcode == SPV_OP_CONTROL_BARRIER ? VUID("OpControlBarrier-04682") : NULL,
+                                 inst->opcode == SPV_OP_CONTROL_BARRIER ? STANDALONE("OpControlBarrier-04682") : NULL,
                                  "Workgroup execution scope");
 }
 
@@ -83,17 +81,17 @@ static bool check_vulkan_memory_scope(struct checker *checker, const struct inst
                has_capability(checker, SPV_CAPABILITY_SUBGROUP_BALLOT_KHR) ||
                has_capability(checker, SPV_CAPABILITY_SUBGROUP_VOTE_KHR) ||
                has_capability(checker, SPV_CAPABILITY_GROUP_NON_UNIFORM_PARTITIONED_EXT) ||
-               report_vuid(checker, RULE_SCOPE_VULKAN_MEMORY, inst, VUID("SubgroupVoteKHR-07951"),
+               report_vuid(checker, RULE_SCOPE_VULKAN_MEMORY, inst, STANDALONE("SubgroupVoteKHR-07951"),
                            "Vulkan 1.0 has Subgroup memory scope only with a subgroup capability");
     case SPV_SCOPE_SHADER_CALL_KHR:
-        return sf_spv_require_models(checker, RULE_SCOPE_STAGE, inst, MODELS_RAY_TRACING, VUID("None-04640"),
+        return sf_spv_require_models(checker, RULE_SCOPE_STAGE, inst, MODELS_RAY_TRACING, STANDALONE("None-04640"),
                                      "ShaderCallKHR memory scope");
     case SPV_SCOPE_WORKGROUP:
         if (checker->memory_model == SPV_MEMORY_MODEL_GLSL450)
             workgroup_models &= ~MODEL_TESS_CONTROL;
         return sf_spv_require_models(checker, RULE_SCOPE_STAGE, inst, workgroup_models,
-                                     models_of(inst) & ~WORKGROUP_MODELS ? VUID("None-07321")
-                                                                         : VUID("ExecutionModel-07320"),
+                                     models_of(inst) & ~WORKGROUP_MODELS ? STANDALONE("None-07321")
+                                                                         : STANDALONE("ExecutionModel-07320"),
                                      "Workgroup memory scope");
     default:
         return true;
@@ -140,12 +138,12 @@ static bool check_order(struct checker *checker, const struct inst *inst, uint32
     if ((inst->opcode == SPV_OP_ATOMIC_STORE || inst->opcode == SPV_OP_ATOMIC_FLAG_CLEAR) && (order & ACQUIRES))
         return report(checker, RULE_SEMANTICS_DIRECTION, inst, "only writes, so it cannot acquire");
     if (inst->opcode == SPV_OP_ATOMIC_LOAD && (order & RELEASES))
-        return report_vuid(checker, RULE_SEMANTICS_DIRECTION, inst, VUID("MemorySemantics-10868"),
+        return report_vuid(checker, RULE_SEMANTICS_DIRECTION, inst, STANDALONE("MemorySemantics-10868"),
                            "only reads, so it cannot release");
     if ((bits & SPV_MEMORY_SEMANTICS_MAKE_AVAILABLE) && !(order & RELEASES))
         return report(checker, RULE_SEMANTICS_AVAILABILITY, inst, "has MakeAvailable, but does not release");
     if ((bits & SPV_MEMORY_SEMANTICS_MAKE_VISIBLE) && !(order & ACQUIRES))
-        return report_vuid(checker, RULE_SEMANTICS_AVAILABILITY, inst, VUID("MemorySemantics-10873"),
+        return report_vuid(checker, RULE_SEMANTICS_AVAILABILITY, inst, STANDALONE("MemorySemantics-10873"),
                            "has MakeVisible, but does not acquire");
     return true;
 }
@@ -157,16 +155,16 @@ static bool check_vulkan_semantics(struct checker *checker, const struct inst *i
     uint64_t scope;
 
     if (!ordered && inst->opcode == SPV_OP_MEMORY_BARRIER)
-        return report_vuid(checker, RULE_SEMANTICS_VULKAN_ORDER, inst, VUID("MemorySemantics-10869"),
+        return report_vuid(checker, RULE_SEMANTICS_VULKAN_ORDER, inst, STANDALONE("MemorySemantics-10869"),
                            "a memory barrier must acquire or release");
     if (ordered && !(bits & VULKAN_STORAGE))
         return report(checker, RULE_SEMANTICS_VULKAN_ORDER, inst,
                       "the semantics 0x%x order none of Vulkan's storage classes", bits);
     if (!ordered && (bits & VULKAN_STORAGE))
-        return report_vuid(checker, RULE_SEMANTICS_VULKAN_ORDER, inst, VUID("MemorySemantics-10871"),
+        return report_vuid(checker, RULE_SEMANTICS_VULKAN_ORDER, inst, STANDALONE("MemorySemantics-10871"),
                            "the semantics 0x%x name storage classes, but no order", bits);
     if (ordered && int_operand(checker, inst, scope_index, &scope) && scope == SPV_SCOPE_INVOCATION)
-        return report_vuid(checker, RULE_SEMANTICS_VULKAN_ORDER, inst, VUID("None-04641"),
+        return report_vuid(checker, RULE_SEMANTICS_VULKAN_ORDER, inst, STANDALONE("None-04641"),
                            "at Invocation scope the order must be relaxed");
     return true;
 }
@@ -182,16 +180,16 @@ static bool check_unequal(struct checker *checker, const struct inst *inst, uint
         return true;
     if (!(equal & SPV_MEMORY_SEMANTICS_SEQUENTIALLY_CONSISTENT) && (bits & ORDERS) &&
         ((bits & SPV_MEMORY_SEMANTICS_SEQUENTIALLY_CONSISTENT) || !(equal & ORDERS)))
-        return report_vuid(checker, RULE_SEMANTICS_UNEQUAL, inst, VUID("UnequalMemorySemantics-10876"),
+        return report_vuid(checker, RULE_SEMANTICS_UNEQUAL, inst, STANDALONE("UnequalMemorySemantics-10876"),
                            "the Unequal semantics have a stronger order than the Equal ones");
     if (follows_vulkan(checker) && (bits & VULKAN_STORAGE & ~equal))
-        return report_vuid(checker, RULE_SEMANTICS_UNEQUAL, inst, VUID("UnequalMemorySemantics-10877"),
+        return report_vuid(checker, RULE_SEMANTICS_UNEQUAL, inst, STANDALONE("UnequalMemorySemantics-10877"),
                            "the Unequal semantics name storage that the Equal ones do not");
     if (bits & SPV_MEMORY_SEMANTICS_MAKE_VISIBLE & ~equal)
-        return report_vuid(checker, RULE_SEMANTICS_UNEQUAL, inst, VUID("UnequalMemorySemantics-10878"),
+        return report_vuid(checker, RULE_SEMANTICS_UNEQUAL, inst, STANDALONE("UnequalMemorySemantics-10878"),
                            "only the Unequal semantics have MakeVisible");
     return !((bits ^ equal) & SPV_MEMORY_SEMANTICS_VOLATILE) ||
-           report_vuid(checker, RULE_SEMANTICS_UNEQUAL, inst, VUID("UnequalMemorySemantics-10879"),
+           report_vuid(checker, RULE_SEMANTICS_UNEQUAL, inst, STANDALONE("UnequalMemorySemantics-10879"),
                        "only one of the Equal and the Unequal semantics is Volatile");
 }
 

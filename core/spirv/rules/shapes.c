@@ -22,7 +22,8 @@ static uint32_t pointer_contents(const struct checker *checker, const struct ins
 {
     bool physical = checker->addressing_model == SPV_ADDRESSING_MODEL_PHYSICAL32 ||
                     checker->addressing_model == SPV_ADDRESSING_MODEL_PHYSICAL64 ||
-                    type->operands[0] == SPV_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER;
+                    (checker->addressing_model == SPV_ADDRESSING_MODEL_PHYSICAL_STORAGE_BUFFER64 &&
+                     type->operands[0] == SPV_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER);
 
     return (physical ? HOLDS_PHYSICAL_POINTER : HOLDS_LOGICAL_POINTER) |
            (physical || has_variable_pointers(checker, type->operands[0]) ? 0 : HOLDS_FIXED_POINTER) |

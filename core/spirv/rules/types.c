@@ -117,8 +117,10 @@ static bool check_vector(struct checker *checker, const struct inst *type)
         (lanes >= 1 && has_capability(checker, SPV_CAPABILITY_VECTOR_ANY_INTEL)) ||
         ((lanes == 8 || lanes == 16) && has_capability(checker, SPV_CAPABILITY_VECTOR16)))
         return true;
-    return report(checker, RULE_TYPE_VECTOR, type, "the component count is %u, but %s", lanes,
-                  lanes < 2 ? "must be at least 2" : "more than 4 need Vector16 (8 and 16) or LongVectorEXT");
+    if (lanes < 2)
+        return report(checker, RULE_TYPE_VECTOR, type, "the component count is %u, but must be at least 2", lanes);
+    return report_vuid(checker, RULE_TYPE_VECTOR, type, STANDALONE("None-12295"),
+                       "the component count is %u, but more than 4 need Vector16 (8 and 16) or LongVectorEXT", lanes);
 }
 
 static bool check_length(struct checker *checker, enum rule rule, const struct inst *type, const struct inst *length)
