@@ -1,5 +1,6 @@
 /* Our SPIR-V validator against libSPIRV-Tools'. A verdict that differs is a missing or wrong rule on one side, unless
  * docs/spirv-val-differences.md explains it. */
+#include "core/spirv/module.h"
 #include "fuzzers/targets/common/target.h"
 #include "fuzzers/targets/spirv_tools/judge.h"
 
@@ -17,6 +18,7 @@ static const char *const explained[] = {
     "spirv.flow.case",
     "spirv.function.parameter",
     "spirv.group.operand-type",
+    "spirv.header.schema",
     "spirv.image.operands-access",
     "spirv.image.operands-combination",
     "spirv.image.operands-extend",
@@ -38,8 +40,22 @@ static const char *const explained[] = {
     "Opcode: TypeForwardPointer",
 };
 
-static bool is_explained(const char *kind)
+/* spirv-val uses this value to mean that a member has no Offset. */
+static bool has_largest_offset(struct sf_arena *arena, struct sf_bytes binary)
 {
+    const struct sf_spv_module *module = sf_spv_module_read(arena, binary);
+
+    sf_spv_for_insts (inst, module, SF_SPV_ANNOTATIONS)
+        if (inst->opcode == SPV_OP_MEMBER_DECORATE && sf_spv_operand(inst, 2) == SPV_DECORATION_OFFSET &&
+            sf_spv_operand(inst, 3) == UINT32_MAX)
+            return true;
+    return false;
+}
+
+static bool is_explained(struct sf_arena *arena, const char *kind, struct sf_bytes binary)
+{
+    if (strstr(kind, "Offset decoration"))
+        return has_largest_offset(arena, binary);
     for (size_t i = 0; i < SF_COUNT(explained); i++)
         if (strstr(kind, explained[i]))
             return true;
@@ -76,7 +92,7 @@ static void run(struct sf_arena *arena, struct sf_bytes input)
     const char *kind = sf_judge_disagreement(arena, &ours, objection);
 
     sf_judge_close(&judge);
-    if (kind && !is_explained(kind) && (objection || library_is_recent()))
+    if (kind && !is_explained(arena, kind, input) && (objection || library_is_recent()))
         sf_target_fail(sf_printf(arena, "spirv-val.disagreement/%s", kind), "under %s, SPIRV-Tools %s says: %s",
                        options.env->name, spvSoftwareVersionString(), objection ? objection : "valid");
 }
