@@ -8,6 +8,8 @@
 CLANGXX ?= clang++
 AFL_CC ?= afl-clang-fast
 AFL_CXX ?= afl-clang-fast++
+# Tracing comparisons takes over half of the time, and the mutators and dictionaries know the formats' numbers already.
+LIBFUZZER_COVERAGE ?= -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
 
 # Point these at an instrumented build of SPIRV-Tools to let its coverage guide the search.
 SPIRV_TOOLS_FLAGS ?=
@@ -48,8 +50,8 @@ endef
 $(eval $(call spirv_tools_variant,sanitized,$$(CLANGXX) $$(SANITIZE)))
 $(eval $(call link_targets,sanitized,$(REPLAY),$(REPLAY_ENTRY),$$(CLANGXX) $$(SANITIZE)))
 
-$(eval $(call variant,libfuzzer,$$(CLANG) $$(SANITIZE) -fsanitize=fuzzer-no-link))
-$(eval $(call spirv_tools_variant,libfuzzer,$$(CLANGXX) $$(SANITIZE) -fsanitize=fuzzer-no-link))
+$(eval $(call variant,libfuzzer,$$(CLANG) $$(SANITIZE) $$(LIBFUZZER_COVERAGE)))
+$(eval $(call spirv_tools_variant,libfuzzer,$$(CLANGXX) $$(SANITIZE) $$(LIBFUZZER_COVERAGE)))
 $(eval $(call link_targets,libfuzzer,build/fuzz/libfuzzer,$(ENGINE_ENTRY),$$(CLANGXX) $$(SANITIZE),-fsanitize=fuzzer))
 
 # Given -fsanitize=fuzzer, AFL++'s compiler links its own driver, which runs the target in persistent mode.
