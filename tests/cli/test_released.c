@@ -1,0 +1,133 @@
+/* What a release offered and stored must keep working; see tests/released/README.md. */
+#include "tests/support/test.h"
+
+#include <stdlib.h>
+
+#include "core/base/text.h"
+#include "core/formats.h"
+#include "fuzzers/campaign/finding.h"
+#include "fuzzers/campaign/signature.h"
+#include "fuzzers/system/files.h"
+#include "tests/support/shell.h"
+
+static struct sf_bytes read_whole(const char *folder, const char *name)
+{
+    struct sf_bytes bytes;
+
+    assert_null(sf_read_file(test_arena(), sf_path(test_arena(), folder, name), &bytes));
+    assert_true(bytes.size > 0);
+    return bytes;
+}
+
+static sf_string_vec lines_of(const char *release, const char *name)
+{
+    struct sf_bytes text = read_whole(release, name);
+    sf_string_vec lines = {0};
+
+    for (struct sf_bytes line; sf_next_line(&text, &line);)
+        sf_vec_push(test_arena(), &lines, sf_copy(test_arena(), line.data, line.size));
+    return lines;
+}
+
+static sf_string_vec words_of(const char *line)
+{
+    sf_string_vec words = {0};
+
+    sf_split_words(test_arena(), line, &words);
+    return words;
+}
+
+static void rule_ids_remain(void **release)
+{
+    sf_string_vec ids = lines_of(*release, "rule-ids.txt");
+
+    sf_vec_for (id, &ids)
+        if (!sf_rule_named(*id))
+            fail_msg("the rule %s is gone", *id);
+}
+
+static void options_remain(void **release)
+{
+    sf_string_vec commands = lines_of(*release, "options.txt");
+
+    sf_vec_for (command, &commands) {
+        sf_string_vec words = words_of(*command);
+        const char *help = shell_expect(0, "shadefray %s --help", words.data[0]);
+
+        for (uint32_t i = 1; i < words.count; i++)
+            assert_contains(help, sf_printf(test_arena(), "\n  %s ", words.data[i]));
+    }
+}
+
+static void json_fields_remain(void **release)
+{
+    sf_string_vec commands = lines_of(*release, "json-fields.txt");
+
+    sf_vec_for (command, &commands) {
+        int length = (int)strcspn(*command, "|");
+        const char *output = shell("shadefray %.*s --json", length, *command).text;
+        sf_string_vec fields = words_of(*command + length + 1);
+
+        sf_vec_for (field, &fields)
+            assert_contains(output, sf_printf(test_arena(), "\"%s\":", *field));
+    }
+}
+
+static void programs_open_whole(void **release)
+{
+    const struct sf_options options = sf_options_default();
+    sf_string_vec programs = lines_of(*release, "programs.txt");
+
+    sf_vec_for (program, &programs) {
+        sf_string_vec words = words_of(*program);
+        struct sf_bytes file = read_whole(sf_path(test_arena(), *release, "programs"), words.data[0]);
+        struct sf_report report = {.arena = test_arena()};
+        struct sf_input input;
+
+        assert_true(sf_input_read(file, &options, &input, &report));
+        test_expect(input.program, "", NULL);
+        assert_int_equal(input.program.format->count_instructions(test_arena(), input.program.bytes),
+                         strtoul(words.data[1], NULL, 10));
+    }
+}
+
+/* A known-findings file silences nothing once the same defect gets another signature. */
+static void findings_open_whole_and_keep_their_signatures(void **release)
+{
+    struct sf_arena *arena = test_arena();
+    const struct sf_subject subject = {.kind = &sf_spirv_opt_subject};
+    sf_finding_vec findings = {0};
+    sf_string_vec known = {0};
+
+    assert_null(sf_findings_read(arena, sf_path(arena, *release, "findings"), &findings));
+    assert_null(sf_read_known(arena, sf_path(arena, *release, "known.txt"), &known));
+    assert_int_equal(findings.count, known.count);
+    sf_vec_for (finding, &findings) {
+        const struct sf_trial *trial = &finding->trial;
+
+        assert_int_equal(trial->program.format->count_instructions(arena, trial->program.bytes), finding->reduced_size);
+        assert_int_equal(trial->inputs != NULL, finding->outcome.failure == SF_FAILURE_WRONG_CODE);
+        assert_true(sf_has_string(&known, sf_signature(arena, &subject, trial, &finding->outcome, &finding->shape)));
+    }
+}
+
+int main(void)
+{
+    sf_string_vec paths = {0};
+    int failures = sf_list_folder(test_arena(), "tests/released", &paths) != NULL;
+
+    sf_vec_for (path, &paths) {
+        void *release = (void *)*path;
+        const struct CMUnitTest tests[] = {
+            cmocka_unit_test_prestate(rule_ids_remain, release),
+            cmocka_unit_test_prestate(options_remain, release),
+            cmocka_unit_test_prestate(json_fields_remain, release),
+            cmocka_unit_test_prestate(programs_open_whole, release),
+            cmocka_unit_test_prestate(findings_open_whole_and_keep_their_signatures, release),
+        };
+
+        if (sf_is_folder(*path))
+            failures += cmocka_run_group_tests_name(*path, tests, NULL, NULL);
+    }
+    return failures != 0;
+}
