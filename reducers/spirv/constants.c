@@ -1,4 +1,6 @@
 /* Passes that make constants fewer and plainer. */
+#include "core/ir/evaluate.h"
+#include "core/ir/from_spirv/from_spirv.h"
 #include "reducers/spirv/shrink.h"
 
 /* clang-format off */
@@ -45,6 +47,41 @@ void sf_shrink_plain_constants(struct sf_shrink *shrink)
         if (inst->opcode == SPV_OP_DECORATE && sf_spv_operand(inst, 1) == SPV_DECORATION_SPEC_ID &&
             sf_map_get(&frozen, inst->operands[0]))
             sf_shrink_remove(inst);
+}
+
+/* False unless the instruction is integer arithmetic on scalar constants of its own width, with a defined result. */
+static bool evaluate(const struct sf_spv_module *module, const struct sf_spv_inst *inst, uint64_t *bits)
+{
+    struct sf_spv_shape shape = sf_spv_shape_of(module, inst->type);
+    struct sf_ir_vector sources[SF_IR_MAX_SOURCES] = {0}, result = {0};
+    enum sf_ir_op op;
+
+    if (shape.opcode != SPV_OP_TYPE_INT || shape.lanes != 1 ||
+        (shape.width != 8 && shape.width != 16 && shape.width != 32 && shape.width != 64) ||
+        !sf_ir_op_of_spirv(inst->opcode, &op) || inst->count != sf_ir_ops[op].source_count)
+        return false;
+    for (uint32_t i = 0; i < inst->count; i++) {
+        if ((sf_ir_ops[op].source_types[i] & SF_IR_BASE_MASK) == SF_IR_FLOAT ||
+            sf_spv_shape_of(module, sf_spv_type_of(module, inst->operands[i])).width != shape.width ||
+            !sf_spv_constant_bits(module, inst->operands[i], &sources[i].at[0].bits))
+            return false;
+    }
+    if (!sf_ir_evaluate(&(struct sf_ir_operation){op, shape.width, 1}, sources, &result))
+        return false;
+    *bits = result.at[0].bits;
+    return !result.at[0].open;
+}
+
+/* A failure often needs one particular number, but not the arithmetic that made it. Other passes try 0 and 1. */
+void sf_shrink_fold_arithmetic(struct sf_shrink *shrink)
+{
+    sf_spv_for_insts (inst, shrink->module, SF_SPV_FUNCTIONS) {
+        uint64_t bits;
+
+        if (!(inst->mark & SF_MARK_UNUSED) && evaluate(shrink->module, inst, &bits) && bits > 1 &&
+            sf_shrink_take(shrink, inst, 0))
+            sf_shrink_replace(shrink, inst, sf_spv_constant(shrink->module, inst->type, bits));
+    }
 }
 
 void sf_shrink_null_composites(struct sf_shrink *shrink)

@@ -153,6 +153,7 @@ static const struct sf_pass passes[] = {
     PASS(2, "remove settings",             remove_settings,     0,                DECLARATIONS, ANY_MODULE,    0),
 
     PASS(3, "use earlier values",          values_to_earlier,   0,                CODE,         ANY_MODULE,    SINGLY),
+    PASS(3, "fold arithmetic",             fold_arithmetic,     0,                CODE,         ANY_MODULE,    0),
     PASS(3, "remove variables",            remove_variables,    0,                CODE,         ANY_MODULE,    SINGLY),
     PASS(3, "remove functions",            remove_functions,    0,                CODE,         ANY_MODULE,    SINGLY),
     PASS(3, "inline copies",               inline_calls,        1,                DECLARATIONS, ANY_MODULE,    0),

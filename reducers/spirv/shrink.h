@@ -135,7 +135,7 @@ sf_shrink_step sf_shrink_inline_calls; /* variant 1 copies functions that have s
 sf_shrink_step sf_shrink_remove_members, sf_shrink_unwrap_types, sf_shrink_merge_types;
 
 /* constants.c */
-sf_shrink_step sf_shrink_plain_constants, sf_shrink_null_composites;
+sf_shrink_step sf_shrink_plain_constants, sf_shrink_fold_arithmetic, sf_shrink_null_composites;
 sf_shrink_step sf_shrink_merge_globals;   /* variant 0 offers the first of the type, and variant 1 others */
 sf_shrink_step sf_shrink_small_constants; /* the variant is the value, 0 or 1 */
 

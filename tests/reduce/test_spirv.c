@@ -107,6 +107,42 @@ TEST(reaches_the_smallest_case)
     }
 }
 
+/* Wants 42, from a constant or from the product that gives it. */
+static enum sf_test_outcome counts_the_bits_of_42(void *context, struct sf_program candidate)
+{
+    const char *text = text_of(candidate);
+    bool has_product = strstr(text, "OpIMul") && strstr(text, " 6\n") && strstr(text, " 7\n");
+
+    (void)context;
+    return strstr(text, "OpBitCount") && (has_product || strstr(text, " 42\n")) ? SF_TEST_INTERESTING
+                                                                                : SF_TEST_UNINTERESTING;
+}
+
+TEST(folds_arithmetic_whose_result_is_needed)
+{
+    struct sf_options options = sf_options_default();
+    struct sf_bytes module = test_assemble("OpCapability Shader\n"
+                                           "OpMemoryModel Logical GLSL450\n"
+                                           "OpEntryPoint Vertex %main \"main\"\n"
+                                           "%void = OpTypeVoid\n"
+                                           "%signature = OpTypeFunction %void\n"
+                                           "%uint = OpTypeInt 32 0\n"
+                                           "%six = OpConstant %uint 6\n"
+                                           "%seven = OpConstant %uint 7\n"
+                                           "%main = OpFunction %void None %signature\n"
+                                           "%entry = OpLabel\n"
+                                           "%product = OpIMul %uint %six %seven\n"
+                                           "%bits = OpBitCount %uint %product\n"
+                                           "OpReturn\n"
+                                           "OpFunctionEnd\n",
+                                           "");
+    struct sf_reduce_result result = sf_reduce(
+        test_arena(), spirv(module), &(struct sf_reduce_request){.options = &options, .test = counts_the_bits_of_42});
+
+    assert_contains(text_of(result.program), " 42\n");
+    assert_null(strstr(text_of(result.program), "OpIMul"));
+}
+
 TEST(leaves_nothing_private_and_no_gaps_in_ids)
 {
     struct sf_program program = reduce_keeping(sample(), (const char *[]){"OpName", "OpLine", NULL}).program;
@@ -246,6 +282,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reaches_the_smallest_case),
+        cmocka_unit_test(folds_arithmetic_whose_result_is_needed),
         cmocka_unit_test(leaves_nothing_private_and_no_gaps_in_ids),
         cmocka_unit_test(handles_become_parameters_where_a_library_is_allowed),
         cmocka_unit_test(reduces_truncated_and_garbled_modules),

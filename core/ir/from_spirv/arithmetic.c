@@ -98,6 +98,14 @@ static const struct {
 };
 /* clang-format on */
 
+bool sf_ir_op_of_spirv(uint32_t opcode, enum sf_ir_op *op)
+{
+    if (opcode >= SF_COUNT(direct_rows) || direct_rows[opcode].shape != PLAIN)
+        return false;
+    *op = direct_rows[opcode].op;
+    return true;
+}
+
 static struct sf_ir_value *unary(struct translator *self, enum sf_ir_op op, struct sf_ir_value *source)
 {
     return sf_lower_alu(self, op, (struct sf_ir_value *[SF_IR_MAX_SOURCES]){source});

@@ -47,4 +47,7 @@ struct sf_translation {
 struct sf_translation sf_ir_from_spirv(struct sf_arena *arena, struct sf_bytes binary,
                                        struct sf_translate_options options);
 
+/* False unless the opcode is one operation of the IR, on the same operands in the same order. */
+bool sf_ir_op_of_spirv(uint32_t opcode, enum sf_ir_op *op);
+
 #endif
