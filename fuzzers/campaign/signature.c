@@ -59,6 +59,18 @@ static const char *operation_name(const struct sf_spv_module *module, const stru
                : inst->entry->name;
 }
 
+/* What a case needs around a wrong value to bring it into a buffer, and so says little of the defect. */
+static bool carries_value(const struct sf_spv_inst *inst)
+{
+    uint32_t opcode = inst->opcode == SPV_OP_SPEC_CONSTANT_OP ? sf_spv_operand(inst, 0) : inst->opcode;
+    const struct sf_spv_entry *entry = sf_spv_opcode(opcode);
+
+    return opcode == SPV_OP_U_CONVERT || opcode == SPV_OP_S_CONVERT || opcode == SPV_OP_F_CONVERT ||
+           opcode == SPV_OP_BITCAST ||
+           (entry && (entry->instruction_class == SPV_CLASS_COMPOSITE || entry->instruction_class == SPV_CLASS_ATOMIC ||
+                      entry->instruction_class == SPV_CLASS_RELATIONAL_AND_LOGICAL));
+}
+
 /* Compilers that keep ids show what they touched. With the others, everything counts as changed. */
 static bool survives_in(const struct sf_spv_module *output, const struct sf_spv_uses *uses,
                         const struct sf_spv_inst *inst)
@@ -80,31 +92,62 @@ static void add_word(struct sf_arena *arena, sf_string_vec *words, const char *w
     }
 }
 
-sf_string_vec sf_failure_shape(struct sf_arena *arena, const struct sf_trial *trial, const struct sf_outcome *outcome,
-                               bool whole)
+/* Of the blocks, merges, branches and calls, without the values that they take. */
+static uint64_t hash_control_flow(const struct sf_spv_module *module)
+{
+    uint64_t hash = 0;
+
+    sf_spv_for_insts (inst, module, SF_SPV_FUNCTIONS)
+        if (inst->opcode == SPV_OP_LABEL || construct_name(inst) || sf_spv_is_terminator(inst->opcode))
+            hash = sf_mix(hash + sf_pair(inst->opcode, inst->id));
+    return hash;
+}
+
+/* The words for a case, each list sorted. */
+struct traits {
+    sf_string_vec constructs, operations, carriers;
+    bool keeps_control_flow;
+};
+
+static struct traits traits_of(struct sf_arena *arena, const struct sf_trial *trial, const struct sf_outcome *outcome)
 {
     const struct sf_spv_module *module = sf_spv_module_read(arena, trial->program.bytes);
     const struct sf_spv_module *output = sf_spv_module_read(arena, outcome->output);
-    sf_string_vec shape = {0};
+    struct sf_spv_uses uses = output ? sf_spv_find_uses(output) : (struct sf_spv_uses){0};
+    struct traits traits = {0};
 
     if (!module)
-        return shape;
-    sf_spv_for_insts (inst, module, SF_SPV_FUNCTIONS)
-        add_word(arena, &shape, construct_name(inst));
-    /* A reducer cannot always peel the selections off a loop, and they would split one defect into several. */
-    if (!whole && sf_has_string(&shape, "loop")) {
-        shape.count = 0;
-        add_word(arena, &shape, "loop");
-    }
-    if (shape.count && !whole)
-        return shape;
-
-    struct sf_spv_uses uses = output ? sf_spv_find_uses(output) : (struct sf_spv_uses){0};
-
-    sf_spv_for_module (inst, module)
+        return traits;
+    traits.keeps_control_flow = output && hash_control_flow(module) == hash_control_flow(output);
+    sf_spv_for_module (inst, module) {
+        add_word(arena, &traits.constructs, construct_name(inst));
         if (!survives_in(output, &uses, inst))
-            add_word(arena, &shape, operation_name(module, inst));
-    return shape;
+            add_word(arena, carries_value(inst) ? &traits.carriers : &traits.operations, operation_name(module, inst));
+    }
+    return traits;
+}
+
+sf_string_vec sf_failure_shape(struct sf_arena *arena, const struct sf_trial *trial, const struct sf_outcome *outcome,
+                               bool whole)
+{
+    struct traits traits = traits_of(arena, trial, outcome);
+    sf_string_vec changed = traits.operations.count ? traits.operations : traits.carriers;
+
+    if (whole) {
+        sf_vec_for (word, &traits.operations)
+            add_word(arena, &traits.constructs, *word);
+        sf_vec_for (word, &traits.carriers)
+            add_word(arena, &traits.constructs, *word);
+        return traits.constructs;
+    }
+    if (traits.constructs.count == 0 || (traits.keeps_control_flow && changed.count))
+        return changed;
+    /* A reducer cannot always peel the selections off a loop, and they would split one defect into several. */
+    if (sf_has_string(&traits.constructs, "loop")) {
+        traits.constructs.count = 0;
+        add_word(arena, &traits.constructs, "loop");
+    }
+    return traits.constructs;
 }
 
 bool sf_shape_holds(const sf_string_vec *whole, const sf_string_vec *part)

@@ -7,8 +7,9 @@
 /* Whether the failure shows so little of its cause that only the reduced case can tell it from others. */
 bool sf_needs_shape(const struct sf_outcome *outcome);
 
-/* What a failing program is about: its kinds of control flow or, without any, the operations that the compiler changed.
- * The words are sorted. `whole` gives both, so that the result holds the shape of any case reduced from the program. */
+/* What a failing program is about, as sorted words: its kinds of control flow if the compiler may have changed that, or
+ * else the operations that it changed. `whole` gives all of these, so that the result holds the shape of any case
+ * reduced from the program. */
 sf_string_vec sf_failure_shape(struct sf_arena *arena, const struct sf_trial *trial, const struct sf_outcome *outcome,
                                bool whole);
 
