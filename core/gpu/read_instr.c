@@ -256,6 +256,9 @@ static bool starts_operand(struct sf_gpu_cursor cursor)
     struct sf_gpu_value value;
     uint8_t first = sf_gpu_peek(&cursor);
 
+    /* Dimensions such as 2d start like a number. */
+    if (first >= '0' && first <= '9')
+        return sf_gpu_modifier_parse(sf_gpu_take_word(&cursor)).spelling->kind == SF_GPU_MOD_UNKNOWN;
     if (!sf_gpu_is_letter(first))
         return first && first != '*' && first != '/' && first != ';' && first != ':';
     return take_operand(&cursor, &value) && !sf_gpu_is_word(sf_gpu_peek(&cursor));

@@ -68,6 +68,13 @@ TEST(other_text_is_not_recognised)
     assert_true(sf_gpu_format.recognise_text(sf_bytes_of("// a note\nv1: %0:v[0] = v_mov_b32 0")));
 }
 
+TEST(a_dimension_is_a_modifier_even_with_no_operand_before_it)
+{
+    expect("BB0\n\ts2: %1 = s_memtime 1d\n", "--gfx 7", "gpu.modifier.format");
+    expect("BB0\n\ts2: %1 = s_memtime 2darray\n", "--gfx 7", "gpu.modifier.format");
+    expect("BB0\n\ts1: %1 = s_mov_b32 2\n", "--gfx 7", NULL);
+}
+
 TEST(nothing_inside_a_program_is_skipped)
 {
     expect("BB0\n\ts_nop imm:0\nsome words\n\ts_endpgm\n", "--gfx 9", "gpu.text.syntax");
@@ -193,6 +200,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(programs_are_picked_out_of_a_log),
         cmocka_unit_test(other_text_is_not_recognised),
+        cmocka_unit_test(a_dimension_is_a_modifier_even_with_no_operand_before_it),
         cmocka_unit_test(nothing_inside_a_program_is_skipped),
         cmocka_unit_test(the_target_comes_from_the_options_or_the_header),
         cmocka_unit_test(what_has_no_rules_is_unsupported),
