@@ -35,12 +35,19 @@ struct sf_specializable {
     uint8_t base, bit_size;
 };
 
+/* What a specialization constant makes the length of an array type. */
+struct sf_specialized_length {
+    uint32_t array;
+    uint64_t bits;
+};
+
 struct sf_translation {
     struct sf_ir_shader *shader; /* linked and valid, or NULL */
     const char *error;           /* why there is no shader, as a phrase that names the instruction */
     bool unsupported;            /* the error is the translator's limit, not the module's fault */
     struct sf_buffer_layouts layouts;
-    SF_VEC(struct sf_specializable) constants; /* those that were seen, even when there is no shader */
+    SF_VEC(struct sf_specializable) constants;    /* those that were seen, even when there is no shader */
+    SF_VEC(struct sf_specialized_length) lengths; /* likewise */
 };
 
 /* Takes any bytes, but finds only the faults that stand in its way: a shader is no proof of a valid module. */

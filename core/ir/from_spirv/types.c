@@ -99,6 +99,8 @@ static void declare_array(struct translator *self, const struct sf_spv_inst *ins
 
         if (!sf_lower_constant_bits(length, &bits))
             sf_lower_unsupported(self, "an array whose length is undefined");
+        if (sf_spv_is_spec_constant(sf_spv_def_opcode(self->module, inst->operands[1])))
+            sf_vec_push(self->shader->arena, &self->result->lengths, (struct sf_specialized_length){inst->id, bits});
         if (bits == 0 || (length->type->ir->base == SF_IR_INT && sf_sign_extend(bits, length->type->ir->bit_size) < 0))
             sf_lower_malformed(self, "its length is less than 1");
         if (bits > UINT32_MAX)

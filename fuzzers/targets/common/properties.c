@@ -3,6 +3,7 @@
 #include "core/gpu/text.h"
 #include "core/ir/from_spirv/from_spirv.h"
 #include "core/ir/text.h"
+#include "core/spirv/declare.h"
 
 enum { FUEL = 20000, LARGEST_PROGRAM = 250, FAULT_PERCENT = 40, RESTRICT_PERCENT = 25 };
 
@@ -50,6 +51,24 @@ void sf_expect_same(const char *id, struct sf_bytes expected, struct sf_bytes ac
     sf_target_fail(id, "%zu bytes became %zu, and first differ at byte %zu", expected.size, actual.size, at);
 }
 
+/* A module can be valid as written and invalid once specialized, as when it indexes past such a length. */
+static struct sf_program with_plain_lengths(struct sf_arena *arena, struct sf_bytes binary,
+                                            const struct sf_translation *translation)
+{
+    struct sf_spv_module *module = sf_spv_module_read(arena, binary);
+
+    sf_vec_for (length, &translation->lengths) {
+        struct sf_spv_inst *array = sf_spv_def(module, length->array);
+        uint32_t type = sf_spv_type_of(module, array->operands[1]);
+        const struct sf_spv_inst *value = sf_spv_def(module, sf_spv_constant(module, type, length->bits));
+
+        /* A copy, because an equal constant may be declared after the array. */
+        array->operands[1] =
+            sf_spv_emit(sf_spv_before(module, array), value->opcode, type, value->operands, value->count);
+    }
+    return (struct sf_program){&sf_spirv_format, sf_spv_module_write(arena, module)};
+}
+
 void sf_expect_translation(struct sf_arena *arena, struct sf_bytes module)
 {
     struct sf_translation translation = sf_ir_from_spirv(arena, module, (struct sf_translate_options){0});
@@ -62,7 +81,8 @@ void sf_expect_translation(struct sf_arena *arena, struct sf_bytes module)
         sf_expect_valid(arena, "translation-valid", printed, &options);
         sf_expect_ir_round_trip(arena, printed.bytes);
     } else if (!translation.unsupported &&
-               sf_program_verdict(arena->heap, (struct sf_program){&sf_spirv_format, module}, &options) == SF_VALID) {
+               sf_program_verdict(arena->heap, (struct sf_program){&sf_spirv_format, module}, &options) == SF_VALID &&
+               sf_program_verdict(arena->heap, with_plain_lengths(arena, module, &translation), &options) == SF_VALID) {
         sf_target_fail("valid-translates", "%s", translation.error);
     }
 }
