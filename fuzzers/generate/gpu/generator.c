@@ -71,6 +71,15 @@ static uint32_t choose_features(struct sf_choices *choices, const struct sf_gene
     return (chosen & ~(uint32_t)request->without) | 1u << form;
 }
 
+/* A fault can read back as another: with no operand before it, the export target `null` is a register. */
+static bool shows_fault(struct sf_arena *scratch, struct sf_bytes text, const struct sf_generate_request *request)
+{
+    struct sf_report report = {.arena = scratch, .terse = true};
+
+    sf_gpu_format.check(text, request->options, &report);
+    return sf_report_breaks(&report, request->fault);
+}
+
 static struct sf_bytes generate(struct sf_arena *arena, struct sf_choices *choices,
                                 const struct sf_generate_request *request)
 {
@@ -85,14 +94,15 @@ static struct sf_bytes generate(struct sf_arena *arena, struct sf_choices *choic
         uint32_t size = request->size ? request->size : sf_choose_between(choices, 10, 200);
 
         sf_gpu_build(&scratch, choices, &program, chosen, size, fault_for(request->fault)->subject);
-        if (!request->fault || attempt == ATTEMPTS ||
+        if (!request->fault || attempt >= ATTEMPTS ||
             sf_gpu_plant_fault(&scratch, choices, &program, request->fault - sf_gpu_rules)) {
             program.gfx = request->options->gfx ? request->options->gfx : program.gfx;
             program.wave = request->options->wave ? request->options->wave : program.wave;
 
             struct sf_bytes written = sf_gpu_write(&scratch, &program, 1);
 
-            sf_text_append(&text, written.data, written.size);
+            if (!request->fault || attempt >= ATTEMPTS || shows_fault(&scratch, written, request))
+                sf_text_append(&text, written.data, written.size);
         }
         sf_arena_reset(&scratch);
     }
