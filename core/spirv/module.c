@@ -42,6 +42,9 @@ void sf_spv_set_id(struct sf_spv_module *module, struct sf_spv_inst *inst, uint3
 
 uint32_t sf_spv_fresh_id(struct sf_spv_module *module)
 {
+    /* Counting can run into the ids that note_id() skipped. */
+    while (sf_spv_def(module, module->next_id))
+        module->next_id++;
     module->bound = SF_MAX(module->bound, module->next_id + 1);
     return module->next_id++;
 }

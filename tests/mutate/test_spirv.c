@@ -1,6 +1,6 @@
 #include "tests/support/test.h"
 
-#include "core/spirv/decode.h"
+#include "core/spirv/module.h"
 #include "fuzzers/registry.h"
 #include "tests/support/corpus.h"
 #include "tests/support/shell.h"
@@ -53,6 +53,18 @@ TEST(near_misses_mostly_break_a_rule)
     assert_in_range(tally.valid, 1, tally.made / 2);
 }
 
+/* An edit looks up what it has just made by its id, and writes to it. */
+TEST(a_fresh_id_is_none_of_a_broken_modules_huge_ones)
+{
+    struct sf_spv_module *module = sf_spv_module_create(test_arena(), 0x10000);
+
+    for (uint32_t id = INT32_MAX - 1; id < (uint32_t)INT32_MAX + 3; id++)
+        sf_spv_insert(sf_spv_at_end(module, SF_SPV_GLOBALS), SPV_OP_TYPE_VOID, 0, id, NULL, 0);
+    for (int i = 0; i < 4; i++)
+        assert_int_equal(sf_spv_def_opcode(module, sf_spv_declare(module, SPV_OP_TYPE_BOOL, 0, NULL, 0)),
+                         SPV_OP_TYPE_BOOL);
+}
+
 TEST(spirv_val_accepts_checked_mutants)
 {
     sf_corpus corpus = test_corpus("corpus/spirv");
@@ -73,6 +85,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(careful_edits_are_nearly_all_valid_before_any_check),
         cmocka_unit_test(near_misses_mostly_break_a_rule),
+        cmocka_unit_test(a_fresh_id_is_none_of_a_broken_modules_huge_ones),
         cmocka_unit_test(spirv_val_accepts_checked_mutants),
     };
 
