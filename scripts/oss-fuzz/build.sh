@@ -5,11 +5,12 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-jobs=$(getconf _NPROCESSORS_ONLN)
+jobs=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 spirv_tools=(HAS_SPIRV_TOOLS=)
 if [ -d "$SRC/spirv-tools" ]; then
+    # UBSan's vptr check needs RTTI, which SPIRV-Tools turns off unless asked.
     cmake -S "$SRC/spirv-tools" -B "$WORK/spirv-tools" -DCMAKE_BUILD_TYPE=None -DSPIRV_SKIP_TESTS=ON \
-        -DSPIRV_SKIP_EXECUTABLES=ON -DSPIRV_WERROR=OFF
+        -DSPIRV_SKIP_EXECUTABLES=ON -DSPIRV_WERROR=OFF -DENABLE_RTTI=ON
     cmake --build "$WORK/spirv-tools" --parallel "$jobs" --target SPIRV-Tools-opt
     spirv_tools=(HAS_SPIRV_TOOLS=yes "SPIRV_TOOLS_FLAGS=-I$SRC/spirv-tools/include"
         "SPIRV_TOOLS_LIBRARIES=$WORK/spirv-tools/source/opt/libSPIRV-Tools-opt.a $WORK/spirv-tools/source/libSPIRV-Tools.a")
@@ -19,13 +20,28 @@ fi
 rm -rf build/obj/oss-fuzz build/oss-fuzz
 make --no-print-directory -j"$jobs" "${spirv_tools[@]}" oss-fuzz-targets
 
+# libFuzzer dies on a seed that fails. In our own targets that is our bug, to be seen; in another project's code it is a
+# defect of this release, which must not end the search for others.
+drop_failing_seeds() {
+    local name=$1 seed
+    for seed in "build/oss-fuzz/seeds/$name"/*; do
+        if ! timeout 25 "build/oss-fuzz/replay/$name" "$seed" >/dev/null 2>&1; then
+            echo "$name fails on $(basename "$seed"), which is left out"
+            rm "$seed"
+        fi
+    done
+}
+
 for program in build/oss-fuzz/targets/*; do
     name=$(basename "$program")
     cp "$program" "build/oss-fuzz/$name.dict" "$OUT/"
+    if [ -d "crashes/targets/$name" ]; then
+        cp "crashes/targets/$name"/* "build/oss-fuzz/seeds/$name/"
+    fi
+    if [ -f "fuzzers/targets/spirv_tools/$name.c" ]; then
+        drop_failing_seeds "$name"
+    fi
     rm -f "$OUT/${name}_seed_corpus.zip"
     zip -qj "$OUT/${name}_seed_corpus.zip" "build/oss-fuzz/seeds/$name"/*
-    if [ -d "crashes/targets/$name" ]; then
-        zip -qj "$OUT/${name}_seed_corpus.zip" "crashes/targets/$name"/*
-    fi
     printf '[libfuzzer]\nmax_len = 16384\ndict = %s.dict\n' "$name" >"$OUT/$name.options"
 done

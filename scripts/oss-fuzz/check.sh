@@ -2,13 +2,22 @@
 # Runs build.sh as OSS-Fuzz would, without Docker. For each configuration it builds a copy of the tree, moves $OUT away,
 # deletes the copy, and runs every target on its seed archive and then briefly under its engine.
 # Usage: scripts/oss-fuzz/check.sh [libfuzzer-address|libfuzzer-undefined|libfuzzer-memory|afl-address]...
+#
+#     SPIRV_TOOLS_SOURCE  a SPIRV-Tools source folder, with external/spirv-headers; adds the targets that call it
+#     OPTIMIZATION        in place of the service's -O1; -O0 builds sooner
+#     JOBS                how many compilers run at once
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 unset ASAN_OPTIONS MSAN_OPTIONS UBSAN_OPTIONS
+spirv_tools=${SPIRV_TOOLS_SOURCE:+$(realpath -m "$SPIRV_TOOLS_SOURCE")}
+if [ -n "$spirv_tools" ] && [ ! -d "$spirv_tools/external/spirv-headers" ]; then
+    echo "$spirv_tools is not a SPIRV-Tools source folder with SPIRV-Headers in external/spirv-headers" >&2
+    exit 2
+fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-common="-O1 -fno-omit-frame-pointer -gline-tables-only -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION"
+common="${OPTIMIZATION:--O1} -fno-omit-frame-pointer -gline-tables-only -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION"
 undefined=array-bounds,bool,builtin,enum,function,integer-divide-by-zero,null,object-size,return
 undefined+=,returns-nonnull-attribute,shift,signed-integer-overflow,unreachable,vla-bound,vptr
 
@@ -35,6 +44,11 @@ build() {
     fi
     mkdir -p "$scratch"/{src/shadefray,work,out}
     tar -C "$root" --exclude=./build --exclude=./.git --exclude=./crashes/new -cf - . | tar -C "$scratch/src/shadefray" -xf -
+    if [ -n "$spirv_tools" ] && [ "$sanitizer" = memory ]; then
+        echo "SPIRV-Tools is left out under MSan, which needs the service's instrumented C++ library"
+    elif [ -n "$spirv_tools" ]; then
+        cp -RL "$spirv_tools" "$scratch/src/spirv-tools"
+    fi
     (cd "$scratch/src/shadefray" && env -u MAKEFLAGS -u MAKELEVEL CC=$cc CXX=$cxx CFLAGS="$common $flags" \
         CXXFLAGS="$common $flags" LIB_FUZZING_ENGINE=-fsanitize=fuzzer FUZZING_ENGINE="$engine" SANITIZER="$sanitizer" \
         SRC="$scratch/src" WORK="$scratch/work" OUT="$scratch/out" AFL_QUIET=1 \
