@@ -1,5 +1,3 @@
-#include <ctype.h>
-
 #include "core/base/encoding.h"
 #include "core/formats.h"
 #include "core/spirv/decode.h"
@@ -22,11 +20,8 @@ static const char *explain_foreign_file(struct sf_bytes file, struct sf_bytes te
 {
     static const char *const hlsl[] = {"SV_", "[numthreads", "cbuffer ", "float4", "RWStructuredBuffer", NULL};
     static const char *const glsl[] = {"gl_", "layout(", "layout (", "void main", "vec4", NULL};
-    size_t blanks = 0;
 
-    while (blanks < text.size && isspace(text.data[blanks]))
-        blanks++;
-    if (blanks == text.size)
+    if (sf_skip_blanks(text).size == 0)
         return "the file is empty; check the step that should have written it";
     if (begins_with(file, "DXBC") || sf_bytes_find(text, "dxil-ms-dx"))
         return "this is DXIL or DXBC, which shadefray does not read; compile the HLSL source with 'dxc -spirv'";
@@ -51,21 +46,49 @@ static void place_on_line(struct sf_report *report, struct sf_diagnostic *diagno
     sf_report_at_line(report, diagnostic, number, line);
 }
 
+static struct sf_bytes tidy(struct sf_arena *arena, struct sf_bytes text)
+{
+    return sf_unwrap_paste(arena, sf_to_plain_lines(arena, text));
+}
+
 static bool assemble(const struct sf_options *options, struct sf_input *input, struct sf_report *report)
 {
     struct sf_spv_assembly assembly = sf_spv_assemble(report->arena, input->text, options->env->spirv_version);
+    struct sf_diagnostic *diagnostic;
 
-    /* Colour codes, perhaps. */
     if (assembly.error) {
-        input->text = sf_to_plain_lines(report->arena, input->text);
+        input->text = tidy(report->arena, input->text);
         assembly = sf_spv_assemble(report->arena, input->text, options->env->spirv_version);
     }
     input->program.bytes = assembly.binary;
     input->lines = assembly.lines;
-    if (assembly.error)
-        place_on_line(report, sf_report_error(report, sf_rule_named("spirv.text.syntax"), "%s", assembly.error),
-                      input->text, assembly.error_line);
-    return !assembly.error;
+    if (!assembly.error)
+        return true;
+    if (assembly.is_newer)
+        diagnostic = sf_report_unsupported(report, sf_rule_named("spirv.unsupported"),
+                                           "%s; it is newer than our grammar, or misspelt", assembly.error);
+    else
+        diagnostic = sf_report_error(report, sf_rule_named("spirv.text.syntax"), "%s", assembly.error);
+    place_on_line(report, diagnostic, input->text, assembly.error_line);
+    return false;
+}
+
+/* Names what keeps assembly further down, or behind a prefix, from being read. NULL when there is no assembly. */
+static const char *explain_obstacle(struct sf_arena *arena, struct sf_bytes text)
+{
+    enum { SHOWN = 60 };
+    struct sf_bytes line = {0};
+    uint32_t number = 0;
+
+    if (memchr(text.data, '\0', text.size) || !sf_bytes_find(text, "OpCapability") ||
+        !sf_bytes_find(text, "OpMemoryModel"))
+        return NULL;
+    for (bool blank = true; blank && sf_next_line(&text, &line); number++) {
+        line = sf_skip_blanks(line);
+        blank = line.size == 0 || line.data[0] == ';';
+    }
+    return sf_printf(arena, "this holds SPIR-V assembly, but line %u is not assembly: '%.*s'; keep only the assembly",
+                     number, (int)SF_MIN(line.size, SHOWN), (const char *)line.data);
 }
 
 bool sf_input_read(struct sf_bytes file, const struct sf_options *options, struct sf_input *input,
@@ -85,9 +108,14 @@ bool sf_input_read(struct sf_bytes file, const struct sf_options *options, struc
 
     struct sf_bytes text = sf_to_utf8(arena, file);
 
-    /* Assembly that reads as it is keeps its carriage returns and escapes, which can be part of a string. */
+    if (sf_has_utf16_mark(text)) {
+        report->error = "this file starts with UTF-16's byte-order mark, but is not whole UTF-16; save it as UTF-8";
+        report->is_foreign = true;
+        return false;
+    }
+    /* Assembly that reads as it is stays so, since anything can be part of a string. */
     if (!memchr(text.data, '\n', text.size) || !sf_spv_recognise_text(text))
-        text = sf_to_plain_lines(arena, text);
+        text = tidy(arena, text);
     if (sf_spv_recognise_text(text)) {
         input->is_text = true;
         input->text = text;
@@ -103,7 +131,9 @@ bool sf_input_read(struct sf_bytes file, const struct sf_options *options, struc
             return true;
         }
     }
-    report->error = explain_foreign_file(file, text);
+    report->error = explain_obstacle(arena, text);
+    if (!report->error)
+        report->error = explain_foreign_file(file, text);
     report->is_foreign = true;
     return false;
 }

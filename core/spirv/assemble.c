@@ -20,6 +20,7 @@ struct assembler {
     uint32_t last_named_id, largest_id;
     const char *error;
     uint32_t error_line;
+    bool is_newer;
 };
 
 SF_PRINTF(3, 4) static bool fail(struct assembler *state, uint32_t line, const char *format, ...)
@@ -138,6 +139,11 @@ static bool add_id(struct assembler *state, const struct token *token)
     if (!is_id(token))
         return fail(state, token->line, "found '%.60s' where an id, such as %%1, belongs", token->text);
     if (!numeric_id(token, &id)) {
+        /* A colour code or a no-break space must not pass as part of a name. */
+        for (const char *at = token->text; *at; at++)
+            if (*at < '!' || *at > '~')
+                return fail(state, token->line, "the id '%.60s' is not plain ASCII", token->text);
+
         uint64_t *named = sf_map_slot(state->arena, &state->ids_by_name, sf_hash(sf_bytes_of(token->text)));
 
         while (!*named)
@@ -173,14 +179,25 @@ static bool add_plain_number(struct assembler *state, const struct token *token)
     return add_number(state, token, (struct sf_spv_number_type){.width = 32, .is_signed = token->text[0] == '-'});
 }
 
+/* What an extension adds ends in capitals, as in "AbortKHR". */
+static bool has_vendor_tag(const char *name)
+{
+    size_t length = strlen(name);
+
+    return length > 2 && isupper((unsigned char)name[0]) && isupper((unsigned char)name[length - 1]) &&
+           isupper((unsigned char)name[length - 2]) && strpbrk(name, "abcdefghijklmnopqrstuvwxyz");
+}
+
 static bool add_named(struct assembler *state, const struct token *token, const struct sf_spv_table *table,
                       const char *name)
 {
     const struct sf_spv_entry *entry = token->is_string ? NULL : sf_spv_by_name(table, name);
 
-    if (!entry)
+    if (!entry) {
+        state->is_newer = !token->is_string && has_vendor_tag(name);
         return fail(state, token->line, "'%.60s' is not a known %s", token->text,
                     table->count ? table->name : "instruction of its set");
+    }
     add_word(state, entry->value);
     return true;
 }
@@ -390,6 +407,7 @@ struct sf_spv_assembly sf_spv_assemble(struct sf_arena *arena, struct sf_bytes t
     } else {
         assembly.error = sf_copy_string(arena, state.error);
         assembly.error_line = state.error_line;
+        assembly.is_newer = state.is_newer;
     }
     sf_arena_reset(&scratch);
     return assembly;

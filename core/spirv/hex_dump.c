@@ -48,23 +48,6 @@ static uint32_t take_digits(struct scanner *scanner, size_t count)
     return value;
 }
 
-static struct scanner start(struct sf_bytes text)
-{
-    struct scanner scanner = {.text = text, .line = 1};
-
-    scanner.has_offsets = looking_at(&scanner, "00000000:") || looking_at(&scanner, "00000000  ");
-    if (!scanner.has_offsets && sf_bytes_find(text, "{")) {
-        /* Leave out the declaration around an array; a brace in a comment opens none. */
-        while (scanner.at < text.size && !looking_at(&scanner, "{") && !looking_at(&scanner, "0x07230203")) {
-            if (looking_at(&scanner, "//"))
-                skip_to(&scanner, "\n");
-            else
-                scanner.line += text.data[scanner.at++] == '\n';
-        }
-    }
-    return scanner;
-}
-
 /* Moves to the next number, past separators, comments and offsets. False at the end. */
 static bool find_number(struct scanner *scanner)
 {
@@ -123,30 +106,65 @@ static size_t next_bytes(struct scanner *scanner, uint8_t bytes[4])
     return scanner->unit;
 }
 
-bool sf_spv_is_hex_dump(struct sf_bytes text)
+static bool at_magic_number(struct scanner scanner)
 {
-    enum { LONGEST_PREAMBLE = 4096 };
-    struct scanner scanner = start((struct sf_bytes){text.data, SF_MIN(text.size, LONGEST_PREAMBLE)});
+    enum { LONGEST_PREAMBLE = 4096, LONGEST_IN_ARRAY = 256 };
     uint8_t first[8];
     size_t size = 0;
 
+    scanner.text.size = SF_MIN(scanner.text.size, scanner.at + (scanner.at ? LONGEST_IN_ARRAY : LONGEST_PREAMBLE));
     for (size_t count = 1; count && size < 4; size += count)
         count = next_bytes(&scanner, first + size);
     return sf_spv_is_binary((struct sf_bytes){first, size});
 }
 
+/* Moves into the next array that holds a module. Anything may stand before it: DXC puts the disassembly there. */
+static bool find_array(struct scanner *scanner)
+{
+    scanner->unit = 0;
+    while (scanner->at < scanner->text.size) {
+        uint8_t next = scanner->text.data[scanner->at++];
+
+        scanner->line += next == '\n';
+        if (next == '{' && at_magic_number(*scanner))
+            return true;
+        if (next == '/' && looking_at(scanner, "/"))
+            skip_to(scanner, "\n");
+    }
+    return false;
+}
+
+static bool start(struct scanner *scanner, struct sf_bytes text)
+{
+    *scanner = (struct scanner){.text = text, .line = 1};
+    for (; looking_at(scanner, "\n"); scanner->line++)
+        scanner->text = (struct sf_bytes){scanner->text.data + 1, scanner->text.size - 1};
+    scanner->has_offsets = looking_at(scanner, "00000000:") || looking_at(scanner, "00000000  ");
+    return at_magic_number(*scanner) || (!scanner->has_offsets && find_array(scanner));
+}
+
+bool sf_spv_is_hex_dump(struct sf_bytes text)
+{
+    struct scanner scanner;
+
+    return start(&scanner, text);
+}
+
 const char *sf_spv_read_hex_dump(struct sf_arena *arena, struct sf_bytes text, struct sf_bytes *binary)
 {
-    struct scanner scanner = start(text);
+    struct scanner scanner;
     struct sf_text all = {.arena = arena};
     uint8_t bytes[4];
 
+    start(&scanner, text);
     for (size_t count; (count = next_bytes(&scanner, bytes));)
         sf_text_append(&all, bytes, count);
     if (scanner.failed)
         return sf_printf(arena, "line %u of this hex dump is not the next hexadecimal %s%s", scanner.line,
                          scanner.unit == 4 ? "words" : "bytes",
                          scanner.has_offsets ? "; dump the whole file, as with 'xxd' or 'hexdump -Cv'" : "");
+    if (find_array(&scanner))
+        return sf_printf(arena, "line %u starts a second module; keep one in a file", scanner.line);
     *binary = sf_spv_to_host_order(arena, sf_text_bytes(&all));
     return NULL;
 }

@@ -1,5 +1,5 @@
-/* SPIR-V written as hexadecimal words or bytes: a C array (glslang --vn, xxd -i), a bare list (glslang -x), or the
- * output of xxd or hexdump -C. */
+/* SPIR-V written as hexadecimal words or bytes: a C array (glslang --vn, dxc -Fh, xxd -i), a bare list (glslang -x),
+ * or the output of xxd or hexdump -C. */
 #ifndef SF_SPIRV_HEX_DUMP_H
 #define SF_SPIRV_HEX_DUMP_H
 

@@ -1,5 +1,5 @@
 /* SPIR-V assembly, compatible with spirv-as and spirv-dis. Any words with a header survive disassembling and assembling
- * again: what cannot be decoded is written as a line of raw `!` words with a comment that says why. */
+ * again: what cannot be decoded is written as raw `!` words with a comment that says why. */
 #ifndef SF_SPIRV_TEXT_H
 #define SF_SPIRV_TEXT_H
 
@@ -10,6 +10,7 @@ struct sf_spv_assembly {
     sf_u32_vec lines;  /* where each instruction starts */
     const char *error; /* NULL on success */
     uint32_t error_line;
+    bool is_newer; /* the error is a name that a later grammar could have */
 };
 
 /* Numeric ids keep their numbers. A "; Version:" comment at the top overrides `version`. */

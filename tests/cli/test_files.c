@@ -22,6 +22,23 @@ TEST(assembly_reads_however_it_was_saved)
     expect_same_module("sed 's/$/\\r/' plain.spvasm | iconv -t UTF-16");
 }
 
+TEST(assembly_reads_however_it_was_pasted)
+{
+    expect_same_module("echo '```spirv'; cat plain.spvasm; echo '```'; echo");
+    expect_same_module("echo '$ spirv-dis a.spv'; cat plain.spvasm; printf 'me@host:~/work$ '");
+    expect_same_module("printf '%s\\n' 'PS C:\\work> spirv-dis a.spv'; cat plain.spvasm");
+    expect_same_module("sed 's/^/2026-03-01T10:20:30.1234567Z /' plain.spvasm");
+    expect_same_module("sed 's/^/[10:20:30] /' plain.spvasm");
+    expect_same_module("sed 's/ /\\xc2\\xa0/g' plain.spvasm");
+    expect_same_module("sed '6,$s/ %/\\xc2\\xa0%/2' plain.spvasm");
+    expect_same_module("printf '\\376\\377'; iconv -t UTF-16BE plain.spvasm");
+    assert_contains(shell_expect(1, "(echo '```'; sed '6s/Op/Oops/' plain.spvasm) | shadefray check"), "-:7: error");
+    assert_contains(shell_expect(2, "(echo; echo 'This fails:'; cat plain.spvasm) | shadefray check"),
+                    "line 2 is not assembly: 'This fails:'");
+    assert_contains(shell_expect(2, "iconv -t UTF-16 plain.spvasm | head -c -1 | shadefray check"), "UTF-16");
+    assert_contains(shell_expect(3, "sed 's/Shader$/NextYearKHR/' plain.spvasm | shadefray check"), "newer");
+}
+
 TEST(binaries_read_in_either_byte_order_and_as_hex)
 {
     expect_same_module("python3 -c \"import array, sys; a = array.array('I', sys.stdin.buffer.read()); a.byteswap();"
@@ -29,6 +46,11 @@ TEST(binaries_read_in_either_byte_order_and_as_hex)
     expect_same_module("od -An -v -tx4 " SHADER ".spv");
     expect_same_module("echo 'unsigned char s[] = {'; od -An -v -tx1 " SHADER
                        ".spv | sed 's/ \\(..\\)/0x\\1,/g'; echo '};'");
+    /* DXC puts the disassembly, which may hold source text, before the array. */
+    expect_same_module("echo '#if 0'; cat plain.spvasm; echo 'void main() { }'; echo '#endif';"
+                       " echo 'const unsigned char g_main[] = {'; od -An -v -tx1 " SHADER
+                       ".spv | sed 's/ \\(..\\)/0x\\1, /g'; echo '};'");
+    assert_contains(shell_expect(2, "cat variant variant | shadefray check"), "second module");
     shell_expect(0,
                  "glslangValidator -V " SHADER " -o binary && glslangValidator -V -x " SHADER " -o list &&"
                  " glslangValidator -V --vn code " SHADER " -o array &&"
@@ -89,6 +111,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(assembly_reads_however_it_was_saved),
+        cmocka_unit_test(assembly_reads_however_it_was_pasted),
         cmocka_unit_test(binaries_read_in_either_byte_order_and_as_hex),
         cmocka_unit_test(other_files_are_told_what_they_are),
         cmocka_unit_test(a_folder_is_checked_without_its_sources),
