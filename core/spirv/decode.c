@@ -69,6 +69,9 @@ bool sf_spv_expected_saw(struct sf_spv_expected *expected, enum spv_kind kind, u
         if (!entry)
             return set == SPV_SET_UNKNOWN || sf_spv_set_is_non_semantic(set);
         expected->depth = 0;
+        /* A later version of a non-semantic set may add operands, which are all ids. */
+        if (sf_spv_set_is_non_semantic(set))
+            push(expected, SPV_KIND_ID_REF, SF_SPV_ANY);
     } else {
         return true;
     }
@@ -126,7 +129,8 @@ struct sf_spv_decoding sf_spv_decode(const struct sf_spv_entry *opcode, const ui
 
     enum spv_kind missing = sf_spv_expected_missing(&expected);
 
-    return (struct sf_spv_decoding){missing ? SF_SPV_MISSING_OPERAND : SF_SPV_DECODED, count, missing};
+    return (struct sf_spv_decoding){missing ? SF_SPV_MISSING_OPERAND : SF_SPV_DECODED, count, missing,
+                                    expected.depth > 0};
 }
 
 uint32_t sf_spv_string_words(const uint32_t *words, uint32_t count)

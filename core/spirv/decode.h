@@ -43,6 +43,7 @@ struct sf_spv_decoding {
     enum sf_spv_decode_status status;
     uint32_t index;     /* the operand word where it stopped */
     enum spv_kind kind; /* what was expected there */
+    bool is_open;       /* more operands could follow */
 };
 
 /* Writes each word's kind to `kinds`; SPV_KIND_NONE from where decoding stopped. The case values of OpSwitch are

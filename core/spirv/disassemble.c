@@ -8,6 +8,7 @@ struct disassembler {
     struct sf_spv_scan scan;
     SF_VEC(uint8_t) kinds;
     uint32_t largest_id;
+    enum ending { CLOSED, OPEN, RAW } ending; /* of the last line: whether it could take more operands */
 };
 
 static void print_id(struct disassembler *state, uint32_t id)
@@ -80,6 +81,19 @@ static const char *explain(struct sf_arena *arena, const struct sf_spv_words *in
     }
 }
 
+static void print_opcode(struct disassembler *state, const struct sf_spv_words *inst)
+{
+    if (inst->entry->has_result) {
+        print_id(state, inst->id);
+        sf_text_add(&state->text, " = ");
+    }
+    sf_text_add(&state->text, inst->entry->name);
+    if (inst->entry->has_type) {
+        sf_text_char(&state->text, ' ');
+        print_id(state, inst->type);
+    }
+}
+
 /* Returns why the instruction has no ordinary text, or NULL. */
 static const char *print_decoded(struct disassembler *state, const struct sf_spv_words *inst)
 {
@@ -95,15 +109,8 @@ static const char *print_decoded(struct disassembler *state, const struct sf_spv
 
     if (decoding.status != SF_SPV_DECODED)
         return explain(state->scan.arena, inst, decoding);
-    if (inst->entry->has_result) {
-        print_id(state, inst->id);
-        sf_text_add(text, " = ");
-    }
-    sf_text_add(text, inst->entry->name);
-    if (inst->entry->has_type) {
-        sf_text_char(text, ' ');
-        print_id(state, inst->type);
-    }
+    state->ending = decoding.is_open ? OPEN : CLOSED;
+    print_opcode(state, inst);
     for (uint32_t i = 0, length; i < inst->count; i += length) {
         enum spv_kind kind = state->kinds.data[i];
 
@@ -137,11 +144,38 @@ static void print_instruction(struct disassembler *state, const struct sf_spv_wo
     uint32_t start = state->text.count;
     const char *problem = print_decoded(state, inst);
 
-    if (problem) {
-        state->text.count = start;
+    if (!problem)
+        return;
+    state->text.count = start;
+    /* spirv-as takes a raw word as an operand only where the grammar has one. */
+    state->ending = inst->entry && inst->entry->operand_count && inst->count ? OPEN : RAW;
+    if (state->ending == RAW) {
         print_raw(&state->text, inst->words, inst->word_count);
-        sf_text_printf(&state->text, " ; cannot decode %s: %s",
-                       sf_spv_opcode(inst->opcode) ? sf_spv_opcode_name(inst->opcode) : "this", problem);
+    } else {
+        print_opcode(state, inst);
+        for (uint32_t i = 0; i < inst->count; i++)
+            sf_text_printf(&state->text, " !%u", inst->operands[i]);
+    }
+    sf_text_printf(&state->text, " ; cannot decode %s: %s",
+                   sf_spv_opcode(inst->opcode) ? sf_spv_opcode_name(inst->opcode) : "this", problem);
+}
+
+/* The lines that could still take operands, up to the last one printed. */
+struct open_lines {
+    const uint32_t *words;
+    uint32_t text_offset;
+};
+
+/* spirv-as does not see line ends, so it would take a raw line as more operands of an open one. After another raw line
+ * that does no harm, since that one states its own word count. */
+static void reprint_as_raw(struct disassembler *state, struct open_lines lines, const uint32_t *end)
+{
+    state->text.count = lines.text_offset;
+    for (const uint32_t *words = lines.words; words < end; words += words[0] >> 16) {
+        sf_text_printf(&state->text, "%*s", OPCODE_COLUMN, "");
+        print_raw(&state->text, words, words[0] >> 16);
+        sf_text_printf(&state->text, " ; %s, raw to keep it apart from the next\n",
+                       sf_spv_opcode_name(words[0] & 0xffff));
     }
 }
 
@@ -177,16 +211,25 @@ struct sf_bytes sf_spv_disassemble(struct sf_arena *arena, struct sf_bytes binar
     struct disassembler state = {.text = {.arena = &scratch}, .scan = {.arena = &scratch}};
     struct sf_text whole = {.arena = arena};
     struct sf_spv_reader reader = sf_spv_reader_start(binary);
+    struct open_lines open = {reader.next};
 
     if (!reader.next || sf_spv_words_of(binary)[0] != SF_SPV_MAGIC)
         return sf_bytes_of("; SPIR-V\n; cannot decode: there is no whole header\n");
     for (struct sf_spv_words inst; sf_spv_read(&reader, &inst);) {
         indent(&state.text, &inst);
         print_instruction(&state, &inst);
+        if (state.ending == RAW) {
+            reprint_as_raw(&state, open, inst.words);
+            indent(&state.text, &inst);
+            print_instruction(&state, &inst);
+        }
         sf_text_char(&state.text, '\n');
+        if (state.ending != OPEN)
+            open = (struct open_lines){reader.next, state.text.count};
         sf_spv_scan_note(&state.scan, &inst);
     }
     if (reader.next != reader.end) {
+        reprint_as_raw(&state, open, reader.next);
         print_raw(&state.text, reader.next, (size_t)(reader.end - reader.next));
         sf_text_add(&state.text, " ; cannot decode the rest: the word count is 0 or runs past the end\n");
     }

@@ -56,6 +56,18 @@ const char *sf_spv_enumerant_name(enum spv_kind kind, uint32_t value)
     return entry ? entry->name : "unknown";
 }
 
+/* Khronos numbers the core upwards from 0 and does not fill its gaps. Extensions get blocks upwards from 4096, which
+ * after ten years have reached 7100. */
+bool sf_spv_may_be_newer(const struct sf_spv_table *table, uint32_t value)
+{
+    enum { FIRST_EXTENSION_VALUE = 4096, FORESEEABLE_LIMIT = 0x8000 };
+
+    for (uint32_t i = 0; i < table->count && table->entries[i].value < FIRST_EXTENSION_VALUE; i++)
+        if (table->entries[i].value > value)
+            return false;
+    return value < FORESEEABLE_LIMIT;
+}
+
 enum spv_set sf_spv_set_named(const char *import_name)
 {
     for (enum spv_set set = SPV_SET_GLSL; set < SPV_SET_COUNT; set++) {

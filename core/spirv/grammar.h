@@ -84,6 +84,9 @@ static inline const struct sf_spv_entry *sf_spv_enumerant(enum spv_kind kind, ui
 const char *sf_spv_opcode_name(uint32_t opcode);
 const char *sf_spv_enumerant_name(enum spv_kind kind, uint32_t value);
 
+/* Whether a later grammar could give a meaning to a value that this table lacks. */
+bool sf_spv_may_be_newer(const struct sf_spv_table *table, uint32_t value);
+
 enum spv_set sf_spv_set_named(const char *import_name);
 bool sf_spv_set_is_non_semantic(enum spv_set set);
 

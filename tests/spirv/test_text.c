@@ -2,6 +2,7 @@
 
 #include "core/spirv/module.h"
 #include "core/spirv/text.h"
+#include "fuzzers/system/files.h"
 #include "tests/support/corpus.h"
 #include "tests/support/shell.h"
 #include "tests/support/spirv.h"
@@ -54,6 +55,35 @@ TEST(literals_match_spirv_as)
     shell_expect(0, "spirv-as --preserve-numeric-ids literals.spvasm -o literals.spv");
     assert_true(same_instructions(ours, shell_read("literals.spv")));
     expect_interchange(ours);
+}
+
+TEST(a_non_semantic_instruction_may_have_more_operands)
+{
+    struct sf_bytes text;
+
+    assert_null(sf_read_file(test_arena(), "tests/spirv/debug-entry-point.spvasm", &text));
+
+    struct sf_bytes binary = test_assemble((const char *)text.data, "");
+
+    test_expect((struct sf_program){&sf_spirv_format, binary}, "", NULL);
+    assert_contains(text_of(binary), "DebugEntryPoint %17 %21 %25 %26 %27\n");
+}
+
+/* Each undecodable instruction follows some that could take more operands. */
+TEST(spirv_as_keeps_undecodable_instructions_apart)
+{
+    static const char *const texts[] = {"%1 = OpLoad %2 %3\nOpDecorate %1 !9999 !1\nOpStore %3 %1",
+                                        "OpNop\n%1 = OpLoad %2 %3\nOpStore %3 %1\n!0x0002fff0 !7\nOpReturn",
+                                        "OpDecorate %1 !9999\n!0x00020000 !7\n!0x00010011",
+                                        "OpStore %3 %1\n!0x00090000 !1"};
+
+    for (size_t i = 0; i < SF_COUNT(texts); i++) {
+        struct sf_bytes binary = test_assemble(texts[i], "");
+
+        shell_write("raw.spvasm", sf_bytes_of(text_of(binary)));
+        shell_expect(0, "spirv-as --preserve-numeric-ids raw.spvasm -o raw.spv");
+        assert_true(same_instructions(binary, shell_read("raw.spv")));
+    }
 }
 
 TEST(names_take_numbers_that_are_free)
@@ -113,9 +143,13 @@ TEST(damaged_modules_survive_text_and_editing)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(spirv_tools_and_we_read_each_other),       cmocka_unit_test(literals_match_spirv_as),
-        cmocka_unit_test(names_take_numbers_that_are_free),         cmocka_unit_test(syntax_errors_name_the_line),
+        cmocka_unit_test(spirv_tools_and_we_read_each_other),
+        cmocka_unit_test(literals_match_spirv_as),
+        cmocka_unit_test(names_take_numbers_that_are_free),
+        cmocka_unit_test(syntax_errors_name_the_line),
         cmocka_unit_test(damaged_modules_survive_text_and_editing),
+        cmocka_unit_test(a_non_semantic_instruction_may_have_more_operands),
+        cmocka_unit_test(spirv_as_keeps_undecodable_instructions_apart),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

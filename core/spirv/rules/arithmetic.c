@@ -107,11 +107,26 @@ static void check_beyond_signature(struct checker *checker, const struct inst *i
         report(checker, RULE_ARITHMETIC_RESULT_TYPE, inst, "NV cooperative matrices have no element-wise product");
 }
 
-bool sf_spv_check_arithmetic(struct checker *checker, const struct inst *inst)
+/* Those that the generator does not write, and so are not in the signature table. */
+static const struct sf_spv_signature *extension_signature(uint32_t opcode)
 {
     static const struct sf_spv_signature fma = {FLOAT, {RESULT_TYPE, RESULT_TYPE, RESULT_TYPE}};
-    const struct sf_spv_signature *signature = inst->opcode == SPV_OP_FMA_KHR ? &fma : sf_spv_signature(inst->opcode);
+    static const struct sf_spv_signature count = {INT, {INT | RESULT_LANES | RESULT_WIDTH}};
+    static const struct sf_spv_signature pair = {INT, {INT | RESULT_LANES | RESULT_WIDTH, FIRST_TYPE}};
 
+    if (opcode == SPV_OP_FMA_KHR)
+        return &fma;
+    if (opcode == SPV_OP_U_COUNT_LEADING_ZEROS_INTEL || opcode == SPV_OP_U_COUNT_TRAILING_ZEROS_INTEL)
+        return &count;
+    return opcode >= SPV_OP_ABS_I_SUB_INTEL && opcode <= SPV_OP_U_MUL32X16_INTEL ? &pair : NULL;
+}
+
+bool sf_spv_check_arithmetic(struct checker *checker, const struct inst *inst)
+{
+    const struct sf_spv_signature *signature = sf_spv_signature(inst->opcode);
+
+    if (!signature)
+        signature = extension_signature(inst->opcode);
     if (signature) {
         if (sf_spv_check_signature(checker, inst, &arithmetic, signature))
             check_beyond_signature(checker, inst);

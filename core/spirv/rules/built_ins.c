@@ -29,7 +29,8 @@ enum built_in_flags {
     PER_VERTEX = 1 << 1,    /* some stages see an array with one for each vertex */
     PER_PRIMITIVE = 1 << 2, /* a mesh shader writes an array with one for each primitive */
     NOT_MEMBER = 1 << 3,
-    LENGTH_SHIFT = 4,
+    PER_VIEW = 1 << 4, /* may have one more array level, with an element for each view */
+    LENGTH_SHIFT = 5,
     LENGTH_2 = 2 << LENGTH_SHIFT,
     LENGTH_3 = 3 << LENGTH_SHIFT,
     LENGTH_4 = 4 << LENGTH_SHIFT
@@ -167,6 +168,23 @@ static const struct built_in built_ins[] = {
     {B(PRIMITIVE_INDICES_NV),               INT32,   0,                  MODEL_MESH_NV,    4338, 4339, 4340, ARRAY},
     {B(MESH_VIEW_COUNT_NV),                 INT32,   TASK_MESH_NV,       0,                4287, 4288, 4289},
     {B(MESH_VIEW_INDICES_NV),               INT32,   TASK_MESH_NV,       0,                4290, 4291, 4292, ARRAY},
+    {B(VIEWPORT_MASK_NV),                   INT32,   0,                  PRE_RASTER,       0, 0, 0,
+     PER_PRIMITIVE | ARRAY},
+    {B(SECONDARY_POSITION_NV),              VEC4,    LATER_GEOMETRY,     PRE_RASTER,       0, 0, 0, PER_VERTEX},
+    {B(SECONDARY_VIEWPORT_MASK_NV),         INT32,   0,                  PRE_RASTER,       0, 0, 0, ARRAY},
+    {B(POSITION_PER_VIEW_NV),               VEC4,    LATER_GEOMETRY,     PRE_RASTER,       0, 0, 0, PER_VERTEX | ARRAY},
+    {B(VIEWPORT_MASK_PER_VIEW_NV),          INT32,   0,                  PRE_RASTER,       0, 0, 0,
+     PER_PRIMITIVE | PER_VIEW | ARRAY},
+    {B(CLIP_DISTANCE_PER_VIEW_NV),          FLOAT32, 0,                  MODEL_MESH_NV,    0, 0, 0,
+     PER_VERTEX | PER_VIEW | ARRAY},
+    {B(CULL_DISTANCE_PER_VIEW_NV),          FLOAT32, 0,                  MODEL_MESH_NV,    0, 0, 0,
+     PER_VERTEX | PER_VIEW | ARRAY},
+    {B(LAYER_PER_VIEW_NV),                  INT32,   0,                  MODEL_MESH_NV,    0, 0, 0,
+     PER_PRIMITIVE | ARRAY},
+    {B(HIT_MICRO_TRIANGLE_VERTEX_POSITIONS_NV), VEC3, KNOWN_HITS,        0,                0, 0, 0, ARRAY | LENGTH_3},
+    {B(HIT_MICRO_TRIANGLE_VERTEX_BARYCENTRICS_NV), VEC2, KNOWN_HITS,     0,                0, 0, 0, ARRAY | LENGTH_3},
+    {B(HIT_KIND_FRONT_FACING_MICRO_TRIANGLE_NV), INT32, MODELS_RAY_TRACING, 0,             0, 0, 0},
+    {B(HIT_KIND_BACK_FACING_MICRO_TRIANGLE_NV), INT32, MODELS_RAY_TRACING, 0,              0, 0, 0},
     {B(CLUSTER_IDNV),                       INT32,   KNOWN_HITS,         0,                0, 0, 0},
     {B(HIT_IS_SPHERE_NV),                   BOOLEAN, KNOWN_HITS,         0,                0, 0, 0},
     {B(HIT_IS_LSSNV),                       BOOLEAN, KNOWN_HITS,         0,                0, 0, 0},
@@ -227,6 +245,8 @@ static bool has_type(const struct checker *checker, const struct built_in *built
             return false;
         type = type->element;
     }
+    if ((built_in->flags & PER_VIEW) && type->opcode == SPV_OP_TYPE_ARRAY)
+        type = type->element;
     return sf_spv_type_is(checker, type, built_in->terms);
 }
 

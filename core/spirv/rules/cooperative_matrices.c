@@ -11,18 +11,18 @@ static const struct family matrices = ONE_RULE_FAMILY(RULE_COOPERATIVE_MATRIX_TY
 
 /* clang-format off */
 static const struct row rows[] = {
-    {SPV_OP_COOPERATIVE_MATRIX_LOAD_KHR,          KHR_MATRIX, {MEMORY, LAYOUT, STRIDE}},
-    {SPV_OP_COOPERATIVE_MATRIX_STORE_KHR,         0,          {MEMORY, KHR_MATRIX, LAYOUT, STRIDE}},
-    {SPV_OP_COOPERATIVE_MATRIX_MUL_ADD_KHR,       KHR_MATRIX, {KHR_MATRIX, KHR_MATRIX, KHR_MATRIX}},
-    {SPV_OP_COOPERATIVE_MATRIX_LENGTH_KHR,        UINT32,     {0}},
-    {SPV_OP_COOPERATIVE_MATRIX_LOAD_NV,           NV_MATRIX,  {MEMORY, STRIDE, BOOLEAN | CONSTANT}},
-    {SPV_OP_COOPERATIVE_MATRIX_STORE_NV,          0,          {MEMORY, NV_MATRIX, STRIDE, BOOLEAN | CONSTANT}},
-    {SPV_OP_COOPERATIVE_MATRIX_MUL_ADD_NV,        NV_MATRIX,  {NV_MATRIX, NV_MATRIX, NV_MATRIX}},
-    {SPV_OP_COOPERATIVE_MATRIX_LENGTH_NV,         UINT32,     {0}},
-    {SPV_OP_COOPERATIVE_MATRIX_CONVERT_NV,        KHR_MATRIX, {KHR_MATRIX | RESULT_COMPONENT}},
-    {SPV_OP_COOPERATIVE_MATRIX_TRANSPOSE_NV,      KHR_MATRIX, {KHR_MATRIX}},
-    {SPV_OP_COOPERATIVE_MATRIX_REDUCE_NV,         KHR_MATRIX, {KHR_MATRIX | RESULT_COMPONENT}},
-    {SPV_OP_COOPERATIVE_MATRIX_PER_ELEMENT_OP_NV, KHR_MATRIX, {RESULT_TYPE}},
+    {SPV_OP_COOPERATIVE_MATRIX_LOAD_KHR,           KHR_MATRIX, {MEMORY, LAYOUT, STRIDE}},
+    {SPV_OP_COOPERATIVE_MATRIX_STORE_KHR,          0,          {MEMORY, KHR_MATRIX, LAYOUT, STRIDE}},
+    {SPV_OP_COOPERATIVE_MATRIX_MUL_ADD_KHR,        KHR_MATRIX, {KHR_MATRIX, KHR_MATRIX, KHR_MATRIX}},
+    {SPV_OP_COOPERATIVE_MATRIX_LENGTH_KHR,         UINT32,     {0}},
+    {SPV_OP_COOPERATIVE_MATRIX_LOAD_NV,            NV_MATRIX,  {MEMORY, STRIDE, BOOLEAN | CONSTANT}},
+    {SPV_OP_COOPERATIVE_MATRIX_STORE_NV,           0,          {MEMORY, NV_MATRIX, STRIDE, BOOLEAN | CONSTANT}},
+    {SPV_OP_COOPERATIVE_MATRIX_MUL_ADD_NV,         NV_MATRIX,  {NV_MATRIX, NV_MATRIX, NV_MATRIX}},
+    {SPV_OP_COOPERATIVE_MATRIX_LENGTH_NV,          UINT32,     {0}},
+    {SPV_OP_COOPERATIVE_MATRIX_CONVERT_USE_EXT,    KHR_MATRIX, {KHR_MATRIX | RESULT_COMPONENT}},
+    {SPV_OP_COOPERATIVE_MATRIX_TRANSPOSE_NV,       KHR_MATRIX, {KHR_MATRIX}},
+    {SPV_OP_COOPERATIVE_MATRIX_REDUCE_EXT,         KHR_MATRIX, {KHR_MATRIX | RESULT_COMPONENT}},
+    {SPV_OP_COOPERATIVE_MATRIX_PER_ELEMENT_OP_EXT, KHR_MATRIX, {RESULT_TYPE}},
 };
 /* clang-format on */
 
@@ -43,6 +43,18 @@ static bool converts_use(const struct checker *checker, const struct inst *inst,
            may_have_use(checker, source, SPV_COOPERATIVE_MATRIX_USE_MATRIX_ACCUMULATOR_KHR);
 }
 
+static bool match_use(struct checker *checker, const struct inst *inst, const struct inst *source)
+{
+    if (converts_use(checker, inst, source))
+        return true;
+    if (inst->entry->instruction_class != SPV_CLASS_CONVERSION ||
+        !has_capability(checker, SPV_CAPABILITY_COOPERATIVE_MATRIX_CONVERSIONS_EXT))
+        return match(checker, inst, inst->type, MATRIX_USE, source, MATRIX_USE);
+    if (known_to_differ(operand(checker, inst->type, MATRIX_USE), operand(checker, source, MATRIX_USE)))
+        sf_spv_unsupported(checker, inst, "CooperativeMatrixConversionsEXT");
+    return true;
+}
+
 bool sf_spv_check_matrix_shapes(struct checker *checker, const struct inst *inst)
 {
     const struct inst *result = inst->type;
@@ -58,7 +70,7 @@ bool sf_spv_check_matrix_shapes(struct checker *checker, const struct inst *inst
         if (!match(checker, inst, result, MATRIX_SCOPE, source, MATRIX_SCOPE) ||
             !match(checker, inst, result, MATRIX_ROWS, source, transposes ? MATRIX_COLUMNS : MATRIX_ROWS) ||
             !match(checker, inst, result, MATRIX_COLUMNS, source, transposes ? MATRIX_ROWS : MATRIX_COLUMNS) ||
-            (!converts_use(checker, inst, source) && !match(checker, inst, result, MATRIX_USE, source, MATRIX_USE)))
+            !match_use(checker, inst, source))
             return false;
     }
     return true;
@@ -205,13 +217,13 @@ bool sf_spv_check_cooperative(struct checker *checker, const struct inst *inst)
         require_use(checker, inst, inst->type, SPV_COOPERATIVE_MATRIX_USE_MATRIX_BKHR);
         sf_spv_check_matrix_shapes(checker, inst);
         break;
-    case SPV_OP_COOPERATIVE_MATRIX_CONVERT_NV:
+    case SPV_OP_COOPERATIVE_MATRIX_CONVERT_USE_EXT:
         sf_spv_check_matrix_shapes(checker, inst);
         break;
-    case SPV_OP_COOPERATIVE_MATRIX_REDUCE_NV:
+    case SPV_OP_COOPERATIVE_MATRIX_REDUCE_EXT:
         check_reduce(checker, inst);
         break;
-    case SPV_OP_COOPERATIVE_MATRIX_PER_ELEMENT_OP_NV:
+    case SPV_OP_COOPERATIVE_MATRIX_PER_ELEMENT_OP_EXT:
         check_per_element(checker, inst);
         break;
     default:

@@ -300,7 +300,7 @@ static bool check_access_restriction(struct checker *checker, const struct decor
     if ((storage_class == STORAGE(UNIFORM) || storage_class == STORAGE(STORAGE_BUFFER)) &&
         (is_block(type) || is_untyped_pointer(target->type)))
         return true;
-    if (storage_class == STORAGE(UNIFORM_CONSTANT) &&
+    if ((storage_class == STORAGE(UNIFORM_CONSTANT) || storage_class == STORAGE(TILE_ATTACHMENT_QCOM)) &&
         ((type->opcode == SPV_OP_TYPE_IMAGE && type->operands[5] != 1) || type->opcode == SPV_OP_TYPE_TENSOR_ARM ||
          is_untyped_pointer(target->type)))
         return true;

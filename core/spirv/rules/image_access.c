@@ -1,7 +1,7 @@
 /* Sampling, gathering, fetching, reading and writing texels. One path serves them all, steered by access flags. */
 #include "core/spirv/rules/images.h"
 
-enum { IMAGE_OPERAND, COORDINATE_OPERAND, THIRD_OPERAND };
+enum { IMAGE_OPERAND, COORDINATE_OPERAND, THIRD_OPERAND, MODE_OPERAND };
 
 uint32_t sf_spv_image_access(uint32_t opcode)
 {
@@ -26,6 +26,8 @@ uint32_t sf_spv_image_access(uint32_t opcode)
         return accesses[opcode - SPV_OP_IMAGE_SAMPLE_IMPLICIT_LOD];
     if (opcode >= SPV_OP_IMAGE_SPARSE_SAMPLE_IMPLICIT_LOD && opcode <= SPV_OP_IMAGE_SPARSE_DREF_GATHER)
         return accesses[opcode - SPV_OP_IMAGE_SPARSE_SAMPLE_IMPLICIT_LOD] | ACCESS_SPARSE;
+    if (opcode == SPV_OP_IMAGE_GATHER_QCOM)
+        return ACCESS_GATHER | ACCESS_PATTERN;
     return opcode == SPV_OP_IMAGE_SPARSE_READ ? ACCESS_READ | ACCESS_SPARSE : 0;
 }
 
@@ -96,12 +98,25 @@ static bool check_texel(struct checker *checker, const struct inst *inst, uint32
                   sf_spv_describe(checker, texel), sf_spv_describe(checker, image->sampled_type));
 }
 
+static bool check_gather_mode(struct checker *checker, const struct inst *inst)
+{
+    uint64_t mode;
+
+    if (!sf_spv_expect_operand(checker, RULE_IMAGE_OPERAND_TYPE, inst, MODE_OPERAND, INT32))
+        return false;
+    return !int_operand(checker, inst, MODE_OPERAND, &mode) ||
+           sf_spv_enumerant(SPV_KIND_GATHER_MODES, (uint32_t)mode) ||
+           report(checker, RULE_IMAGE_OPERAND_TYPE, inst, "%u is not a gather mode", (uint32_t)mode);
+}
+
 static bool check_sampler_access(struct checker *checker, const struct inst *inst, uint32_t access,
                                  const struct image *image)
 {
     if (image->multisampled)
         return report(checker, RULE_IMAGE_MULTISAMPLE, inst, "a multisampled image cannot be read through a sampler");
     if ((access & ACCESS_GATHER) && !sf_spv_require_dim(checker, inst, image, DIM_2D | DIM_CUBE | DIM_RECT, "a gather"))
+        return false;
+    if ((access & ACCESS_PATTERN) && !check_gather_mode(checker, inst))
         return false;
     if (access & ACCESS_PROJECTIVE) {
         if (image->arrayed)

@@ -145,7 +145,7 @@ static bool check_environment(struct checker *checker, const struct inst *inst, 
 bool sf_spv_check_image_operands(struct checker *checker, const struct inst *inst, uint32_t access,
                                  const struct image *image, const struct inst *texel)
 {
-    uint32_t index = access & (ACCESS_DREF | ACCESS_GATHER | ACCESS_WRITE) ? 3 : 2;
+    uint32_t index = 2u + !!(access & (ACCESS_DREF | ACCESS_GATHER | ACCESS_WRITE)) + !!(access & ACCESS_PATTERN);
     bool has_mask = index < inst->count;
     uint32_t mask = literal(inst, index++);
 

@@ -21,6 +21,7 @@ enum access_flags {
     ACCESS_DREF = 1 << 6,
     ACCESS_PROJECTIVE = 1 << 7,
     ACCESS_SPARSE = 1 << 8,
+    ACCESS_PATTERN = 1 << 9, /* a gather whose Mode operand picks the four texels */
     ACCESS_SAMPLE = ACCESS_IMPLICIT_LOD | ACCESS_EXPLICIT_LOD,
     ACCESS_WITH_SAMPLER = ACCESS_SAMPLE | ACCESS_GATHER,
     ACCESS_STORAGE = ACCESS_READ | ACCESS_WRITE

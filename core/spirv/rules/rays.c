@@ -122,7 +122,7 @@ static const struct row rows[] = {
 
     {HIT(GET_ATTRIBUTES_EXT),                             0,           {HIT_EXT, ATTRIBUTES_EXT}, TRACERS},
     {HIT(RECORD_FROM_QUERY_EXT),                          0,
-     {HIT_EXT, RAY_QUERY, INT32, ATTRIBUTES_EXT}, TRACERS},
+     {HIT_EXT, RAY_QUERY, INT32, ATTRIBUTES_EXT, INT32}, TRACERS},
     {HIT(RECORD_MISS_EXT),                                0,           {HIT_EXT, INT32, UINT32, RAY}, TRACERS},
     {HIT(RECORD_MISS_MOTION_EXT),                         0,           {HIT_EXT, INT32, UINT32, RAY, FLOAT32}, TRACERS},
     {HIT(GET_INTERSECTION_TRIANGLE_VERTEX_POSITIONS_EXT), TRIANGLE,    {HIT_EXT}, TRACERS},

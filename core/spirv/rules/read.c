@@ -1,5 +1,8 @@
 /* The physical layout: a sound header, then instructions that the grammar can decode, each id defined once. This fills
- * the tables of instructions and ids, and notes the capabilities and extensions. */
+ * the tables of instructions and ids, and notes the capabilities and extensions.
+ *
+ * Reading ends at the first thing that is newer than the grammar or the rules. Nothing can be said of what follows it,
+ * since it may define ids or lift any rule. */
 #include "core/spirv/rules/phases.h"
 
 static bool check_header(struct checker *checker, size_t size)
@@ -91,6 +94,44 @@ static struct sf_spv_context context_of(const struct checker *checker, struct in
     return context;
 }
 
+static bool stop_at_newer(struct checker *checker, const struct inst *inst, const char *kind, uint32_t value)
+{
+    sf_spv_unsupported(checker, inst,
+                       sf_printf(checker->arena, "%s %u, which is newer than our grammar,", kind, value));
+    return false;
+}
+
+/* An extension that the grammar lacks may add any opcode, enumerant or operand. */
+static bool has_unknown_extension(const struct checker *checker)
+{
+    return has_extension(checker, SPV_EXTENSION_COUNT);
+}
+
+static bool is_newer_value(const struct checker *checker, const struct inst *inst, enum spv_kind kind, uint32_t value)
+{
+    if (has_unknown_extension(checker))
+        return true;
+    if (kind == SPV_KIND_LITERAL_EXT_INST_INTEGER)
+        return sf_spv_may_be_newer(&sf_spv_sets[inst->set], value);
+    /* Other enumerants come with a capability or an extension, which would have been met first. */
+    return (kind == SPV_KIND_CAPABILITY || kind == SPV_KIND_SOURCE_LANGUAGE) &&
+           sf_spv_may_be_newer(&sf_spv_kinds[kind].table, value);
+}
+
+/* An enumerant that the grammar has, but that has no rules here and changes those of other instructions; or NULL. */
+static const char *unruled_enumerant(const struct inst *inst)
+{
+    uint32_t second = literal(inst, 1);
+
+    if (inst->opcode == SPV_OP_TYPE_FLOAT && second > SPV_FP_ENCODING_FLOAT8E5M2_EXT)
+        return sf_spv_enumerant_name(SPV_KIND_FP_ENCODING, second);
+    if (inst->opcode == SPV_OP_DECORATE && second == DECORATION(COOPERATIVE_MATRIX_TRANSPOSE_EXT))
+        return decoration_name(second);
+    if (inst->opcode == SPV_OP_LOOP_MERGE && literal(inst, 2) & SPV_LOOP_CONTROL_MULTIPLE_WAIT_QUEUES_QCOM)
+        return sf_spv_enumerant_name(SPV_KIND_LOOP_CONTROL, SPV_LOOP_CONTROL_MULTIPLE_WAIT_QUEUES_QCOM);
+    return NULL;
+}
+
 static bool report_undecoded(struct checker *checker, const struct inst *inst, struct sf_spv_decoding decoding)
 {
     const char *kind = sf_spv_kinds[decoding.kind].table.name;
@@ -99,9 +140,15 @@ static bool report_undecoded(struct checker *checker, const struct inst *inst, s
     case SF_SPV_MISSING_OPERAND:
         return report(checker, RULE_BINARY_OPERANDS, inst, "%s ends where a %s operand is due", name_of(inst), kind);
     case SF_SPV_EXTRA_WORDS:
+        if (has_unknown_extension(checker))
+            return stop_at_newer(checker, inst, "operand", decoding.index + 1);
         return report(checker, RULE_BINARY_OPERANDS, inst, "%s has %u words after its last operand", name_of(inst),
                       inst->count - decoding.index);
     case SF_SPV_UNKNOWN_VALUE:
+        if (is_newer_value(checker, inst, decoding.kind, inst->operands[decoding.index]))
+            return stop_at_newer(checker, inst,
+                                 decoding.kind == SPV_KIND_LITERAL_EXT_INST_INTEGER ? "extended instruction" : kind,
+                                 inst->operands[decoding.index]);
         return report(checker, RULE_BINARY_ENUMERANT, inst, "%u is not a known %s", inst->operands[decoding.index],
                       kind);
     case SF_SPV_UNTERMINATED_STRING:
@@ -172,6 +219,8 @@ static bool read_instruction(struct checker *checker, struct inst *inst, const u
 {
     const struct sf_spv_entry *entry = sf_spv_opcode(words[0] & 0xffff);
 
+    if (!entry && (has_unknown_extension(checker) || sf_spv_may_be_newer(&sf_spv_opcodes, words[0] & 0xffff)))
+        return stop_at_newer(checker, inst, "opcode", words[0] & 0xffff);
     if (!entry)
         return report(checker, RULE_BINARY_OPCODE, inst, "%u is not a known opcode", words[0] & 0xffff);
 
@@ -199,11 +248,12 @@ static bool read_instruction(struct checker *checker, struct inst *inst, const u
     struct sf_spv_decoding decoding =
         sf_spv_decode(entry, inst->operands, inst->count, context_of(checker, inst), kinds);
 
-    /* A later version of a non-semantic set may add operands, which are all ids. */
-    if (decoding.status == SF_SPV_EXTRA_WORDS && is_non_semantic(inst))
-        memset(kinds + decoding.index, SPV_KIND_ID_REF, inst->count - decoding.index);
-    else if (decoding.status != SF_SPV_DECODED)
+    if (decoding.status != SF_SPV_DECODED)
         return report_undecoded(checker, inst, decoding);
+    if (unruled_enumerant(inst)) {
+        sf_spv_unsupported(checker, inst, unruled_enumerant(inst));
+        return false;
+    }
     note_declaration(checker, inst);
     return true;
 }
@@ -241,7 +291,11 @@ bool sf_spv_read_module(struct checker *checker, size_t size)
         if (length > checker->word_count - offset)
             return report(checker, RULE_BINARY_WORD_COUNT, inst, "the word count is %u, but only %u words are left",
                           length, checker->word_count - offset);
-        decoded &= read_instruction(checker, inst, checker->words + offset, length);
+        if (!read_instruction(checker, inst, checker->words + offset, length)) {
+            if (checker->unsupported_seen.count)
+                return false;
+            decoded = false;
+        }
         offset += length;
     }
     return decoded;

@@ -92,10 +92,18 @@ static bool is_exempt(const struct checker *checker, enum spv_kind kind, uint32_
            has_extension(checker, SPV_EXTENSION_AMD_SHADER_BALLOT);
 }
 
-/* Beyond their place in the grammar, we know nothing of these vendors' decorations, modes and flags. */
+/* Beyond their place in the grammar, we know nothing of these vendors' decorations, modes and flags, nor of the few
+ * that are named in full. */
 static bool is_unchecked(enum spv_kind kind, const struct sf_spv_entry *entry)
 {
-    static const char *const vendors[] = {"INTEL", "ALTERA", "AMDX"};
+    static const char *const endings[] = {"INTEL",
+                                          "ALTERA",
+                                          "AMDX",
+                                          "SAMSUNG",
+                                          "WeakAMD",
+                                          "SubgroupSizeHalfQCOM",
+                                          "SubgroupSizeFullQCOM",
+                                          "OpacityMicromapIdKHR"};
     size_t length = strlen(entry->name);
 
     if (kind == SPV_KIND_CAPABILITY || kind == SPV_KIND_SOURCE_LANGUAGE)
@@ -104,8 +112,8 @@ static bool is_unchecked(enum spv_kind kind, const struct sf_spv_entry *entry)
         (entry->value == DECORATION(SIDE_EFFECTS_INTEL) || entry->value == DECORATION(ALIAS_SCOPE_INTEL) ||
          entry->value == DECORATION(NO_ALIAS_INTEL)))
         return false;
-    for (size_t i = 0; i < SF_COUNT(vendors); i++)
-        if (length > strlen(vendors[i]) && strcmp(entry->name + length - strlen(vendors[i]), vendors[i]) == 0)
+    for (size_t i = 0; i < SF_COUNT(endings); i++)
+        if (length >= strlen(endings[i]) && strcmp(entry->name + length - strlen(endings[i]), endings[i]) == 0)
             return true;
     return false;
 }

@@ -223,8 +223,8 @@ bool sf_spv_check_barrier(struct checker *checker, const struct inst *inst)
         {SPV_OP_MEMORY_BARRIER,               0,                     {MEMORY_SCOPE, SEMANTICS}},
         {SPV_OP_NAMED_BARRIER_INITIALIZE,     OPAQUE(NAMED_BARRIER), {INT32}},
         {SPV_OP_MEMORY_NAMED_BARRIER,         0,                     {OPAQUE(NAMED_BARRIER), MEMORY_SCOPE, SEMANTICS}},
-        {SPV_OP_CONTROL_BARRIER_ARRIVE_INTEL, 0,                     {EXECUTION_SCOPE, MEMORY_SCOPE, SEMANTICS}},
-        {SPV_OP_CONTROL_BARRIER_WAIT_INTEL,   0,                     {EXECUTION_SCOPE, MEMORY_SCOPE, SEMANTICS}},
+        {SPV_OP_CONTROL_BARRIER_ARRIVE_EXT,   0,                     {EXECUTION_SCOPE, MEMORY_SCOPE, SEMANTICS}},
+        {SPV_OP_CONTROL_BARRIER_WAIT_EXT,     0,                     {EXECUTION_SCOPE, MEMORY_SCOPE, SEMANTICS}},
     };
     /* clang-format on */
     const struct row *row = find_row(barriers, inst->opcode);

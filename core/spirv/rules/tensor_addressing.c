@@ -68,6 +68,15 @@ static bool is_coordinate_array(const struct checker *checker, const struct inst
            !known_to_differ(operand(checker, type, 1), operand(checker, layout, 0));
 }
 
+static bool takes_block_and_coordinates(const struct checker *checker, const struct inst *function,
+                                        const struct inst *layout)
+{
+    return function->count == 4 &&
+           storage_class_of(operand(checker, function, 1)) == SPV_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER &&
+           is_coordinate_array(checker, operand(checker, function, 2), layout) &&
+           is_coordinate_array(checker, operand(checker, function, 3), layout);
+}
+
 static void check_access(struct checker *checker, const struct inst *inst)
 {
     const struct inst *layout = operand_type(checker, inst, 2);
@@ -77,17 +86,22 @@ static void check_access(struct checker *checker, const struct inst *inst)
 
     if (mask & SPV_TENSOR_ADDRESSING_OPERANDS_TENSOR_VIEW)
         sf_spv_expect_operand(checker, RULE_TENSOR_ADDRESSING_TYPE, inst, index++, VIEW);
-    if (!(mask & SPV_TENSOR_ADDRESSING_OPERANDS_DECODE_FUNC))
-        return;
+    if (mask & SPV_TENSOR_ADDRESSING_OPERANDS_DECODE_FUNC) {
+        const struct inst *decode = function_type_of(checker, operand(checker, inst, index++));
 
-    const struct inst *decode = function_type_of(checker, operand(checker, inst, index));
+        if (decode->element != inst->type->element || !takes_block_and_coordinates(checker, decode, layout))
+            report(checker, RULE_COOPERATIVE_MATRIX_FUNCTION, inst,
+                   "DecodeFunc must give a loaded component from a physical pointer and two arrays of coordinates");
+    }
+    if (mask & SPV_TENSOR_ADDRESSING_OPERANDS_DECODE_VECTOR_FUNC) {
+        const struct inst *decode = function_type_of(checker, operand(checker, inst, index));
 
-    if (decode->count != 4 || decode->element != inst->type->element ||
-        storage_class_of(operand(checker, decode, 1)) != SPV_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER ||
-        !is_coordinate_array(checker, operand(checker, decode, 2), layout) ||
-        !is_coordinate_array(checker, operand(checker, decode, 3), layout))
-        report(checker, RULE_COOPERATIVE_MATRIX_FUNCTION, inst,
-               "DecodeFunc must give a loaded component from a physical pointer and two arrays of coordinates");
+        if (!(mask & SPV_TENSOR_ADDRESSING_OPERANDS_DECODE_FUNC) || decode->element->element != inst->type->element ||
+            !sf_spv_type_is(checker, decode->element, NUMBER | VECTOR | LANES_2 | LANES_4 | LANES_8) ||
+            !takes_block_and_coordinates(checker, decode, layout))
+            report(checker, RULE_COOPERATIVE_MATRIX_FUNCTION, inst,
+                   "DecodeVectorFunc must stand beside a DecodeFunc, and be like it but give 2, 4 or 8 components");
+    }
 }
 
 bool sf_spv_check_tensor_addressing(struct checker *checker, const struct inst *inst)
