@@ -6,9 +6,12 @@ const struct sf_spv_entry *sf_spv_by_value(const struct sf_spv_table *table, uin
 {
     uint32_t low = 0, high = table->count;
 
-    /* Most tables start as a dense run from 0. */
-    if (value < high && table->entries[value].value == value)
-        return &table->entries[value];
+    /* An entry stands no later than its value, and most are just there or a few gaps before. */
+    if (value < high)
+        high = value + 1;
+    for (uint32_t back = 0; back < 3 && high && table->entries[high - 1].value >= value; back++)
+        if (table->entries[--high].value == value)
+            return &table->entries[high];
     while (low < high) {
         uint32_t middle = (low + high) / 2;
 

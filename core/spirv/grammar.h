@@ -77,7 +77,12 @@ const struct sf_spv_entry *sf_spv_by_name(const struct sf_spv_table *table, cons
 
 static inline const struct sf_spv_entry *sf_spv_enumerant(enum spv_kind kind, uint32_t value)
 {
-    return sf_spv_by_value(&sf_spv_kinds[kind].table, value);
+    const struct sf_spv_table *table = &sf_spv_kinds[kind].table;
+
+    /* Most tables start as a dense run from 0. */
+    if (value < table->count && table->entries[value].value == value)
+        return &table->entries[value];
+    return sf_spv_by_value(table, value);
 }
 
 /* For messages; "unknown" for what the grammar lacks. */

@@ -19,12 +19,10 @@ static const char *failure(struct sf_arena *arena, const char *verb, const char 
     return sf_printf(arena, "cannot %s %s: %s", verb, path, strerror(errno));
 }
 
-static bool read_all(int descriptor, struct sf_text *text)
+/* `size` is that of a regular file, or 0. Reading just that much into more room shows the end without a second call. */
+static bool read_all(int descriptor, size_t size, struct sf_text *text)
 {
-    struct stat status;
-
-    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && (size_t)status.st_size <= SF_INPUT_LIMIT)
-        sf_vec_reserve(text->arena, text, (size_t)status.st_size + 2);
+    sf_vec_reserve(text->arena, text, size + 2);
     for (ssize_t count = 1; count != 0 && text->count <= SF_INPUT_LIMIT;) {
         sf_vec_reserve(text->arena, text, 2);
         count = read(descriptor, text->data + text->count, text->capacity - text->count - 1);
@@ -32,6 +30,8 @@ static bool read_all(int descriptor, struct sf_text *text)
             return false;
         text->count += (uint32_t)SF_MAX(count, 0);
         text->data[text->count] = '\0';
+        if (size && text->count == size)
+            break;
     }
     return true;
 }
@@ -46,8 +46,9 @@ const char *sf_read_file(struct sf_arena *arena, const char *path, struct sf_byt
     if (descriptor < 0)
         return failure(arena, "read", path);
 
-    bool too_large = fstat(descriptor, &status) == 0 && (size_t)status.st_size > SF_INPUT_LIMIT;
-    const char *error = too_large || read_all(descriptor, &text) ? NULL : failure(arena, "read", path);
+    size_t size = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+    bool too_large = size > SF_INPUT_LIMIT;
+    const char *error = too_large || read_all(descriptor, size, &text) ? NULL : failure(arena, "read", path);
 
     if (!standard)
         close(descriptor);
@@ -168,12 +169,15 @@ const char *sf_list_files(struct sf_arena *arena, const char *path, sf_string_ve
     const char *error = sf_list_folder(arena, path, &entries);
 
     for (uint32_t i = 0; i < entries.count && !error; i++) {
-        struct stat own, target;
+        struct stat status;
 
+        if (lstat(entries.data[i], &status) != 0)
+            continue;
         /* Links to folders could loop, and a pipe would block. */
-        if (lstat(entries.data[i], &own) == 0 && stat(entries.data[i], &target) == 0 &&
-            (S_ISDIR(own.st_mode) || S_ISREG(target.st_mode)))
+        if (S_ISDIR(status.st_mode))
             error = sf_list_files(arena, entries.data[i], paths);
+        else if (S_ISREG(status.st_mode) || (stat(entries.data[i], &status) == 0 && S_ISREG(status.st_mode)))
+            sf_vec_push(arena, paths, entries.data[i]);
     }
     return error;
 }

@@ -4,6 +4,7 @@
 #include "core/base/choices.h"
 #include "core/spirv/cfg.h"
 #include "core/spirv/text.h"
+#include "tests/support/spirv.h"
 #include "tests/support/spirv_shapes.h"
 
 static const char preamble[] =
@@ -97,6 +98,38 @@ TEST(hard_shapes_are_valid_and_take_linear_memory)
                     20 * memory_to_accept(spirv_shape_build(test_arena(), shape, 300), &options));
 }
 
+/* Entry points are taken 64 at a time. Entry point i calls function i, which calls the one before it. */
+TEST(each_of_many_entry_points_lists_what_it_reaches)
+{
+    enum { COUNT = 150, FIRST_USER = 70 };
+    struct sf_text text = {.arena = test_arena()};
+
+    sf_text_add(&text, "OpCapability Shader\nOpMemoryModel Logical GLSL450\n");
+    for (uint32_t i = 0; i < COUNT; i++)
+        sf_text_printf(&text, "OpEntryPoint Vertex %%e%u \"e%u\"%s\n", i, i, i % 2 ? " %shared" : "");
+    sf_text_add(&text, "%void = OpTypeVoid\n%type = OpTypeFunction %void\n%uint = OpTypeInt 32 0\n"
+                       "%pointer = OpTypePointer Private %uint\n%shared = OpVariable %pointer Private\n");
+    for (uint32_t i = 0; i < COUNT; i++) {
+        sf_text_printf(&text, "%%f%u = OpFunction %%void None %%type\n%%k%u = OpLabel\n%s", i, i,
+                       i == FIRST_USER ? "%value = OpLoad %uint %shared\n" : "");
+        if (i)
+            sf_text_printf(&text, "%%x%u = OpFunctionCall %%void %%f%u\n", i, i - 1);
+        sf_text_printf(&text,
+                       "OpReturn\nOpFunctionEnd\n%%e%u = OpFunction %%void None %%type\n%%l%u = OpLabel\n"
+                       "%%y%u = OpFunctionCall %%void %%f%u\nOpReturn\nOpFunctionEnd\n",
+                       i, i, i, i);
+    }
+
+    struct sf_program program = {&sf_spirv_format, test_assemble(sf_text_string(&text), "")};
+    struct sf_report report = test_check(program, "");
+
+    assert_int_equal(report.diagnostics.count, (COUNT - FIRST_USER) / 2);
+    for (uint32_t i = 0; i < report.diagnostics.count; i++) {
+        assert_string_equal(report.diagnostics.data[i].rule->id, "spirv.interface.unlisted");
+        assert_int_equal(report.diagnostics.data[i].position, 3 + FIRST_USER + 2 * i);
+    }
+}
+
 /* The sanitizers watch; and formatting text must not change what is found. */
 TEST(damaged_words_get_the_same_rules_with_and_without_text)
 {
@@ -153,6 +186,7 @@ int main(void)
         cmocka_unit_test(vuids_are_given_only_under_vulkan),
         cmocka_unit_test(a_huge_bound_or_id_costs_no_memory),
         cmocka_unit_test(hard_shapes_are_valid_and_take_linear_memory),
+        cmocka_unit_test(each_of_many_entry_points_lists_what_it_reaches),
         cmocka_unit_test(damaged_words_get_the_same_rules_with_and_without_text),
         cmocka_unit_test(blocks_get_their_innermost_construct),
     };

@@ -3,10 +3,10 @@
 #include "core/spirv/text.h"
 
 /* Each shape fills in the body of an entry point, which is within an open block before and after. */
-#define SHAPE(name)                                                                                                 \
-    static void name(struct sf_text *annotations __attribute__((unused)),                                           \
-                     struct sf_text *globals __attribute__((unused)), struct sf_text *body __attribute__((unused)), \
-                     uint32_t size)
+#define UNUSED __attribute__((unused))
+#define SHAPE(name)                                                                      \
+    static void name(struct sf_text *entries UNUSED, struct sf_text *annotations UNUSED, \
+                     struct sf_text *globals UNUSED, struct sf_text *body UNUSED, uint32_t size)
 
 SHAPE(straight_line)
 {
@@ -91,6 +91,24 @@ SHAPE(chained_calls)
     }
 }
 
+/* Each entry point calls one function, which calls as many functions that use a variable. */
+SHAPE(shared_functions)
+{
+    sf_text_add(globals, "%pointer = OpTypePointer Private %uint\n%shared = OpVariable %pointer Private\n");
+    for (uint32_t i = 0; i < size; i++)
+        sf_text_printf(entries, "OpEntryPoint Vertex %%e%u \"e%u\" %%shared\n", i, i);
+    sf_text_add(body, "OpReturn\nOpFunctionEnd\n%hub = OpFunction %void None %function\n%calls = OpLabel\n");
+    for (uint32_t i = 0; i < size; i++)
+        sf_text_printf(body, "%%x%u = OpFunctionCall %%void %%f%u\n", i, i);
+    for (uint32_t i = 0; i < size; i++)
+        sf_text_printf(
+            body,
+            "OpReturn\nOpFunctionEnd\n%%f%u = OpFunction %%void None %%function\n%%k%u = OpLabel\n"
+            "OpStore %%shared %%one\nOpReturn\nOpFunctionEnd\n"
+            "%%e%u = OpFunction %%void None %%function\n%%l%u = OpLabel\n%%y%u = OpFunctionCall %%void %%hub\n",
+            i, i, i, i, i);
+}
+
 const struct spirv_shape spirv_shapes[] = {
     {"straight-line code", 60000, straight_line},
     {"chained blocks", 60000, chained_blocks},
@@ -100,16 +118,18 @@ const struct spirv_shape spirv_shapes[] = {
     {"many types", 15000, many_types},
     {"wide block", 16000, wide_block},
     {"chained calls", 10000, chained_calls},
+    {"shared functions", 5000, shared_functions},
     {NULL},
 };
 
 struct sf_bytes spirv_shape_build(struct sf_arena *arena, const struct spirv_shape *shape, uint32_t size)
 {
-    struct sf_text text = {.arena = arena}, globals = {.arena = arena}, body = {.arena = arena};
+    struct sf_text text = {.arena = arena}, annotations = {.arena = arena}, globals = {.arena = arena},
+                   body = {.arena = arena};
 
-    sf_text_add(&text, "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"\n"
-                       "OpExecutionMode %main LocalSize 1 1 1\n");
-    shape->write(&text, &globals, &body, size);
+    sf_text_add(&text, "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"\n");
+    shape->write(&text, &annotations, &globals, &body, size);
+    sf_text_printf(&text, "OpExecutionMode %%main LocalSize 1 1 1\n%s", sf_text_string(&annotations));
     sf_text_printf(&text,
                    "%%void = OpTypeVoid\n%%function = OpTypeFunction %%void\n%%uint = OpTypeInt 32 0\n"
                    "%%bool = OpTypeBool\n%%one = OpConstant %%uint 1\n%%true = OpConstantTrue %%bool\n%s"

@@ -9,7 +9,8 @@
 struct spirv_shape {
     const char *name;
     uint32_t size; /* a large one that the limits of SPIR-V's encoding allow */
-    void (*write)(struct sf_text *annotations, struct sf_text *globals, struct sf_text *body, uint32_t size);
+    void (*write)(struct sf_text *entries, struct sf_text *annotations, struct sf_text *globals, struct sf_text *body,
+                  uint32_t size);
 };
 
 /* It ends with a NULL name. */

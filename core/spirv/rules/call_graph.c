@@ -168,3 +168,97 @@ const struct entry_point *sf_spv_reached_from(struct checker *checker, const str
     sf_vec_push(checker->arena, &checker->reaches, spread_test(checker, test));
     return sf_vec_last(&checker->reaches).from[inst->function->index];
 }
+
+/* Many entry points may share many functions, so the calls are walked once for a batch of them, each a bit. */
+enum { BATCH = 64 };
+
+struct visit {
+    const struct function *function;
+    uint32_t next_call;
+};
+
+struct global_uses {
+    uint64_t *of_function, *of_variable; /* by index and by position; all 0 between batches */
+    bool *visited;
+    SF_VEC(struct visit) path;
+    SF_VEC(const struct function *) postorder;
+    inst_vec variables;
+    inst_vec by_entry_point[]; /* of the batch */
+};
+
+struct global_uses *sf_spv_start_global_uses(struct checker *checker)
+{
+    struct global_uses *uses =
+        sf_alloc(checker->arena, 1, sizeof *uses + SF_MIN(checker->entry_points.count, BATCH) * sizeof(inst_vec));
+    size_t globals_end = checker->global_variables.count ? sf_vec_last(&checker->global_variables) - checker->insts : 0;
+
+    uses->of_function = SF_NEW_ARRAY(checker->arena, uint64_t, checker->functions.count);
+    uses->of_variable = SF_NEW_ARRAY(checker->arena, uint64_t, globals_end + 1);
+    uses->visited = SF_NEW_ARRAY(checker->arena, bool, checker->functions.count);
+    return uses;
+}
+
+static void enter(struct checker *checker, struct global_uses *uses, const struct function *function)
+{
+    if (!uses->visited[function->index])
+        sf_vec_push(checker->arena, &uses->path, ((struct visit){function}));
+    uses->visited[function->index] = true;
+}
+
+static void list_in_postorder(struct checker *checker, struct global_uses *uses, const struct function *root)
+{
+    for (enter(checker, uses, root); uses->path.count;) {
+        struct visit *visit = &sf_vec_last(&uses->path);
+        const struct function *function = visit->function;
+
+        if (visit->next_call < function->calls.count) {
+            enter(checker, uses, operand(checker, function->calls.data[visit->next_call++], 0)->function);
+        } else {
+            sf_vec_push(checker->arena, &uses->postorder, function);
+            uses->path.count--;
+        }
+    }
+}
+
+/* Callers come before their callees. A recursive call may carry bits too late, but it is an error of its own. */
+static void spread_batch(struct checker *checker, struct global_uses *uses)
+{
+    while (uses->postorder.count) {
+        const struct function *function = sf_vec_pop(&uses->postorder);
+        uint64_t users = uses->of_function[function->index];
+
+        uses->of_function[function->index] = 0;
+        uses->visited[function->index] = false;
+        sf_vec_for (call, &function->calls) {
+            uint32_t callee = operand(checker, *call, 0)->function->index;
+
+            uses->of_function[callee] |= uses->visited[callee] ? users : 0;
+        }
+        sf_vec_for (variable, &function->globals) {
+            uint64_t *known = &uses->of_variable[*variable - checker->insts];
+
+            if (!*known && users)
+                sf_vec_push(checker->arena, &uses->variables, *variable);
+            *known |= users;
+        }
+    }
+}
+
+const inst_vec *sf_spv_globals_used_by(struct checker *checker, struct global_uses *uses, uint32_t entry_point)
+{
+    if (entry_point % BATCH)
+        return &uses->by_entry_point[entry_point % BATCH];
+    for (uint32_t bit = 0; bit < SF_MIN(checker->entry_points.count - entry_point, BATCH); bit++) {
+        const struct function *root = checker->entry_points.data[entry_point + bit].function;
+
+        uses->by_entry_point[bit].count = 0;
+        uses->of_function[root->index] |= (uint64_t)1 << bit;
+        list_in_postorder(checker, uses, root);
+    }
+    spread_batch(checker, uses);
+    sf_vec_for (variable, &uses->variables)
+        for (uint64_t *users = &uses->of_variable[*variable - checker->insts]; *users; *users &= *users - 1)
+            sf_vec_push(checker->arena, &uses->by_entry_point[__builtin_ctzll(*users)], *variable);
+    uses->variables.count = 0;
+    return &uses->by_entry_point[0];
+}

@@ -88,7 +88,7 @@ struct inst {
     uint8_t set; /* enum spv_set, of an import or an extended instruction */
     bool broken; /* has an error, or is declared in terms of something that has */
     bool reported;
-    bool is_plain; /* its operands are only ids and integers */
+    bool is_plain; /* it and its enumerants are known to meet their requirements */
     struct decorations decorations;
 
     /* The rest describes types. */
@@ -227,13 +227,11 @@ const char *sf_spv_describe(struct checker *checker, const struct inst *type) __
 const char *sf_spv_describe_models(struct checker *checker, uint32_t models) __attribute__((cold));
 
 /* Ids and operands. */
-const struct inst *sf_spv_high_id(const struct checker *checker, uint32_t id);
+const struct inst *sf_spv_high_id(const struct checker *checker, uint32_t id) __attribute__((cold, pure));
 
 static inline const struct inst *def(const struct checker *checker, uint32_t id)
 {
-    if (id >= checker->low_id_count)
-        return sf_spv_high_id(checker, id);
-    return checker->low_ids[id] ? checker->low_ids[id] : &sf_spv_nothing;
+    return id < checker->low_id_count ? checker->low_ids[id] : sf_spv_high_id(checker, id);
 }
 
 /* An operand word; 0 past the end. */

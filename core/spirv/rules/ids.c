@@ -150,6 +150,9 @@ static void check_unusual_operand(struct checker *checker, const struct inst *in
 {
     uint32_t id = inst->operands[index];
 
+    /* A third of all instructions are these, and their target may be anything. */
+    if (inst->opcode == SPV_OP_NAME || (inst->opcode == SPV_OP_DECORATE && index == 0))
+        return;
     if (target >= inst && !may_refer_forward(inst, index, target))
         report(checker, RULE_ID_FORWARD, inst, "uses %%%u ahead of its definition", id);
     else if (target->opcode == SPV_OP_FUNCTION && !may_name_function(inst, index))
@@ -215,15 +218,16 @@ void sf_spv_resolve_ids(struct checker *checker)
     struct use *free_use = sf_alloc_uninitialised(checker->arena, checker->word_count, sizeof *free_use);
 
     for_each_inst (inst, checker) {
-        const uint8_t *kinds = checker->kinds + (inst->operands - checker->words);
+        const uint32_t *operands = inst->operands;
+        const uint8_t *kinds = checker->kinds + (operands - checker->words);
 
         if (inst->entry->has_type)
             free_use = resolve_type(checker, inst, free_use);
-        for (uint32_t i = 0; i < inst->count; i++) {
+        for (uint32_t i = 0, count = inst->count; i < count; i++) {
             if (!sf_spv_kind_is_id(kinds[i]))
                 continue;
 
-            const struct inst *target = def(checker, inst->operands[i]);
+            const struct inst *target = def(checker, operands[i]);
 
             if (!exists(target)) {
                 report_undefined(checker, inst, inst->operands[i]);

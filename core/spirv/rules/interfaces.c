@@ -1,12 +1,13 @@
 /* An entry point lists the variables that it uses, once each, and they suit its model and each other. */
 #include "core/spirv/rules/phases.h"
 
-/* The marks hold the number of the entry point that last met an instruction, so that they never need clearing. */
+/* `listed` holds the number of the entry point that last listed an instruction, so that it never needs clearing. */
 struct survey {
     struct checker *checker;
     const struct entry_point *entry_point;
     uint32_t number;
-    uint32_t *listed, *used; /* per instruction, and per function */
+    uint32_t *listed;
+    const inst_vec *used; /* the variables that the entry point reaches */
 };
 
 static bool is_input_or_output(const struct inst *variable)
@@ -68,25 +69,10 @@ static void check_used(struct survey *survey, const struct inst *variable, const
 
 static void check_uses(struct survey *survey)
 {
-    struct checker *checker = survey->checker;
-    SF_VEC(const struct function *) pending = {0};
     const struct inst *push_constants = NULL;
 
-    sf_vec_push(checker->arena, &pending, survey->entry_point->function);
-    survey->used[survey->entry_point->function->index] = survey->number;
-    while (pending.count) {
-        const struct function *function = sf_vec_pop(&pending);
-
-        sf_vec_for (variable, &function->globals)
-            check_used(survey, *variable, &push_constants);
-        sf_vec_for (call, &function->calls) {
-            const struct function *callee = operand(checker, *call, 0)->function;
-
-            if (survey->used[callee->index] != survey->number)
-                sf_vec_push(checker->arena, &pending, callee);
-            survey->used[callee->index] = survey->number;
-        }
-    }
+    sf_vec_for (variable, survey->used)
+        check_used(survey, *variable, &push_constants);
 }
 
 static void check_single_storage(struct checker *checker, const struct entry_point *entry_point,
@@ -259,14 +245,14 @@ static void check_interface(struct survey *survey, inst_vec *variables)
 void sf_spv_check_interfaces(struct checker *checker)
 {
     struct survey survey = {.checker = checker,
-                            .listed = SF_NEW_ARRAY(checker->arena, uint32_t, checker->inst_count + 1),
-                            .used = SF_NEW_ARRAY(checker->arena, uint32_t, checker->functions.count)};
+                            .listed = SF_NEW_ARRAY(checker->arena, uint32_t, checker->inst_count + 1)};
+    struct global_uses *uses = sf_spv_start_global_uses(checker);
     inst_vec variables = {0};
 
     find_globals_of_functions(checker);
     sf_vec_for (entry_point, &checker->entry_points) {
         survey.entry_point = entry_point;
-        survey.number++;
+        survey.used = sf_spv_globals_used_by(checker, uses, survey.number++);
         if (!entry_point->inst->broken)
             check_interface(&survey, &variables);
     }

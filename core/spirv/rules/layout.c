@@ -261,12 +261,26 @@ static bool place_in_function(struct checker *checker, struct walk *walk, struct
     return true;
 }
 
+/* From OpLoad to the derivatives, but for the annotations: the bulk of a function, with no rule on its place. */
+static bool is_ordinary_code(const struct inst *inst)
+{
+    return (inst->opcode >= SPV_OP_LOAD && inst->opcode < SPV_OP_DECORATE) ||
+           (inst->opcode > SPV_OP_GROUP_MEMBER_DECORATE && inst->opcode <= SPV_OP_FWIDTH_COARSE);
+}
+
 bool sf_spv_check_layout(struct checker *checker)
 {
     struct walk walk = {0};
 
     /* After one instruction that is out of place, nothing says where the next ones were meant to be. */
     for_each_inst (inst, checker) {
+        if (walk.place == IN_BLOCK && is_ordinary_code(inst)) {
+            inst->function = walk.function;
+            inst->block = walk.labels.count - 1;
+            walk.leading = false;
+            continue;
+        }
+
         bool placed = walk.place == BETWEEN_FUNCTIONS ? place_between_functions(checker, &walk, inst)
                       : walk.place == IN_GRAPH        ? place_in_graph(checker, &walk, inst)
                                                       : place_in_function(checker, &walk, inst);

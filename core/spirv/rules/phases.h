@@ -5,8 +5,9 @@
 #include "core/spirv/rules/checker.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): declared names cannot be parenthesised */
-#define for_each_inst(name, checker) \
-    for (struct inst *name = (checker)->insts + 1; name <= (checker)->insts + (checker)->inst_count; name++)
+#define for_each_inst(name, checker)                                                                              \
+    for (struct inst *name = (checker)->insts + 1, *name##_end = name + (checker)->inst_count; name < name##_end; \
+         name++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The families get instructions as const; the checker owns them all. */
@@ -22,6 +23,11 @@ void sf_spv_resolve_ids(struct checker *checker);
 void sf_spv_collect_decorations(struct checker *checker);
 void sf_spv_describe_type(struct checker *checker, struct inst *type);
 void sf_spv_build_call_graph(struct checker *checker);
+
+/* The variables in the `globals` of the functions that an entry point reaches, once each. Entry points must be asked
+ * about in order, and an answer lasts until the next. */
+struct global_uses *sf_spv_start_global_uses(struct checker *checker);
+const inst_vec *sf_spv_globals_used_by(struct checker *checker, struct global_uses *uses, uint32_t entry_point);
 
 void sf_spv_declare_capability(struct checker *checker, uint32_t capability);
 

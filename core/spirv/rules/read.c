@@ -200,19 +200,69 @@ static void note_declaration(struct checker *checker, struct inst *inst)
     }
 }
 
-/* Most instructions have only ids and integers, which need no stack of expected operands. */
-static bool decode_plain(const struct inst *inst, uint8_t *kinds)
+/* Enough for the entry to meet its requirements. Capabilities only grow, so it stays so. */
+static bool is_plainly_enabled(const struct checker *checker, const struct sf_spv_entry *entry)
+{
+    return entry->first_version <= checker->version && checker->version <= entry->last_version &&
+           (entry->capability_count == 0 || has_capability(checker, entry->capabilities[0]));
+}
+
+/* Nearly every instruction is well formed and has only ids, literals and enumerants of the core, of which only the last
+ * brings operands of its own. That needs no stack of expected operands, and no second look at its requirements. False
+ * leaves the instruction to sf_spv_decode(). */
+static bool decode_plain(const struct checker *checker, struct inst *inst, uint8_t *kinds)
 {
     const struct sf_spv_operand *expected = inst->entry->operands;
-    const struct sf_spv_operand *end = expected ? expected + inst->entry->operand_count : NULL;
+    uint32_t left = inst->entry->operand_count, count = inst->count;
 
-    for (uint32_t i = 0; i < inst->count; i++) {
-        if (expected == end || (expected->kind != SPV_KIND_ID_REF && expected->kind != SPV_KIND_LITERAL_INTEGER))
+    for (uint32_t i = 0; i < count;) {
+        if (left == 0)
             return false;
-        kinds[i] = expected->kind;
-        expected += expected->quantifier != SF_SPV_ANY;
+
+        enum spv_kind kind = expected->kind;
+
+        if (expected->quantifier == SF_SPV_ANY && kind == SPV_KIND_ID_REF)
+            return true;
+        if (expected->quantifier != SF_SPV_ANY)
+            expected++, left--;
+        if (kind == SPV_KIND_ID_REF || kind == SPV_KIND_LITERAL_INTEGER) {
+            kinds[i++] = (uint8_t)kind;
+        } else if (sf_spv_kinds[kind].category == SF_SPV_ENUM) {
+            const struct sf_spv_entry *entry = sf_spv_enumerant(kind, inst->operands[i]);
+
+            if (!entry || !is_plainly_enabled(checker, entry) || (entry->operand_count && left))
+                return false;
+            if (entry->operand_count)
+                expected = entry->operands, left = entry->operand_count;
+            kinds[i++] = (uint8_t)kind;
+        } else {
+            uint32_t length = sf_spv_kinds[kind].category == SF_SPV_MASK && inst->operands[i] == 0;
+
+            if (kind == SPV_KIND_LITERAL_STRING)
+                length = sf_spv_string_words(inst->operands + i, count - i);
+            else if (kind == SPV_KIND_LITERAL_CONTEXT_DEPENDENT_NUMBER)
+                length = context_of(checker, inst).number_words;
+            if (length == 0 || length > count - i)
+                return false;
+            while (length--)
+                kinds[i++] = (uint8_t)kind;
+        }
     }
-    return expected == end || expected->quantifier != SF_SPV_ONE;
+    return left == 0 || expected->quantifier != SF_SPV_ONE;
+}
+
+static bool decode_in_full(struct checker *checker, struct inst *inst, uint8_t *kinds)
+{
+    struct sf_spv_decoding decoding =
+        sf_spv_decode(inst->entry, inst->operands, inst->count, context_of(checker, inst), kinds);
+
+    if (decoding.status != SF_SPV_DECODED)
+        return report_undecoded(checker, inst, decoding);
+    if (unruled_enumerant(inst)) {
+        sf_spv_unsupported(checker, inst, unruled_enumerant(inst));
+        return false;
+    }
+    return true;
 }
 
 static bool read_instruction(struct checker *checker, struct inst *inst, const uint32_t *words, uint32_t length)
@@ -241,20 +291,12 @@ static bool read_instruction(struct checker *checker, struct inst *inst, const u
     uint8_t *kinds = checker->kinds + (inst->operands - checker->words);
 
     /* The table of kinds starts out as all ids. */
-    inst->is_plain = entry->only_ids ? inst->count == entry->operand_count : decode_plain(inst, kinds);
-    if (inst->is_plain)
-        return true;
-
-    struct sf_spv_decoding decoding =
-        sf_spv_decode(entry, inst->operands, inst->count, context_of(checker, inst), kinds);
-
-    if (decoding.status != SF_SPV_DECODED)
-        return report_undecoded(checker, inst, decoding);
-    if (unruled_enumerant(inst)) {
-        sf_spv_unsupported(checker, inst, unruled_enumerant(inst));
+    if (entry->only_ids ? inst->count == entry->operand_count : decode_plain(checker, inst, kinds))
+        inst->is_plain = entry->capability_count == 0 && is_plainly_enabled(checker, entry);
+    else if (!decode_in_full(checker, inst, kinds))
         return false;
-    }
-    note_declaration(checker, inst);
+    if (entry->instruction_class == SPV_CLASS_MODE_SETTING || entry->instruction_class == SPV_CLASS_EXTENSION)
+        note_declaration(checker, inst);
     return true;
 }
 
@@ -266,7 +308,9 @@ static void allocate_tables(struct checker *checker)
     uint64_t dense_limit = (uint64_t)count * IDS_PER_INSTRUCTION + SPARE_IDS;
 
     checker->low_id_count = (uint32_t)SF_MIN(checker->words[SF_SPV_HEADER_BOUND], dense_limit);
-    checker->low_ids = SF_NEW_ARRAY(checker->arena, const struct inst *, checker->low_id_count);
+    checker->low_ids = sf_alloc_uninitialised(checker->arena, checker->low_id_count, sizeof(const struct inst *));
+    for (uint32_t id = 0, end = checker->low_id_count; id < end; id++)
+        checker->low_ids[id] = &sf_spv_nothing;
     checker->insts = sf_alloc_uninitialised(checker->arena, (size_t)count + 2, sizeof *checker->insts);
     checker->insts[0] = checker->insts[count + 1] = sf_spv_nothing;
     checker->kinds = sf_alloc_uninitialised(checker->arena, checker->word_count, 1);

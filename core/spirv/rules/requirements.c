@@ -146,7 +146,7 @@ void sf_spv_check_requirements(struct checker *checker, const struct inst *inst)
 
     if (entry->capability_count || entry->first_version > checker->version || entry->last_version < checker->version)
         check_opcode(checker, inst);
-    for (uint32_t i = 0; !inst->is_plain && i < inst->count; i++)
+    for (uint32_t i = 0; i < inst->count; i++)
         if (!sf_spv_kind_is_id(kinds[i]))
             check_operand(checker, inst, kinds[i], inst->operands[i]);
 }

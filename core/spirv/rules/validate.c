@@ -78,7 +78,8 @@ static void check_instruction(struct checker *checker, struct inst *inst)
     }
     if (inst->is_type && !inst->broken)
         sf_spv_describe_type(checker, inst);
-    sf_spv_check_requirements(checker, inst);
+    if (!inst->is_plain)
+        sf_spv_check_requirements(checker, inst);
     if (!inst->broken && !depends_on_error)
         check_in_family(checker, inst);
 }
@@ -90,10 +91,13 @@ static void check_instructions(struct checker *checker)
 
     while (declarations < end && !declarations->is_type && !declarations->entry->has_type)
         declarations++;
-    for (struct inst *inst = declarations; inst < end; inst++)
+
+    struct inst *inst = declarations;
+
+    for (uint32_t left = checker->inst_count; left; left--, inst++) {
+        inst = inst == end ? first : inst;
         check_instruction(checker, inst);
-    for (struct inst *inst = first; inst < declarations; inst++)
-        check_instruction(checker, inst);
+    }
 }
 
 static uint32_t limited_contents(const struct checker *checker)
