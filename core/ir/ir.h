@@ -2,7 +2,10 @@
  *
  * Every list of nodes starts and ends with a block, and has a block between any two other nodes. Values, registers,
  * variables, blocks and functions are each numbered across the whole shader. Fields marked "linked" are derived:
- * build or edit freely, then call sf_ir_link() before checking or running. */
+ * build or edit freely, then call sf_ir_link() before checking or running.
+ *
+ * A shader that was read from Mesa's NIR has its `nir` fields set; see nir/nir.h. It is checked and edited, never run.
+ */
 #ifndef SF_IR_IR_H
 #define SF_IR_IR_H
 
@@ -30,8 +33,9 @@ struct sf_ir_src {
     struct sf_ir_src *indirect;
     uint32_t offset;
 
-    uint8_t swizzle[SF_IR_MAX_COMPONENTS]; /* in an ALU instruction */
-    uint8_t role;                          /* in a texture instruction */
+    uint8_t swizzle[SF_NIR_MAX_COMPONENTS]; /* in an ALU instruction */
+    uint8_t swizzle_length;                 /* as NIR prints it, where the operation does not imply that; otherwise 0 */
+    uint8_t role;                           /* in a texture instruction */
     uint8_t damage;
     struct sf_ir_node *predecessor; /* in a phi */
 
@@ -41,9 +45,12 @@ struct sf_ir_src {
     struct sf_ir_src *next_use;
 };
 
+/* What a driver's analysis says of the invocations of a subgroup. */
+enum sf_ir_divergence { SF_IR_UNMARKED, SF_IR_UNIFORM, SF_IR_DIVERGENT };
+
 struct sf_ir_value {
     uint32_t index;
-    uint8_t components, bit_size, damage;
+    uint8_t components, bit_size, damage, divergence;
     struct sf_ir_instr *parent;
     struct sf_ir_src *uses, *if_uses; /* linked */
 };
@@ -82,6 +89,7 @@ struct sf_ir_variable {
     int32_t location, component, set, binding, builtin;
     bool compact; /* an array of scalars packed into vector slots, as clip distances are */
     bool patch;
+    const struct sf_nir_variable *nir;
 };
 
 enum sf_ir_step_kind {
@@ -116,10 +124,17 @@ enum sf_ir_instr_kind {
     SF_IR_UNDEF,
     SF_IR_PHI,
     SF_IR_JUMP,
+    SF_IR_DEREF, /* in NIR, where each step of a deref defines a value */
     SF_IR_INSTR_KIND_COUNT
 };
 
-enum sf_ir_jump { SF_IR_BREAK, SF_IR_CONTINUE, SF_IR_RETURN, SF_IR_JUMP_COUNT };
+enum sf_ir_jump {
+    SF_IR_BREAK,
+    SF_IR_CONTINUE,
+    SF_IR_RETURN,
+    SF_IR_JUMP_COUNT,
+    SF_IR_GOTO = SF_IR_JUMP_COUNT /* in NIR; with a condition, it has two targets */
+};
 
 enum sf_ir_alu_flag {
     SF_IR_SATURATE = 1 << 0,         /* clamps a float result to [0, 1] */
@@ -134,10 +149,11 @@ enum sf_ir_dest_kind { SF_IR_DEST_NONE, SF_IR_DEST_SSA, SF_IR_DEST_REGISTER };
 
 struct sf_ir_instr {
     uint8_t kind, dest_kind, damage;
-    uint8_t write_mask, flags; /* of an ALU instruction */
-    uint8_t components;        /* of an intrinsic */
-    uint16_t op;               /* an sf_ir_op, sf_ir_intrinsic, sf_ir_tex_op or sf_ir_jump */
-    uint32_t line;             /* in the text that it was read from, or 0 */
+    uint8_t flags;       /* of an ALU instruction */
+    uint16_t write_mask; /* likewise */
+    uint8_t components;  /* of an intrinsic */
+    uint16_t op;         /* an sf_ir_op, sf_ir_intrinsic, sf_ir_tex_op or sf_ir_jump */
+    uint32_t line;       /* in the text that it was read from, or 0 */
 
     struct sf_ir_node *block;
     struct sf_ir_instr *previous, *next;
@@ -149,6 +165,7 @@ struct sf_ir_instr {
     struct sf_ir_src *srcs;
     /* An intrinsic's variables; a texture and perhaps a sampler; a call's arguments and then perhaps its result. */
     struct sf_ir_deref *derefs;
+    struct sf_nir_instr *nir;
 
     union {
         uint64_t constant[SF_IR_MAX_COMPONENTS]; /* zero-extended */
@@ -180,9 +197,11 @@ struct sf_ir_node {
     SF_VEC(struct sf_ir_node *) predecessors; /* linked */
     struct sf_ir_node **stated_successors;    /* damage: two to put in place of the true ones, or NULL */
 
-    /* An if has a condition, a then list and an else list. A loop has the first list, and repeats until a jump. */
+    /* An if has a condition, a then list and an else list. A loop has the first list, and repeats until a jump. In NIR
+     * it may have the second too, its continue construct, which runs between one round and the next. */
     struct sf_ir_src condition;
     struct sf_ir_list lists[2];
+    struct sf_nir_node *nir;
 };
 
 typedef SF_VEC(struct sf_ir_variable *) sf_ir_variable_vec;
@@ -204,6 +223,7 @@ struct sf_ir_function {
     SF_VEC(const struct sf_ir_type *) param_types;
     const struct sf_ir_type *return_type;
     struct sf_ir_body *body; /* NULL for a declaration */
+    struct sf_nir_function *nir;
 };
 
 /* As SPIR-V's Execution Model. */
@@ -235,6 +255,7 @@ struct sf_ir_shader {
     sf_ir_register_vec registers;
     SF_VEC(struct sf_ir_function *) functions;
     struct sf_ir_function *entry; /* or NULL */
+    struct sf_nir_shader *nir;
 
     /* The next free numbers. */
     uint32_t value_limit, register_limit, variable_limit, block_limit, function_limit;
@@ -283,6 +304,12 @@ struct sf_ir_node *sf_ir_node_after(const struct sf_ir_node *node);
 
 /* The innermost loop around a node, or NULL. */
 struct sf_ir_node *sf_ir_enclosing_loop(const struct sf_ir_node *node);
+
+/* Where a continue, or the end of the loop's body, leads. */
+static inline struct sf_ir_node *sf_ir_continue_target(const struct sf_ir_node *loop)
+{
+    return loop->lists[1].first ? loop->lists[1].first : loop->lists[0].first;
+}
 
 /* Where control goes from a block, by the tree alone. Either may be NULL. */
 void sf_ir_find_successors(const struct sf_ir_body *body, const struct sf_ir_node *block,

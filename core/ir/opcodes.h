@@ -19,7 +19,25 @@ struct sf_ir_op_info {
     uint8_t result_components, source_components; /* 0 for a per-component operation */
     uint8_t source_count;
     uint8_t source_types[SF_IR_MAX_SOURCES];
+    uint8_t components_by_source[SF_IR_MAX_SOURCES]; /* in NIR, where they may differ, in place of source_components */
 };
+
+/* NIR's wide vector constructors have more sources than a row, all alike. */
+static inline unsigned sf_ir_source_type(const struct sf_ir_op_info *info, unsigned source)
+{
+    return info->source_types[SF_MIN(source, SF_IR_MAX_SOURCES - 1)];
+}
+
+static inline unsigned sf_ir_source_components(const struct sf_ir_op_info *info, unsigned source)
+{
+    return info->source_components | info->components_by_source[SF_MIN(source, SF_IR_MAX_SOURCES - 1)];
+}
+
+/* 0 for an unsized type. */
+static inline unsigned sf_ir_size_of(unsigned type)
+{
+    return type & SF_IR_ONE_BIT ? 1 : type & SF_IR_SIZE_MASK;
+}
 
 extern const struct sf_ir_op_info sf_ir_ops[SF_IR_OP_COUNT];
 

@@ -8,7 +8,7 @@ static uint64_t hash_type(const struct sf_ir_type *type)
 
     for (uint32_t i = 0; type->kind == SF_IR_TYPE_STRUCT && i < type->length; i++)
         hash = sf_mix(hash) + type->members[i]->index;
-    return sf_mix(hash);
+    return sf_mix(type->name ? hash ^ sf_hash(sf_bytes_of(type->name)) : hash);
 }
 
 static bool same_structure(const struct sf_ir_type *a, const struct sf_ir_type *b)
@@ -16,6 +16,8 @@ static bool same_structure(const struct sf_ir_type *a, const struct sf_ir_type *
     if (a->kind != b->kind || a->length != b->length || a->element != b->element || a->base != b->base ||
         a->bit_size != b->bit_size || a->dim != b->dim || a->image_flags != b->image_flags)
         return false;
+    if (a->name || b->name)
+        return a->name && b->name && strcmp(a->name, b->name) == 0;
     return a->kind != SF_IR_TYPE_STRUCT || a->length == 0 ||
            memcmp(a->members, b->members, a->length * sizeof *a->members) == 0;
 }

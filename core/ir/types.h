@@ -6,11 +6,12 @@
 #include "core/base/map.h"
 #include "core/base/vec.h"
 
-enum { SF_IR_MAX_COMPONENTS = 4 };
+/* Only NIR from Mesa has the wider vectors, and that is never run. */
+enum { SF_IR_MAX_COMPONENTS = 4, SF_NIR_MAX_COMPONENTS = 16 };
 
 /* How an operation reads bits. In the opcode table, a bit size may be or-ed in. Booleans are 32-bit 0 or ~0. */
 enum sf_ir_base { SF_IR_INT = 1, SF_IR_UINT, SF_IR_FLOAT, SF_IR_BOOL };
-enum { SF_IR_BASE_MASK = 7, SF_IR_SIZE_MASK = 8 | 16 | 32 | 64 };
+enum { SF_IR_BASE_MASK = 7, SF_IR_SIZE_MASK = 8 | 16 | 32 | 64, SF_IR_ONE_BIT = 128 /* the size of NIR's Booleans */ };
 
 enum sf_ir_type_kind {
     SF_IR_TYPE_VECTOR, /* a scalar is a vector of 1 */
@@ -50,6 +51,7 @@ struct sf_ir_type {
     uint32_t length;
     const struct sf_ir_type *element; /* a vector's scalar (NULL for a scalar), a column, an element, or a texel */
     const struct sf_ir_type *const *members;
+    const char *name; /* of a type that NIR names but does not describe, which stands as a struct with no members */
 
     uint8_t base, bit_size;   /* of a vector */
     uint8_t dim, image_flags; /* of an image */

@@ -3,7 +3,7 @@
 C_FOLDERS := $(wildcard core reducers fuzzers cli tests bench examples)
 C_FILES := $(sort $(shell find $(C_FOLDERS) -name '*.[ch]' -o -name '*.cpp'))
 LINTED := $(foreach file,$(C_FILES),$(if $(findstring $(or $(ONLY),/),$(file)),$(file)))
-FORMATTED := $(filter-out core/spirv/generated/% core/gpu/opcode_table.c,$(LINTED))
+FORMATTED := $(filter-out core/spirv/generated/% core/gpu/opcode_table.c core/ir/nir/operation_table.c,$(LINTED))
 PYTHON_SOURCES := $(shell find scripts -name '*.py')
 SHELL_SCRIPTS := .ci/run $(shell find . -name build -prune -o -name .git -prune -o \( -name '*.sh' -o -name '*.bash' \) -print)
 
