@@ -6,7 +6,7 @@
 
 #include "core/base/map.h"
 #include "fuzzers/generate/gpu/instr.h"
-#include "fuzzers/oracles/llvm_mc.h"
+#include "fuzzers/subjects/llvm_mc.h"
 #include "fuzzers/system/clock.h"
 
 enum { BATCH = 10000 };
@@ -80,14 +80,16 @@ static bool measure(struct sf_subject *subject, enum sf_gfx gfx, uint32_t count,
         struct sf_choices choices = sf_choices_from_seed(seed, sf_pair(gfx, batch));
         struct sf_gpu_program program = {gfx, gfx >= SF_GFX10 && batch % 2 ? 32 : 64, .allocated = true};
         struct sf_gpu_maker maker = sf_gpu_maker_for(&arena, &choices, &program);
-        struct sf_outcome outcome = {0};
         sf_llvm_mc_cases cases = {0};
 
         draw_cases(&maker, SF_MIN(BATCH, count - tally.judged), &cases, &tally);
         tally.our_seconds += time_check(&arena, &program, &cases);
-        tally.their_seconds += sf_llvm_mc_run(subject, &arena, &program, &cases, &outcome);
-        if (outcome.error || outcome.failure) {
-            fprintf(stderr, "%s\n", outcome.error ? outcome.error : outcome.summary);
+
+        struct sf_attempt attempt = sf_llvm_mc_run(subject, &arena, &program, &cases);
+
+        tally.their_seconds += attempt.ending.cpu_seconds;
+        if (attempt.status != SF_ATTEMPT_DONE) {
+            fprintf(stderr, "llvm-mc: %s\n", attempt.message);
             return false;
         }
         sf_vec_for (judged, &cases)

@@ -9,24 +9,23 @@
 #include "core/ir/from_spirv/from_spirv.h"
 #include "core/ir/text.h"
 #include "core/spirv/decode.h"
+#include "fuzzers/execute/device.h"
+#include "fuzzers/execute/reference.h"
 #include "fuzzers/generate/generator.h"
-#include "fuzzers/oracles/device.h"
-#include "fuzzers/oracles/reference.h"
 #include "fuzzers/system/clock.h"
 #include "fuzzers/system/files.h"
 
-enum { INPUT_SETS = 2 * SF_INPUT_KINDS, FUEL = 16 * SF_IR_DEFAULT_FUEL };
+enum { INPUT_SETS = 2 * SF_INPUT_KINDS, FUEL = 16 * SF_EXEC_DEFAULT_FUEL };
 
 struct totals {
     struct sf_device device;
-    uint32_t loop_limit;
     const char *keep;
 
     unsigned modules, invalid, translated, unsupported, faults;
     uint64_t instructions;
     double translating;
 
-    unsigned runnable, compared_modules, refused, disagreeing, outcomes[SF_IR_CANNOT_RUN + 1];
+    unsigned runnable, compared_modules, refused, disagreeing, outcomes[SF_EXEC_CANNOT_RUN + 1];
     uint64_t words, compared, written, written_compared;
 };
 
@@ -81,8 +80,8 @@ static const char *fault_of(struct sf_arena *arena, struct sf_bytes binary, cons
     return NULL;
 }
 
-static void count_words(struct totals *totals, const struct sf_dispatch *input, const struct sf_dispatch *expected,
-                        const struct sf_dispatch *actual)
+static void count_words(struct totals *totals, const struct sf_launch *input, const struct sf_launch *expected,
+                        const struct sf_launch *actual)
 {
     for (uint32_t i = 0; i < expected->buffers.count; i++) {
         const struct sf_buffer *buffer = &expected->buffers.data[i];
@@ -104,36 +103,38 @@ static void count_words(struct totals *totals, const struct sf_dispatch *input, 
 static const char *disagreement(struct sf_arena *arena, struct totals *totals, struct sf_bytes binary)
 {
     const struct sf_reference *reference = sf_reference_prepare(arena, binary, NULL);
-    struct sf_dispatch inputs[INPUT_SETS], expected[INPUT_SETS], actual[INPUT_SETS];
+    struct sf_launch inputs[INPUT_SETS], expected[INPUT_SETS];
+    struct sf_result actual[INPUT_SETS];
+    struct sf_executor device = sf_device_executor(arena, &totals->device, binary);
     unsigned seeds[INPUT_SETS], count = 0;
 
     for (unsigned seed = 0; seed < INPUT_SETS && !reference->refusal; seed++) {
         inputs[count] = sf_reference_inputs(arena, reference, seed);
-        expected[count] = sf_dispatch_copy(arena, &inputs[count]);
-        actual[count] = sf_dispatch_copy(arena, &inputs[count]);
+        expected[count] = sf_launch_copy(arena, &inputs[count]);
+        actual[count].launch = sf_launch_copy(arena, &inputs[count]);
 
-        struct sf_ir_run run = sf_reference_run(arena, reference, &expected[count], &(struct sf_ir_run_options){FUEL});
+        struct sf_execution run = sf_reference_run(arena, reference, &expected[count], &(struct sf_exec_options){FUEL});
 
-        if (run.outcome == SF_IR_CANNOT_RUN)
+        if (run.outcome == SF_EXEC_CANNOT_RUN)
             return NULL;
         totals->runnable += seed == 0;
         totals->outcomes[run.outcome]++;
-        if (run.outcome == SF_IR_FINISHED && (!totals->loop_limit || run.loop_iterations < totals->loop_limit / 32))
+        if (run.outcome == SF_EXEC_FINISHED && (!device.loop_limit || run.loop_iterations < device.loop_limit))
             seeds[count++] = seed;
     }
     if (count == 0)
         return NULL;
 
-    struct sf_device_result result = sf_device_run_all(arena, &totals->device, binary, actual, count);
+    struct sf_attempt result = device.run(&device, arena, actual, count, NULL);
 
-    totals->refused += result.status == SF_DEVICE_REFUSED;
-    if (result.status != SF_DEVICE_DONE)
-        return result.status == SF_DEVICE_REFUSED ? NULL : result.message;
+    totals->refused += result.status == SF_ATTEMPT_REFUSED;
+    if (result.status != SF_ATTEMPT_DONE)
+        return result.status == SF_ATTEMPT_REFUSED ? NULL : result.message;
     totals->compared_modules++;
     for (unsigned i = 0; i < count; i++) {
-        struct sf_comparison comparison = sf_dispatch_compare(&expected[i], &actual[i]);
+        struct sf_comparison comparison = sf_launch_compare(&expected[i], &actual[i].launch);
 
-        count_words(totals, &inputs[i], &expected[i], &actual[i]);
+        count_words(totals, &inputs[i], &expected[i], &actual[i].launch);
         if (comparison.differing)
             return sf_printf(arena, "seed %u, binding %u, byte %u: expected %08x, got %08x; %u words differ", seeds[i],
                              comparison.buffer->binding, comparison.index * 4, comparison.expected, comparison.actual,
@@ -186,8 +187,8 @@ static void print_totals(const struct totals *totals)
     if (!totals->device.name)
         return;
     printf("%u can be interpreted; of their runs, %u finished, %u undefined, %u undecided, %u out of fuel\n",
-           totals->runnable, outcomes[SF_IR_FINISHED], outcomes[SF_IR_UNDEFINED], outcomes[SF_IR_UNDECIDED],
-           outcomes[SF_IR_OUT_OF_FUEL]);
+           totals->runnable, outcomes[SF_EXEC_FINISHED], outcomes[SF_EXEC_UNDEFINED], outcomes[SF_EXEC_UNDECIDED],
+           outcomes[SF_EXEC_OUT_OF_FUEL]);
     printf("%u ran on the device, %u were refused, %u disagree or crash it\n", totals->compared_modules,
            totals->refused, totals->disagreeing);
     printf("compared %.1f%% of %ju words, and %.1f%% of the %ju that the device changed\n",
@@ -230,11 +231,10 @@ int main(int argc, char **argv)
     }
     if (totals.device.name) {
         struct sf_device_info info;
-        struct sf_device_result result = sf_device_describe(&arena, &totals.device, &info);
+        struct sf_attempt result = sf_device_describe(&arena, &totals.device, &info);
 
-        must(result.status == SF_DEVICE_DONE ? NULL : result.message);
+        must(result.status == SF_ATTEMPT_DONE ? NULL : result.message);
         printf("%s\n", info.driver);
-        totals.loop_limit = info.loop_limit;
     }
     sf_vec_for (path, &paths) {
         struct sf_bytes file;

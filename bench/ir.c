@@ -24,16 +24,16 @@ static void charge(struct totals *totals, enum stage stage)
     totals->mark = now;
 }
 
-static struct sf_ir_run interpret(struct sf_arena *arena, const struct sf_ir_shader *shader)
+static struct sf_execution interpret(struct sf_arena *arena, const struct sf_ir_shader *shader)
 {
     struct sf_buffer buffers[] = {{SF_BUFFER_STORAGE}, {SF_BUFFER_UNIFORM, .binding = 1}, {SF_BUFFER_PUSH_CONSTANT}};
-    struct sf_dispatch dispatch = {{1, 1, 1}, {buffers, SF_COUNT(buffers)}};
+    struct sf_launch launch = {{1, 1, 1}, {buffers, SF_COUNT(buffers)}};
 
-    sf_vec_for (buffer, &dispatch.buffers) {
+    sf_vec_for (buffer, &launch.buffers) {
         buffer->size = SF_IR_GENERATED_BUFFER_SIZE;
         buffer->data = sf_alloc(arena, buffer->size, 1);
     }
-    return sf_ir_execute(arena, sf_ir_prepare(arena, shader), &dispatch, &(struct sf_ir_run_options){0, true, true});
+    return sf_ir_execute(arena, sf_ir_prepare(arena, shader), &launch, &(struct sf_exec_options){0, true, true});
 }
 
 static void measure(struct sf_arena *arena, uint64_t index, struct totals *totals)
@@ -55,7 +55,7 @@ static void measure(struct sf_arena *arena, uint64_t index, struct totals *total
     if (!shader)
         return;
 
-    struct sf_ir_run run = interpret(arena, shader);
+    struct sf_execution run = interpret(arena, shader);
 
     charge(totals, INTERPRET);
 
@@ -65,7 +65,7 @@ static void measure(struct sf_arena *arena, uint64_t index, struct totals *total
     charge(totals, MUTATE);
     totals->valid++;
     totals->valid_mutants += sf_ir_read_valid(arena, mutant, &report) != NULL;
-    totals->finished += run.outcome == SF_IR_FINISHED;
+    totals->finished += run.outcome == SF_EXEC_FINISHED;
     totals->steps += run.steps;
 }
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "core/base/text.h"
-#include "fuzzers/targets/spirv_tools/optimize_and_compare.h"
+#include "fuzzers/targets/spirv_tools/library_subject.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -23,12 +23,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct sf_choices choices = sf_choices_from_seed(sf_hash(trial.program.bytes), 0);
     sf_string_vec offered = sf_spirv_opt_offered(&arena, NULL);
 
-    trial.passes = sf_spirv_opt_draw(&arena, &choices, &offered);
+    trial.knobs = sf_spirv_opt_draw(&arena, &choices, &offered);
     if (getenv("SHOW_PASSES")) {
-        puts(sf_join(&arena, &trial.passes, " "));
+        puts(sf_join(&arena, &trial.knobs, " "));
         return 0;
     }
-    if (sf_optimize_and_compare(&arena, &trial).failure)
+    if (sf_judge_library(&arena, &trial).failure)
         abort();
     return 0;
 }

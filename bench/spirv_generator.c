@@ -8,8 +8,8 @@
 
 #include "core/ir/from_spirv/from_spirv.h"
 #include "core/spirv/decode.h"
+#include "fuzzers/execute/reference.h"
 #include "fuzzers/generate/generator.h"
-#include "fuzzers/oracles/reference.h"
 
 enum { TIMED_SIZE = 300, WANTED_PERCENT = 80 };
 
@@ -41,11 +41,11 @@ static void measure_speed(struct sf_arena *arena, struct sf_generate_request req
 }
 
 /* A word counts when the run changed it or left it unpromised, so padding and results not reached do not. */
-static struct share count_output(const struct sf_reference *reference, const struct sf_dispatch *before,
-                                 const struct sf_dispatch *after, struct share *float_words)
+static struct share count_output(const struct sf_reference *reference, const struct sf_launch *before,
+                                 const struct sf_launch *after, struct share *float_words)
 {
-    const struct sf_buffer *old = sf_dispatch_find(before, SF_BUFFER_STORAGE, 0, 0, 0);
-    const struct sf_buffer *output = sf_dispatch_find(after, SF_BUFFER_STORAGE, 0, 0, 0);
+    const struct sf_buffer *old = sf_launch_find(before, SF_BUFFER_STORAGE, 0, 0, 0);
+    const struct sf_buffer *output = sf_launch_find(after, SF_BUFFER_STORAGE, 0, 0, 0);
     const uint8_t *scalars = NULL;
     struct share words = {0};
 
@@ -76,12 +76,11 @@ static void measure_program(struct sf_arena *arena, struct sf_bytes binary, unsi
     }
 
     const struct sf_reference *reference = sf_reference_prepare(arena, binary, NULL);
-    struct sf_dispatch before =
-        sf_reference_inputs(arena, reference, (uint64_t)index * SF_INPUT_KINDS + SF_INPUTS_MIXED);
-    struct sf_dispatch after = sf_dispatch_copy(arena, &before);
-    struct sf_ir_run run = sf_reference_run(arena, reference, &after, NULL);
+    struct sf_launch before = sf_reference_inputs(arena, reference, (uint64_t)index * SF_INPUT_KINDS + SF_INPUTS_MIXED);
+    struct sf_launch after = sf_launch_copy(arena, &before);
+    struct sf_execution run = sf_reference_run(arena, reference, &after, NULL);
 
-    if (run.outcome != SF_IR_FINISHED) {
+    if (run.outcome != SF_EXEC_FINISHED) {
         if (getenv("SHADEFRAY_BENCH_VERBOSE"))
             printf("program %u: %s\n", index, run.reason);
         return;

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "core/formats.h"
-#include "fuzzers/oracles/subject.h"
+#include "fuzzers/judge/judge.h"
 
 enum { STATUS_OK, STATUS_FAILURE, STATUS_ERROR, STATUS_UNSUPPORTED };
 

@@ -52,8 +52,8 @@ void cli_open_subject(const struct cli *cli, struct sf_subject *subject)
         cli_usage_error(cli, "name the compiler under test, as with --against spirv-opt");
     cli_must(sf_subject_open(subject, cli->arena, cli->subject_option, cli->subject_value,
                              cli_seconds(cli, "--timeout", SF_DEFAULT_TIMEOUT)));
-    if (cli_value(cli, "--passes") && strcmp(subject->kind->name, "spirv-opt") != 0)
-        cli_usage_error(cli, "--passes goes with --against spirv-opt");
+    if (cli_value(cli, "--passes") && !subject->kind->expand_pass)
+        cli_usage_error(cli, "--passes goes with a subject that has passes, such as --against spirv-opt");
 }
 
 struct sf_trial cli_trial(const struct cli *cli, struct sf_program program)
@@ -61,7 +61,7 @@ struct sf_trial cli_trial(const struct cli *cli, struct sf_program program)
     struct sf_trial trial = {.program = program, .options = cli->options};
 
     if (cli_value(cli, "--passes"))
-        cli_must(sf_split_words(cli->arena, cli_value(cli, "--passes"), &trial.passes));
+        cli_must(sf_split_words(cli->arena, cli_value(cli, "--passes"), &trial.knobs));
     return trial;
 }
 

@@ -1,7 +1,7 @@
 /* SPIR-V to machine IR, through the real ACO. */
 #include "cli/convert.h"
 
-#include "fuzzers/oracles/aco_log.h"
+#include "fuzzers/subjects/aco_log.h"
 
 int cli_spirv_to_aco(struct cli *cli, const char *path, const struct sf_input *input, struct sf_bytes *output)
 {
@@ -20,19 +20,19 @@ int cli_spirv_to_aco(struct cli *cli, const char *path, const struct sf_input *i
         return (int)sf_report_verdict(&report);
     }
 
-    struct sf_device_result result = sf_device_compile(cli->arena, &device, input->program.bytes);
-    struct sf_aco_log log = sf_aco_log_read(cli->arena, &device, &result);
+    struct sf_attempt result = sf_device_compile(cli->arena, &device, input->program.bytes);
+    struct sf_aco_log log = sf_aco_log_read(cli->arena, &device, result.log);
 
     sf_device_close(&device);
     if (log.complaint)
         fprintf(stderr, "%s: ACO reports: %s\n", path, log.complaint);
-    if (result.status == SF_DEVICE_UNAVAILABLE)
+    if (result.status == SF_ATTEMPT_UNAVAILABLE)
         cli_fail("%s", result.message);
-    if (result.status == SF_DEVICE_REFUSED) {
+    if (result.status == SF_ATTEMPT_REFUSED) {
         fprintf(stderr, "%s: unsupported on GFX%s: %s\n", path, sf_gfx_name(device.gfx), result.message);
         return STATUS_UNSUPPORTED;
     }
-    if (result.status != SF_DEVICE_DONE) {
+    if (result.status != SF_ATTEMPT_DONE) {
         fprintf(stderr, "%s: error: %s; 'repro --against radv' says more\n", path, result.message);
         return STATUS_FAILURE;
     }

@@ -3,14 +3,12 @@
 #define SF_CLI_CRASH_FILE_H
 
 #include "cli/cli.h"
+#include "fuzzers/triage/crash_file.h"
 
 #define CLI_TARGET_OPTION                                                                          \
     {                                                                                              \
         "--target", "NAME", "the fuzz target that a crash file is for, or the path of its program" \
     }
-
-/* Whether --target was given, or the file is named as the engines name theirs. */
-bool cli_is_crash_file(const struct cli *cli, const char *path);
 
 /* Both return the exit status. */
 int cli_repro_crash_file(struct cli *cli, const char *path);

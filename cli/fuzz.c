@@ -5,11 +5,11 @@
 #include "cli/cli.h"
 #include "core/base/text.h"
 #include "fuzzers/campaign/campaign.h"
-#include "fuzzers/campaign/finding.h"
-#include "fuzzers/campaign/signature.h"
 #include "fuzzers/registry.h"
 #include "fuzzers/system/clock.h"
 #include "fuzzers/system/files.h"
+#include "fuzzers/triage/finding.h"
+#include "fuzzers/triage/signature.h"
 
 enum { OWN_CORPUS_PERCENT = 75, SHIPPED_CORPUS_PERCENT = 10, VALIDATOR_CORPUS_PERCENT = 50 };
 
@@ -112,7 +112,7 @@ static int run(struct cli *cli)
                                    .seed = cli_number(cli, "--seed", any_seed, 0, INT64_MAX),
                                    .folder = cli_value(cli, "-o") ? cli_value(cli, "-o") : "findings",
                                    .options = cli->options,
-                                   .passes = cli_trial(cli, (struct sf_program){0}).passes,
+                                   .passes = cli_trial(cli, (struct sf_program){0}).knobs,
                                    .show_progress = show_progress};
     sf_string_vec known_files = cli_values(cli, "--known");
 

@@ -4,72 +4,30 @@
 #include <unistd.h>
 
 #include "cli/crash_file.h"
-#include "cli/reduce.h"
 #include "core/base/text.h"
-#include "core/spirv/decode.h"
 #include "fuzzers/system/clock.h"
 #include "fuzzers/system/files.h"
-
-/* How often a test that runs another program must agree at the end: more often when that takes little time. */
-enum { FEWEST_RETESTS = 3, MOST_RETESTS = 8, RETEST_SECONDS = 2 };
+#include "fuzzers/triage/reduction.h"
 
 struct run {
-    struct reduction reduction;
-    const char *output;
+    struct cli *cli;
+    struct sf_reduction reduction;
+    struct sf_case failing; /* where a SUBJECT was given */
+    const char *path, *output;
     bool output_is_stream; /* it cannot be replaced, so it gets only the last result */
-    bool is_slow, on_terminal;
-    double deadline, next_progress; /* 0 for no deadline */
+    bool on_terminal;
+    double next_progress;
     uint32_t input_instructions;
-    uint64_t tests;
-    /* From the input on, each a good deal smaller than the last: what to go back to when the test proves flaky. */
-    SF_VEC(struct sf_program) milestones;
     const char *write_error;
 };
 
-static void check_as_file(struct sf_bytes file, const struct sf_options *options, struct sf_report *report)
-{
-    struct sf_input input;
-
-    if (sf_input_read(file, options, &input, report))
-        sf_input_check(&input, options, report);
-}
-
-static uint32_t count_lines(struct sf_arena *arena __attribute__((unused)), struct sf_bytes text)
-{
-    uint32_t count = 0;
-
-    for (struct sf_bytes line; sf_next_line(&text, &line);)
-        count++;
-    return count;
-}
-
-/* For a file that does not parse, or whose failure needs its very spelling. It loses lines and words. */
-static const struct sf_format as_written = {.name = "text",
-                                            .extension = "txt",
-                                            .text_extension = "txt",
-                                            .check = check_as_file,
-                                            .count_instructions = count_lines};
-
-struct sf_bytes reduce_file_of(const struct reduction *reduction, struct sf_arena *arena, struct sf_program program)
-{
-    if (program.format == &as_written || reduction->input.is_text)
-        return sf_program_text(arena, program);
-    if (!sf_spv_is_binary(reduction->file) || sf_spv_words_of(reduction->file)[0] == SF_SPV_MAGIC)
-        return program.bytes;
-
-    uint32_t *words = sf_copy(arena, program.bytes.data, program.bytes.size);
-
-    for (size_t i = 0; i < program.bytes.size / 4; i++)
-        words[i] = __builtin_bswap32(words[i]);
-    return (struct sf_bytes){(const uint8_t *)words, program.bytes.size};
-}
-
 static const char *save(const struct run *run, struct sf_program program)
 {
-    struct sf_arena *arena = run->reduction.cli->arena, scratch = {.heap = arena->heap};
-    bool is_input = sf_bytes_equal(program.bytes, run->milestones.data[0].bytes);
-    const char *error = sf_write_file(
-        arena, run->output, is_input ? run->reduction.file : reduce_file_of(&run->reduction, &scratch, program));
+    const struct sf_reduction *reduction = &run->reduction;
+    struct sf_arena scratch = {.heap = reduction->arena->heap};
+    bool is_input = sf_bytes_equal(program.bytes, reduction->input.program.bytes);
+    const char *error = sf_write_file(reduction->arena, run->output,
+                                      is_input ? reduction->file : sf_reduction_file_of(reduction, &scratch, program));
 
     sf_arena_reset(&scratch);
     return error;
@@ -77,52 +35,31 @@ static const char *save(const struct run *run, struct sf_program program)
 
 static const char *unit_of(struct sf_program program)
 {
-    return program.format == &as_written ? "lines" : "instructions";
+    return program.format == &sf_as_written ? "lines" : "instructions";
 }
 
-static void note_improvement(void *context, const struct sf_reduce_progress *progress)
+static bool watch(struct sf_reduction *reduction, const struct sf_reduce_progress *progress, bool improved)
 {
-    struct run *run = context;
-    struct sf_arena *arena = run->reduction.cli->arena;
-    struct sf_program best = progress->best;
+    struct run *run = reduction->context;
 
-    if (!run->output_is_stream && !run->write_error)
-        run->write_error = save(run, best);
-    if (run->is_slow && best.bytes.size < sf_vec_last(&run->milestones).bytes.size / 4 * 3)
-        sf_vec_push(arena, &run->milestones, (struct sf_program){best.format, sf_copy_bytes(arena, best.bytes)});
-}
-
-static bool should_stop(void *context, const struct sf_reduce_progress *progress)
-{
-    struct run *run = context;
-    double now = sf_now();
-
-    if (now >= run->next_progress) {
+    if (improved && !run->output_is_stream && !run->write_error)
+        run->write_error = save(run, progress->best);
+    if (sf_now() >= run->next_progress) {
         fprintf(stderr, "%s%u of %u %s left, %ju tests, now: %s%s", run->on_terminal ? "\r\033[K" : "",
                 progress->instructions, run->input_instructions, unit_of(progress->best),
-                (uintmax_t)(run->tests + progress->tests), progress->pass, run->on_terminal ? "" : "\n");
-        run->next_progress = now + (run->on_terminal ? 0.1 : 5);
+                (uintmax_t)(reduction->test_count + progress->tests), progress->pass, run->on_terminal ? "" : "\n");
+        run->next_progress = sf_now() + (run->on_terminal ? 0.1 : 5);
     }
-    return sf_interrupted() || run->write_error || (run->deadline && now >= run->deadline);
+    return !run->write_error;
 }
 
-static enum sf_test_outcome test_one(void *context, struct sf_program candidate)
+static void read_input(struct run *run)
 {
-    return reduce_judge(&((struct run *)context)->reduction, candidate);
-}
-
-static void test_many(void *context, const struct sf_program *candidates, uint32_t count,
-                      enum sf_test_outcome *outcomes)
-{
-    reduce_judge_on_workers(&((struct run *)context)->reduction, candidates, count, outcomes);
-}
-
-static void read_input(struct reduction *reduction)
-{
-    struct cli *cli = reduction->cli;
+    struct cli *cli = run->cli;
+    struct sf_reduction *reduction = &run->reduction;
     struct sf_report report = {.arena = cli->arena};
 
-    cli_must(sf_read_file(cli->arena, reduction->path, &reduction->file));
+    cli_must(sf_read_file(cli->arena, run->path, &reduction->file));
     if (sf_input_read(reduction->file, &cli->options, &reduction->input, &report))
         return;
 
@@ -130,160 +67,85 @@ static void read_input(struct reduction *reduction)
     bool has_test_for_text = cli->trailing.count || cli_value(cli, "--match");
 
     if (cli->subject_option || (report.error && !(is_text && has_test_for_text))) {
-        cli_print_report(stderr, reduction->path, &report);
+        cli_print_report(stderr, run->path, &report);
         exit(STATUS_ERROR);
     }
-    fprintf(stderr, "%s does not parse, so it is reduced by lines and words\n", reduction->path);
-    reduction->input = (struct sf_input){{&as_written, reduction->file}, true};
+    reduction->input = (struct sf_input){{&sf_as_written, reduction->file}, true};
 }
 
-/* False when the input does not break the rule, or with no test at all, any rule. */
-static bool choose_rule(struct reduction *reduction)
+static void add_tests(struct run *run, struct sf_subject *subject)
 {
-    struct cli *cli = reduction->cli;
-    struct sf_program program = reduction->input.program;
-    struct sf_report report = {.arena = cli->arena, .terse = true};
+    struct cli *cli = run->cli;
+    struct sf_reduction *reduction = &run->reduction;
+    const struct sf_format *format = reduction->input.program.format;
+    sf_string_vec patterns = cli_values(cli, "--match");
+    const char *name = sf_base_name(run->path);
 
-    if (!reduction->rule && reduction->tests.count)
-        return true;
-    program.format->check(program.bytes, &cli->options, &report);
-    if (report.error)
-        cli_fail("%s: %s", reduction->path, report.error);
+    sf_vec_append(cli->arena, &patterns, cli->arguments.data + 1, cli->arguments.count - 1);
 
-    const struct sf_diagnostic *first = sf_report_first_error(&report);
+    const char *error = patterns.count ? sf_reduction_keep_patterns(reduction, &patterns) : NULL;
 
-    if (!reduction->rule && first)
-        reduction->rule = first->rule;
-    if (!reduction->rule)
-        reduce_because(reduction, SF_TEST_UNINTERESTING, "it breaks no rule, and no test was given");
-    else
-        reduce_because(reduction, SF_TEST_UNINTERESTING, "it does not break %s%s%s", reduction->rule->id,
-                       first ? ", but " : "", first ? first->rule->id : "");
-    return reduction->rule && sf_report_breaks(&report, reduction->rule);
-}
-
-/* Candidates are printed from the parsed program, which drops comments and names. A command may need those. */
-static enum sf_test_outcome judge_input(struct run *run)
-{
-    struct reduction *reduction = &run->reduction;
-    struct sf_program *program = &reduction->input.program, written = {&as_written, reduction->file};
-
-    if (!choose_rule(reduction))
-        return SF_TEST_UNINTERESTING;
-    run->tests++;
-
-    enum sf_test_outcome outcome = reduce_judge(reduction, *program);
-
-    if (outcome != SF_TEST_UNINTERESTING || !reduction->input.is_text || !reduction->cli->trailing.count ||
-        reduction->cli->subject_option ||
-        sf_bytes_equal(reduce_file_of(reduction, reduction->cli->arena, *program), reduction->file))
-        return outcome;
-    run->tests++;
-    outcome = reduce_judge(reduction, written);
-    if (outcome == SF_TEST_INTERESTING) {
-        fprintf(stderr, "the test needs the names or comments of %s, so it is reduced by lines and words\n",
-                reduction->path);
-        *program = written;
+    if (error)
+        cli_usage_error(cli, "--match %s", error);
+    if (cli->subject_option) {
+        cli_open_subject(cli, subject);
+        run->failing = sf_case_survey(subject, cli->arena, cli_trial(cli, reduction->input.program));
+        if (run->failing.outcome.failure) {
+            sf_case_keep_runnable(cli->arena, &run->failing);
+            sf_case_drop_knobs(cli->arena, &run->failing);
+        }
+        if (run->failing.outcome.error && !sf_interrupted())
+            cli_fail("%s: %s", run->path, run->failing.outcome.error);
+        reduction->options = run->failing.trial.options;
+        sf_reduction_keep_failure(reduction, &run->failing);
     }
-    return outcome;
+    if (strcmp(run->path, "-") == 0)
+        name = sf_printf(cli->arena, "candidate.%s",
+                         reduction->input.is_text ? format->text_extension : format->extension);
+    if (cli->trailing.count)
+        cli_must(sf_reduction_keep_command(reduction, &cli->trailing, name,
+                                           cli_seconds(cli, "--timeout", SF_DEFAULT_TIMEOUT)));
 }
 
-static bool simplify_tests(struct reduction *reduction, struct sf_program program)
+static void describe_failure(struct sf_arena *arena, struct sf_case failing, struct sf_program result)
 {
-    bool changed = false;
+    sf_string_vec words = {0};
 
-    sf_vec_for (test, &reduction->tests)
-        changed |= test->kind->simplify && test->kind->simplify(reduction, test->state, program);
-    return changed;
-}
-
-static struct sf_reduce_result reduce_program(struct run *run, unsigned jobs)
-{
-    struct reduction *reduction = &run->reduction;
-    struct sf_reduce_result result = {.program = reduction->input.program};
-    struct sf_reduce_request request = {.options = &reduction->cli->options,
-                                        .rule = reduction->rule,
-                                        .context = run,
-                                        .test = reduction->tests.count ? test_one : NULL,
-                                        .test_many = jobs > 1 ? test_many : NULL,
-                                        .jobs = jobs,
-                                        .improved = note_improvement,
-                                        .should_stop = should_stop};
-
-    /* A smaller program may need fewer passes, and fewer passes a smaller program. */
-    simplify_tests(reduction, result.program);
-    do {
-        reduce_start_workers(reduction, result.program.format, jobs > 1 ? jobs : 0);
-        result = sf_reduce(reduction->cli->arena, result.program, &request);
-        reduce_stop_workers(reduction);
-        run->tests += request.test ? result.tests : result.candidates;
-    } while (result.status == SF_REDUCE_FINISHED && simplify_tests(reduction, result.program));
-    fputs(run->on_terminal ? "\r\033[K" : "", stderr);
-    return result;
-}
-
-struct tally {
-    unsigned runs, passed;
-    bool broke; /* the test could not be run */
-};
-
-static struct tally retest(struct run *run, struct sf_program program)
-{
-    struct tally tally = {0};
-    double deadline = sf_now() + RETEST_SECONDS;
-
-    while (!tally.broke && tally.runs < (sf_now() < deadline ? MOST_RETESTS : FEWEST_RETESTS)) {
-        enum sf_test_outcome outcome = reduce_judge(&run->reduction, program);
-
-        run->tests++;
-        tally.runs++;
-        tally.passed += outcome == SF_TEST_INTERESTING;
-        tally.broke = outcome == SF_TEST_ERROR;
+    failing.trial.program = result;
+    sf_vec_push(arena, &words, failing.subject->option);
+    sf_vec_push(arena, &words, failing.subject->value);
+    if (failing.trial.knobs.count && failing.subject->kind->expand_pass) {
+        sf_vec_push(arena, &words, "--passes");
+        sf_vec_push(arena, &words, sf_join(arena, &failing.trial.knobs, " "));
     }
-    return tally;
-}
+    sf_options_to_words(arena, &failing.trial.options, false, &words);
+    fprintf(stderr, "kept the %s failure under %s\n", sf_failure_name(failing.outcome.failure),
+            sf_shell_line(arena, &words));
 
-/* Returns a complaint, or NULL. A result that never fails again gives way to the smallest earlier one that does. */
-static const char *confirm(struct run *run, struct sf_program *result)
-{
-    struct sf_arena *arena = run->reduction.cli->arena;
-    struct tally tally = retest(run, *result);
+    const char *pass = sf_interrupted() ? NULL : sf_case_pass_to_blame(arena, &failing);
 
-    if (tally.broke)
-        return run->reduction.why;
-    if (tally.passed == tally.runs)
-        return NULL;
-
-    const char *complaint = sf_printf(arena, "the test is flaky: the result was interesting in %u of %u further runs",
-                                      tally.passed, tally.runs);
-    uint32_t earlier = run->milestones.count - 1;
-
-    if (tally.passed)
-        return complaint;
-    while (earlier > 0 && !retest(run, run->milestones.data[earlier]).passed)
-        earlier--;
-    *result = run->milestones.data[earlier];
-    return sf_printf(arena, "%s, so the output is %s", complaint, earlier ? "an earlier, larger one" : "the input");
+    if (pass)
+        fprintf(stderr, "the pass %s alone is enough\n", pass);
 }
 
 static int finish(struct run *run, struct sf_reduce_result result)
 {
-    struct reduction *reduction = &run->reduction;
+    struct sf_reduction *reduction = &run->reduction;
     struct sf_program program = result.program;
     const char *complaint = result.status == SF_REDUCE_TEST_ERROR ? reduction->why : run->write_error;
+    const char *remark = result.status == SF_REDUCE_FINISHED ? "" : " (stopped early)";
 
-    if (run->is_slow && !complaint && !sf_interrupted())
-        complaint = confirm(run, &program);
+    fputs(run->on_terminal ? "\r\033[K" : "", stderr);
+    if (reduction->is_slow && !complaint && !sf_interrupted())
+        complaint = sf_reduction_confirm(reduction, &program);
     cli_must(save(run, program));
     if (reduction->rule)
         fprintf(stderr, "kept %s\n", reduction->rule->id);
-    sf_vec_for (test, &reduction->tests)
-        if (test->kind->describe)
-            test->kind->describe(reduction, test->state, program);
+    if (run->failing.subject)
+        describe_failure(reduction->arena, run->failing, program);
     fprintf(stderr, "%s: %u of %u %s left after %ju tests%s\n", run->output,
-            program.format->count_instructions(reduction->cli->arena, program.bytes), run->input_instructions,
-            unit_of(program), (uintmax_t)run->tests,
-            sf_interrupted() ? " (interrupted)" : (result.status == SF_REDUCE_FINISHED ? "" : " (stopped early)"));
+            program.format->count_instructions(reduction->arena, program.bytes), run->input_instructions,
+            unit_of(program), (uintmax_t)reduction->test_count, sf_interrupted() ? " (interrupted)" : remark);
     if (sf_interrupted())
         return 128 + sf_interrupted();
     if (complaint)
@@ -291,26 +153,29 @@ static int finish(struct run *run, struct sf_reduce_result result)
     return complaint ? STATUS_ERROR : STATUS_OK;
 }
 
-static int reduce_input(struct run *run, unsigned jobs)
+static int reduce_input(struct run *run)
 {
-    struct reduction *reduction = &run->reduction;
-    enum sf_test_outcome outcome = judge_input(run);
+    struct sf_reduction *reduction = &run->reduction;
+    bool parses = reduction->input.program.format != &sf_as_written;
+    enum sf_test_outcome outcome = sf_reduction_check_input(reduction);
     struct sf_program input = reduction->input.program;
 
     if (outcome != SF_TEST_INTERESTING) {
-        bool does_not_fail = outcome == SF_TEST_UNINTERESTING;
+        int status = outcome == SF_TEST_UNINTERESTING ? STATUS_FAILURE : STATUS_ERROR;
 
-        fprintf(stderr, "shadefray: %s: %s%s\n", reduction->path, does_not_fail ? "nothing to reduce: " : "",
+        fprintf(stderr, "shadefray: %s: %s%s\n", run->path, status == STATUS_FAILURE ? "nothing to reduce: " : "",
                 reduction->why);
-        return sf_interrupted() ? 128 + sf_interrupted() : (does_not_fail ? STATUS_FAILURE : STATUS_ERROR);
+        return sf_interrupted() ? 128 + sf_interrupted() : status;
     }
-    sf_vec_for (test, &reduction->tests)
-        run->is_slow |= test->kind->is_slow;
-    sf_vec_push(reduction->cli->arena, &run->milestones, input);
-    run->input_instructions = input.format->count_instructions(reduction->cli->arena, input.bytes);
+    if (input.format == &sf_as_written)
+        fprintf(stderr,
+                parses ? "the test needs the names or comments of %s, so it is reduced by lines and words\n"
+                       : "%s does not parse, so it is reduced by lines and words\n",
+                run->path);
+    run->input_instructions = input.format->count_instructions(reduction->arena, input.bytes);
     if (!run->output_is_stream)
         cli_must(save(run, input));
-    return finish(run, reduce_program(run, run->is_slow ? SF_MIN(jobs, SF_REDUCE_MAX_JOBS) : 1));
+    return finish(run, sf_reduction_run(reduction));
 }
 
 static int run_reduce(struct cli *cli)
@@ -318,17 +183,18 @@ static int run_reduce(struct cli *cli)
     const char *rule = cli_value(cli, "--rule");
     bool has_more_patterns = cli->arguments.count > 1 && cli_value(cli, "--match");
     double seconds = cli_seconds(cli, "--time", 0);
-    unsigned jobs = cli_jobs(cli);
+    struct sf_subject subject = {0};
     struct stat status;
     struct run run = {
-        .reduction = {cli, has_more_patterns ? cli->arguments.data[0] : cli_only_argument(cli, "file")},
+        .cli = cli,
+        .reduction = {cli->arena, cli->options, .rule = rule ? sf_rule_named(rule) : NULL, .jobs = cli_jobs(cli),
+                      .deadline = seconds ? sf_now() + seconds : 0, .watch = watch, .context = &run},
+        .path = has_more_patterns ? cli->arguments.data[0] : cli_only_argument(cli, "file"),
         .output = cli_required(cli, "-o"),
         .on_terminal = isatty(STDERR_FILENO),
-        .deadline = seconds ? sf_now() + seconds : 0,
     };
 
     run.next_progress = sf_now() + (run.on_terminal ? 0 : 5);
-    run.reduction.rule = rule ? sf_rule_named(rule) : NULL;
     if (rule && !run.reduction.rule)
         cli_fail("there is no rule '%s'\nSee 'shadefray rules'.", rule);
     if (sf_is_folder(run.output))
@@ -339,15 +205,16 @@ static int run_reduce(struct cli *cli)
 
     if (has_test && cli_value(cli, "--target"))
         cli_usage_error(cli, "--target keeps a fuzz target's crash, and takes no other test");
-    if (!has_test && cli_is_crash_file(cli, run.reduction.path))
-        return cli_reduce_crash_file(cli, run.reduction.path, run.output, seconds);
-    read_input(&run.reduction);
+    if (!has_test && (cli_value(cli, "--target") || sf_is_crash_file_name(run.path)))
+        return cli_reduce_crash_file(cli, run.path, run.output, seconds);
+    read_input(&run);
     sf_catch_interrupts();
-    reduce_open_tests(&run.reduction);
+    add_tests(&run, &subject);
 
-    int exit_status = reduce_input(&run, jobs);
+    int exit_status = reduce_input(&run);
 
-    reduce_close_tests(&run.reduction);
+    sf_reduction_close(&run.reduction, false);
+    sf_subject_close(&subject);
     return exit_status;
 }
 

@@ -1,11 +1,11 @@
 #include "cli/crash_file.h"
 #include "core/base/text.h"
 #include "core/spirv/decode.h"
-#include "fuzzers/campaign/finding.h"
-#include "fuzzers/oracles/device.h"
-#include "fuzzers/oracles/tool.h"
+#include "fuzzers/execute/device.h"
 #include "fuzzers/system/files.h"
 #include "fuzzers/system/json.h"
+#include "fuzzers/triage/case.h"
+#include "fuzzers/triage/finding.h"
 
 /* A second witness for an optimizer's wrong code. NULL when none was asked for, or there is nothing to confirm. */
 static const char *ask_device(const struct cli *cli, const struct sf_trial *trial, const struct sf_outcome *outcome)
@@ -19,16 +19,16 @@ static const char *ask_device(const struct cli *cli, const struct sf_trial *tria
     bool as_expected[SF_COUNT(modules)];
 
     for (size_t i = 0; i < SF_COUNT(modules); i++) {
-        struct sf_dispatch buffers = sf_dispatch_copy(cli->arena, outcome->inputs);
-        struct sf_device_result result = sf_device_run(cli->arena, &device, modules[i], &buffers);
+        struct sf_launch buffers = sf_launch_copy(cli->arena, outcome->inputs);
+        struct sf_attempt result = sf_device_run(cli->arena, &device, modules[i], &buffers);
 
-        if (result.status == SF_DEVICE_UNAVAILABLE)
+        if (result.status == SF_ATTEMPT_UNAVAILABLE)
             cli_fail("%s", result.message);
-        if (result.status != SF_DEVICE_DONE) {
+        if (result.status != SF_ATTEMPT_DONE) {
             sf_device_close(&device);
             return sf_printf(cli->arena, "not confirmed: %s", result.message);
         }
-        as_expected[i] = sf_dispatch_compare(outcome->expected, &buffers).differing == 0;
+        as_expected[i] = sf_launch_compare(outcome->expected, &buffers).differing == 0;
     }
     sf_device_close(&device);
     if (!as_expected[0])
@@ -68,7 +68,7 @@ static int print_outcome(const struct cli *cli, const char *path, const struct s
         cli_print_json(json_pack("{s:o, s:s, s:o, s:o, s:o, s:b, s:b, s:o*}", "file", sf_json_text(path), "kind",
                                  sf_failure_name(outcome->failure), "summary", sf_json_text(summary), "cause",
                                  sf_json_text(outcome->failure ? outcome->cause : ""), "passes",
-                                 sf_json_words(&trial->passes), "refused", outcome->refused, "compared",
+                                 sf_json_words(&trial->knobs), "refused", outcome->refused, "compared",
                                  outcome->compared, "device", witness ? sf_json_text(witness) : NULL));
         return outcome->failure ? STATUS_FAILURE : STATUS_OK;
     }
@@ -78,7 +78,7 @@ static int print_outcome(const struct cli *cli, const char *path, const struct s
     if (witness)
         printf("On the device: %s\n", witness);
 
-    struct sf_bytes log = sf_bytes_of(outcome->log && (outcome->failure || outcome->refused) ? outcome->log : "");
+    struct sf_bytes log = sf_bytes_of(outcome->failure || outcome->refused ? outcome->log : "");
 
     for (struct sf_bytes line; sf_next_line(&log, &line);) {
         fputs("  | ", stdout);
@@ -122,17 +122,17 @@ static int replay_finding(struct cli *cli, const char *path)
     sf_vec_for (given, &cli->given)
         sf_options_set(&trial.options, given->name, given->value);
     if (cli_value(cli, "--passes") || strcmp(subject.value, finding.subject_value) != 0)
-        trial.passes = cli_trial(cli, trial.program).passes;
+        trial.knobs = cli_trial(cli, trial.program).knobs;
     else
-        sf_vec_for (pass, &trial.passes)
-            if (!subject.kind->knows_pass || !subject.kind->knows_pass(*pass))
+        sf_vec_for (pass, &trial.knobs)
+            if (!subject.kind->knows_knob || !subject.kind->knows_knob(*pass))
                 cli_fail(
                     "the finding has a pass that is not known; read its finding.json, and give the list with --passes");
 
-    struct sf_outcome outcome = sf_subject_find_failure(&subject, cli->arena, &trial);
-    int status = print_outcome(cli, finding.file, &trial, &outcome);
+    struct sf_case replayed = sf_case_survey(&subject, cli->arena, trial);
+    int status = print_outcome(cli, finding.file, &replayed.trial, &replayed.outcome);
 
-    if (!sf_same_failure(&finding.outcome, &outcome)) {
+    if (!sf_same_failure(&finding.outcome, &replayed.outcome)) {
         fflush(stdout);
         cli_print_safely(stderr, sf_printf(cli->arena, "The finding was recorded with %s as: %s. This is %s.",
                                            finding.tool_version, finding.outcome.summary, subject.version));
@@ -149,12 +149,12 @@ static int replay_on_subject(struct cli *cli, const char *path)
 
     cli_open_subject(cli, &subject);
 
-    struct sf_outcome outcome = sf_subject_find_failure(&subject, cli->arena, &trial);
+    struct sf_case tried = sf_case_survey(&subject, cli->arena, trial);
 
-    if (outcome.failure)
-        sf_subject_reduce_passes(&subject, cli->arena, &trial, &outcome);
+    if (tried.outcome.failure)
+        sf_case_drop_knobs(cli->arena, &tried);
     sf_subject_close(&subject);
-    return print_outcome(cli, path, &trial, &outcome);
+    return print_outcome(cli, path, &tried.trial, &tried.outcome);
 }
 
 static int replay_on_rules(struct cli *cli, const char *path)

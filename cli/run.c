@@ -1,26 +1,26 @@
 #include "cli/translate.h"
 #include "core/ir/text.h"
-#include "fuzzers/oracles/device.h"
-#include "fuzzers/oracles/dispatch_json.h"
-#include "fuzzers/oracles/reference.h"
+#include "fuzzers/execute/device.h"
+#include "fuzzers/execute/launch_json.h"
+#include "fuzzers/execute/reference.h"
 #include "fuzzers/system/json.h"
 
 enum { WORDS_PER_LINE = 8, MOST_GROUPS = 65535 };
 
 static const char *const outcome_names[] = {
-    [SF_IR_FINISHED] = "finished",       [SF_IR_UNDEFINED] = "undefined",   [SF_IR_UNDECIDED] = "undecided",
-    [SF_IR_OUT_OF_FUEL] = "out-of-fuel", [SF_IR_CANNOT_RUN] = "cannot-run",
+    [SF_EXEC_FINISHED] = "finished",       [SF_EXEC_UNDEFINED] = "undefined",   [SF_EXEC_UNDECIDED] = "undecided",
+    [SF_EXEC_OUT_OF_FUEL] = "out-of-fuel", [SF_EXEC_CANNOT_RUN] = "cannot-run",
 };
 
-/* Takes a dispatch, or a finding that holds one. */
-static void read_inputs(const struct cli *cli, const char *path, struct sf_dispatch *dispatch)
+/* Takes a launch, or a finding that holds one. */
+static void read_inputs(const struct cli *cli, const char *path, struct sf_launch *launch)
 {
     json_t *file;
 
     cli_must(sf_json_read(cli->arena, path, &file));
 
     const json_t *nested = json_object_get(file, "inputs");
-    const char *error = sf_dispatch_from_json(cli->arena, nested ? nested : file, dispatch);
+    const char *error = sf_launch_from_json(cli->arena, nested ? nested : file, launch);
 
     json_decref(file);
     if (error)
@@ -62,10 +62,10 @@ static void print_buffer(const struct sf_buffer *buffer)
     }
 }
 
-static void print_result(const struct cli *cli, const struct sf_dispatch *dispatch, struct sf_ir_run run)
+static void print_result(const struct cli *cli, const struct sf_launch *launch, struct sf_execution run)
 {
     if (cli_value(cli, "--json")) {
-        json_t *object = sf_dispatch_to_json(dispatch);
+        json_t *object = sf_launch_to_json(launch);
 
         json_object_set_new(object, "outcome", json_string(outcome_names[run.outcome]));
         if (run.reason)
@@ -73,40 +73,40 @@ static void print_result(const struct cli *cli, const struct sf_dispatch *dispat
         cli_print_json(object);
         return;
     }
-    sf_vec_for (buffer, &dispatch->buffers) {
-        if (buffer->kind == SF_BUFFER_STORAGE && run.outcome == SF_IR_FINISHED)
+    sf_vec_for (buffer, &launch->buffers) {
+        if (buffer->kind == SF_BUFFER_STORAGE && run.outcome == SF_EXEC_FINISHED)
             print_buffer(buffer);
     }
 }
 
 static int interpret(const struct cli *cli, const char *path, const struct sf_reference *reference,
-                     struct sf_dispatch *dispatch)
+                     struct sf_launch *launch)
 {
     /* Far more than a campaign allows, since a user waits for one run. */
-    struct sf_ir_run_options options = {cli_number(cli, "--fuel", 100 * (uint64_t)SF_IR_DEFAULT_FUEL, 1, UINT64_MAX)};
-    struct sf_ir_run run = sf_reference_run(cli->arena, reference, dispatch, &options);
+    struct sf_exec_options options = {cli_number(cli, "--fuel", 100 * (uint64_t)SF_EXEC_DEFAULT_FUEL, 1, UINT64_MAX)};
+    struct sf_execution run = sf_reference_run(cli->arena, reference, launch, &options);
 
-    print_result(cli, dispatch, run);
-    if (run.outcome == SF_IR_FINISHED)
+    print_result(cli, launch, run);
+    if (run.outcome == SF_EXEC_FINISHED)
         return STATUS_OK;
-    if (run.outcome == SF_IR_CANNOT_RUN)
+    if (run.outcome == SF_EXEC_CANNOT_RUN)
         return cli_refuse(path, run.reason, false);
     fprintf(stderr, "%s: no word is promised with these inputs: %s\n", path, run.reason);
-    return run.outcome == SF_IR_UNDEFINED ? STATUS_FAILURE : STATUS_UNSUPPORTED;
+    return run.outcome == SF_EXEC_UNDEFINED ? STATUS_FAILURE : STATUS_UNSUPPORTED;
 }
 
-static int run_on_device(const struct cli *cli, const char *path, struct sf_bytes module, struct sf_dispatch *dispatch)
+static int run_on_device(const struct cli *cli, const char *path, struct sf_bytes module, struct sf_launch *launch)
 {
     struct sf_device device = {.name = cli_value(cli, "--device"),
                                .timeout = cli_seconds(cli, "--timeout", SF_DEFAULT_TIMEOUT)};
-    struct sf_device_result result = sf_device_run(cli->arena, &device, module, dispatch);
+    struct sf_attempt result = sf_device_run(cli->arena, &device, module, launch);
 
     sf_device_close(&device);
-    if (result.status == SF_DEVICE_UNAVAILABLE)
+    if (result.status == SF_ATTEMPT_UNAVAILABLE)
         cli_fail("%s", result.message);
-    if (result.status != SF_DEVICE_DONE)
-        return cli_refuse(path, result.message, result.status != SF_DEVICE_REFUSED);
-    print_result(cli, dispatch, (struct sf_ir_run){SF_IR_FINISHED});
+    if (result.status != SF_ATTEMPT_DONE)
+        return cli_refuse(path, result.message, result.status != SF_ATTEMPT_REFUSED);
+    print_result(cli, launch, (struct sf_execution){SF_EXEC_FINISHED});
     return STATUS_OK;
 }
 
@@ -125,21 +125,21 @@ static int run(struct cli *cli)
     const char *path = cli_only_argument(cli, "FILE"), *inputs = cli_value(cli, "--inputs");
     struct sf_input input = cli_read_program(cli, path);
     struct sf_bytes bytes = input.program.bytes;
-    struct sf_dispatch dispatch = {.groups = {1, 1, 1}};
+    struct sf_launch launch = {.groups = {1, 1, 1}};
     const struct sf_reference *reference;
 
     check_usage(cli, path, input.program.format);
     if (inputs)
-        read_inputs(cli, inputs, &dispatch);
+        read_inputs(cli, inputs, &launch);
     if (cli_value(cli, "--groups"))
-        read_groups(cli, cli_value(cli, "--groups"), dispatch.groups);
+        read_groups(cli, cli_value(cli, "--groups"), launch.groups);
     if (cli_value(cli, "--device") && !cli->options.env_given)
         cli->options.env = sf_target_env_find("vulkan1.3");
     if (!cli_accepts(cli, path, &input))
         return STATUS_FAILURE;
     if (input.program.format == &sf_spirv_format) {
-        cli_add_specializations(cli, bytes, &dispatch);
-        reference = sf_reference_prepare(cli->arena, bytes, &dispatch);
+        cli_add_specializations(cli, bytes, &launch);
+        reference = sf_reference_prepare(cli->arena, bytes, &launch);
     } else {
         reference = sf_reference_of_shader(cli->arena, sf_ir_parse(cli->arena, bytes, NULL));
     }
@@ -147,17 +147,17 @@ static int run(struct cli *cli)
     if (reference->refusal && !(inputs && cli_value(cli, "--device")))
         return cli_refuse(path, reference->refusal, reference->malformed);
     if (!inputs)
-        dispatch.buffers =
+        launch.buffers =
             sf_reference_inputs(cli->arena, reference, cli_number(cli, "--seed", SF_INPUTS_TAME, 0, UINT64_MAX))
                 .buffers;
     if (cli_value(cli, "--save-inputs")) {
-        json_t *object = sf_dispatch_to_json(&dispatch);
+        json_t *object = sf_launch_to_json(&launch);
 
         cli_must(sf_json_write(cli->arena, cli_value(cli, "--save-inputs"), object));
         json_decref(object);
     }
-    return cli_value(cli, "--device") ? run_on_device(cli, path, bytes, &dispatch)
-                                      : interpret(cli, path, reference, &dispatch);
+    return cli_value(cli, "--device") ? run_on_device(cli, path, bytes, &launch)
+                                      : interpret(cli, path, reference, &launch);
 }
 
 static const struct cli_option options[] = {

@@ -45,7 +45,7 @@ static bool parse_value(const char *text, struct sf_specializable type, uint64_t
 }
 
 static void add_specialization(const struct cli *cli, const struct sf_translation *so_far, const char *word,
-                               struct sf_dispatch *settings)
+                               struct sf_launch *settings)
 {
     const char *equals = strchr(word, '=');
     const struct sf_specializable *constant = NULL;
@@ -76,7 +76,7 @@ static void add_specialization(const struct cli *cli, const struct sf_translatio
     sf_vec_push(cli->arena, &settings->specializations, (struct sf_specialization){constant->id, bits});
 }
 
-void cli_add_specializations(const struct cli *cli, struct sf_bytes module, struct sf_dispatch *settings)
+void cli_add_specializations(const struct cli *cli, struct sf_bytes module, struct sf_launch *settings)
 {
     sf_string_vec words = cli_values(cli, "--spec");
 
@@ -99,7 +99,7 @@ int cli_refuse(const char *path, const char *reason, bool malformed)
 
 int cli_spirv_to_ir(struct cli *cli, const char *path, const struct sf_input *input, struct sf_bytes *output)
 {
-    struct sf_dispatch settings = {0};
+    struct sf_launch settings = {0};
 
     if (!cli_accepts(cli, path, input))
         return STATUS_FAILURE;

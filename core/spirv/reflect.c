@@ -14,7 +14,7 @@ struct facts {
 
 struct reflector {
     const struct sf_spv_module *module;
-    const struct sf_dispatch *dispatch;
+    const struct sf_launch *launch;
     struct sf_arena *arena;
     struct sf_spv_reflection *result;
     struct sf_map decorations; /* decoration_key() to the first literal plus one */
@@ -180,7 +180,7 @@ static void read_constant(struct reflector *reflector, const struct sf_spv_inst 
 
             sf_map_set(reflector->arena, &reflector->result->constant_sizes, id,
                        shape.width == 1 ? 4 : shape.width / 8);
-            sf_vec_for (given, &reflector->dispatch->specializations)
+            sf_vec_for (given, &reflector->launch->specializations)
                 if (given->id == id)
                     value = shape.width == 1 ? given->bits != 0 : given->bits;
         }
@@ -469,11 +469,11 @@ static void find_used_variables(struct reflector *reflector)
     }
 }
 
-struct sf_spv_reflection sf_spv_reflect(const struct sf_spv_module *module, const struct sf_dispatch *dispatch)
+struct sf_spv_reflection sf_spv_reflect(const struct sf_spv_module *module, const struct sf_launch *launch)
 {
-    const struct sf_dispatch no_dispatch = {0};
+    const struct sf_launch no_launch = {0};
     struct sf_spv_reflection result = {0};
-    struct reflector reflector = {module, dispatch ? dispatch : &no_dispatch, module->arena, &result};
+    struct reflector reflector = {module, launch ? launch : &no_launch, module->arena, &result};
 
     sf_spv_for_insts (inst, module, SF_SPV_CAPABILITIES)
         if (inst->opcode == SPV_OP_CAPABILITY)

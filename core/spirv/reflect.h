@@ -3,7 +3,7 @@
 #ifndef SF_SPIRV_REFLECT_H
 #define SF_SPIRV_REFLECT_H
 
-#include "core/base/dispatch.h"
+#include "core/exec/launch.h"
 #include "core/spirv/declare.h"
 
 /* The core kinds have the values of VkDescriptorType. */
@@ -72,8 +72,8 @@ struct sf_spv_reflection {
     bool has_unknown_length;      /* an array's length could not be worked out, and was taken as 1 */
 };
 
-/* `dispatch` gives specializations and may be NULL. The result lives in the module's arena. */
-struct sf_spv_reflection sf_spv_reflect(const struct sf_spv_module *module, const struct sf_dispatch *dispatch);
+/* `launch` gives specializations and may be NULL. The result lives in the module's arena. */
+struct sf_spv_reflection sf_spv_reflect(const struct sf_spv_module *module, const struct sf_launch *launch);
 
 /* The first of that stage, or NULL. */
 const struct sf_spv_entry_point *sf_spv_find_entry_point(const struct sf_spv_reflection *reflection,

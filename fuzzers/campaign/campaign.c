@@ -11,10 +11,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "fuzzers/campaign/finding.h"
 #include "fuzzers/campaign/runs.h"
 #include "fuzzers/system/clock.h"
 #include "fuzzers/system/files.h"
+#include "fuzzers/triage/finding.h"
 
 enum { TICK_MS = 100, SECONDS_BETWEEN_RECORDS = 10, MOST_WORKER_DEATHS = 20 };
 

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 #include "fuzzers/campaign/corpus.h"
-#include "fuzzers/oracles/subject.h"
+#include "fuzzers/judge/judge.h"
 
 enum sf_counter {
     SF_PROGRAMS,

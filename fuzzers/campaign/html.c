@@ -4,7 +4,6 @@
 #include <time.h>
 
 #include "core/base/text.h"
-#include "fuzzers/oracles/tool.h"
 
 static const char head[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"

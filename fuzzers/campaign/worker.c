@@ -1,5 +1,5 @@
 /* A worker's loop: make a program, judge the subject on it, hand any failure to triage. */
-#include "fuzzers/campaign/triage.h"
+#include "fuzzers/campaign/intake.h"
 #include "fuzzers/registry.h"
 #include "fuzzers/system/clock.h"
 
@@ -62,7 +62,7 @@ static struct sf_bytes make_program(const struct worker *worker, struct sf_arena
     return generated.program.bytes;
 }
 
-static const char *try_program(struct worker *worker, struct sf_triage *triage, struct sf_arena *scratch)
+static const char *try_program(struct worker *worker, struct sf_intake *intake, struct sf_arena *scratch)
 {
     const struct sf_campaign *campaign = worker->campaign;
     struct sf_subject *subject = &worker->subject;
@@ -71,7 +71,7 @@ static const char *try_program(struct worker *worker, struct sf_triage *triage, 
     struct sf_choices choices = sf_choices_from_seed(campaign->seed, index);
     struct sf_trial trial = {.program.format = worker->generator->format,
                              .options = campaign->options,
-                             .passes = campaign->passes,
+                             .knobs = campaign->passes,
                              .input_seed = sf_choose_bits(&choices, 32)};
 
     if (subject->kind->vary)
@@ -85,11 +85,12 @@ static const char *try_program(struct worker *worker, struct sf_triage *triage, 
     if (verdict == SF_INVALID && !subject->kind->takes_invalid)
         return NULL;
 
-    struct sf_outcome outcome = sf_subject_judge(subject, scratch, &trial);
+    struct sf_outcome outcome = sf_judge(subject, scratch, &trial);
 
     counters[SF_COMPARED] += outcome.compared;
     counters[SF_REFUSED] += outcome.refused;
-    return outcome.failure ? sf_triage(triage, scratch, trial, outcome, index) : outcome.error;
+    return outcome.failure ? sf_intake_take(intake, scratch, (struct sf_case){subject, trial, outcome}, index)
+                           : outcome.error;
 }
 
 static bool is_over(const struct sf_campaign *campaign)
@@ -101,7 +102,7 @@ static bool is_over(const struct sf_campaign *campaign)
 void sf_campaign_work(struct sf_arena *arena, const struct sf_campaign *campaign)
 {
     struct worker worker = {.campaign = campaign, .without = campaign->without};
-    struct sf_triage triage = {.arena = arena, .campaign = campaign, .subject = &worker.subject};
+    struct sf_intake intake = {.arena = arena, .campaign = campaign, .subject = &worker.subject};
     struct sf_arena scratch = {.heap = arena->heap};
     const char *error =
         sf_subject_open(&worker.subject, arena, campaign->subject_option, campaign->subject_value, campaign->timeout);
@@ -111,11 +112,11 @@ void sf_campaign_work(struct sf_arena *arena, const struct sf_campaign *campaign
         worker.generator = sf_generator_for(sf_format_named(worker.subject.kind->format));
         sf_vec_for (feature, &worker.subject.without)
             worker.without |= sf_feature_bit(worker.generator, *feature);
-        error = sf_findings_read(arena, campaign->folder, &triage.findings);
+        error = sf_findings_read(arena, campaign->folder, &intake.findings);
     }
     while (!error && !is_over(campaign)) {
         sf_arena_reset(&scratch);
-        error = try_program(&worker, &triage, &scratch);
+        error = try_program(&worker, &intake, &scratch);
     }
     /* An interrupt makes the trial in hand fail to run, which is no error. */
     if (!sf_interrupted())

@@ -2,7 +2,7 @@
 #include "tests/support/test.h"
 
 #include "core/base/text.h"
-#include "fuzzers/oracles/driver_subject.h"
+#include "fuzzers/subjects/driver.h"
 #include "tests/support/spirv.h"
 
 static bool is_refused(const char *model, const char *modes, unsigned width)
@@ -24,9 +24,10 @@ static bool is_refused(const char *model, const char *modes, unsigned width)
                                  "OpReturn\n"
                                  "OpFunctionEnd\n",
                                  model, modes, width);
-    struct sf_outcome outcome = {0};
+    struct sf_compilation compilation = {0};
 
-    return sf_driver_refuse_misuse(test_arena(), test_assemble(text, ""), &outcome) && outcome.refused;
+    return sf_driver_refuse_misuse(test_arena(), test_assemble(text, ""), &compilation) &&
+           compilation.attempt.status == SF_ATTEMPT_REFUSED;
 }
 
 TEST(find_lsb_takes_32_bits_only)
@@ -47,13 +48,13 @@ TEST(a_geometry_shader_declares_its_counts)
 
 TEST(an_amd_instruction_set_needs_its_extension)
 {
-    struct sf_outcome outcome = {0};
+    struct sf_compilation compilation = {0};
     struct sf_bytes bare = test_assemble("%amd = OpExtInstImport \"SPV_AMD_gcn_shader\"\n", "");
     struct sf_bytes declared =
         test_assemble("OpExtension \"SPV_AMD_gcn_shader\"\n%amd = OpExtInstImport \"SPV_AMD_gcn_shader\"\n", "");
 
-    assert_true(sf_driver_refuse_misuse(test_arena(), bare, &outcome));
-    assert_false(sf_driver_refuse_misuse(test_arena(), declared, &outcome));
+    assert_true(sf_driver_refuse_misuse(test_arena(), bare, &compilation));
+    assert_false(sf_driver_refuse_misuse(test_arena(), declared, &compilation));
 }
 
 int main(void)

@@ -8,9 +8,9 @@
 
 #include "core/base/text.h"
 #include "fuzzers/campaign/corpus.h"
-#include "fuzzers/oracles/aco_log.h"
-#include "fuzzers/oracles/subject.h"
+#include "fuzzers/subjects/aco_log.h"
 #include "fuzzers/system/files.h"
+#include "fuzzers/triage/case.h"
 #include "tests/support/shell.h"
 
 #define SEEDS "$ROOT/corpus/spirv/"
@@ -23,29 +23,29 @@ static struct sf_bytes seed(const char *name)
     return binary;
 }
 
-static struct sf_dispatch sum_inputs(void)
+static struct sf_launch sum_inputs(void)
 {
     static const uint32_t words[] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
-    struct sf_dispatch dispatch = {{1, 1, 1}};
+    struct sf_launch launch = {{1, 1, 1}};
 
-    sf_vec_push(test_arena(), &dispatch.buffers,
+    sf_vec_push(test_arena(), &launch.buffers,
                 (struct sf_buffer){.size = sizeof words, .data = sf_copy(test_arena(), words, sizeof words)});
-    return dispatch;
+    return launch;
 }
 
 static void expect_sum(struct sf_device *device)
 {
-    struct sf_dispatch dispatch = sum_inputs();
+    struct sf_launch launch = sum_inputs();
 
-    assert_int_equal(sf_device_run(test_arena(), device, seed("prefix_sum.comp"), &dispatch).status, SF_DEVICE_DONE);
-    assert_int_equal(sf_buffer_word(dispatch.buffers.data, 0), 36);
-    assert_int_equal(sf_buffer_word(dispatch.buffers.data, 3), 6);
+    assert_int_equal(sf_device_run(test_arena(), device, seed("prefix_sum.comp"), &launch).status, SF_ATTEMPT_DONE);
+    assert_int_equal(sf_buffer_word(launch.buffers.data, 0), 36);
+    assert_int_equal(sf_buffer_word(launch.buffers.data, 3), 6);
 }
 
 TEST(one_worker_serves_many_requests_and_refuses_cleanly)
 {
     struct sf_device device = {.name = "LLVMpipe", .timeout = 60};
-    struct sf_dispatch empty = {{1, 1, 1}};
+    struct sf_launch empty = {{1, 1, 1}};
 
     expect_sum(&device);
 
@@ -65,19 +65,20 @@ TEST(one_worker_serves_many_requests_and_refuses_cleanly)
 TEST(a_worker_is_replaced_after_a_crash_or_a_hang)
 {
     struct sf_device device = {.name = "lavapipe", .timeout = 60};
-    struct sf_dispatch endless = sum_inputs();
+    struct sf_launch endless = sum_inputs();
 
     expect_sum(&device);
     kill(device.worker.pid, SIGSEGV);
 
-    struct sf_device_result result = sf_device_compile(test_arena(), &device, seed("sort.comp"));
+    struct sf_attempt result = sf_device_compile(test_arena(), &device, seed("sort.comp"));
 
-    assert_int_equal(result.status, SF_DEVICE_CRASHED);
+    assert_int_equal(result.status, SF_ATTEMPT_DIED);
     assert_contains(result.message, "SIGSEGV");
     expect_sum(&device);
     device.timeout = 0.1;
     endless.groups[0] = endless.groups[1] = 40000;
-    assert_int_equal(sf_device_run(test_arena(), &device, seed("prefix_sum.comp"), &endless).status, SF_DEVICE_HUNG);
+    assert_int_equal(sf_device_run(test_arena(), &device, seed("prefix_sum.comp"), &endless).ending.ending,
+                     SF_TIMED_OUT);
     device.timeout = 60;
     expect_sum(&device);
     sf_device_close(&device);
@@ -123,7 +124,7 @@ TEST(lavapipe_agrees_with_the_interpreter_on_the_seeds)
     assert_null(sf_subject_open(&subject, test_arena(), "--against", "vulkan:lavapipe", 60));
     for (size_t i = 0; i < SF_COUNT(names); i++) {
         struct sf_trial trial = {{&sf_spirv_format, seed(names[i])}, sf_options_default()};
-        struct sf_outcome outcome = sf_subject_find_failure(&subject, test_arena(), &trial);
+        struct sf_outcome outcome = sf_case_survey(&subject, test_arena(), trial).outcome;
 
         if (outcome.error || outcome.failure || !outcome.compared)
             fail_msg("%s: %s", names[i],
@@ -147,14 +148,14 @@ static uint32_t check_dumps(const sf_corpus *corpus, enum sf_gfx gfx, unsigned w
 
     sf_vec_for (shader, corpus) {
         struct sf_arena scratch = {.heap = test_arena()->heap};
-        struct sf_device_result result = sf_device_compile(&scratch, &device, shader->program.bytes);
-        struct sf_bytes dump = sf_aco_log_read(&scratch, &device, &result).programs;
+        struct sf_attempt result = sf_device_compile(&scratch, &device, shader->program.bytes);
+        struct sf_bytes dump = sf_aco_log_read(&scratch, &device, result.log).programs;
         struct sf_report report = {.arena = &scratch};
 
-        if (gfx < SF_GFX9 && result.status == SF_DEVICE_REFUSED && strstr(result.message, "Float16"))
+        if (gfx < SF_GFX9 && result.status == SF_ATTEMPT_REFUSED && strstr(result.message, "Float16"))
             continue;
         sf_gpu_format.check(dump, &options, &report);
-        if (result.status != SF_DEVICE_DONE || !sf_bytes_find(dump, "After RA:") ||
+        if (result.status != SF_ATTEMPT_DONE || !sf_bytes_find(dump, "After RA:") ||
             sf_report_verdict(&report) != SF_VALID)
             fail_msg("%s on GFX%s, wave%u: %s\n%s", shader->path, sf_gfx_name(gfx), wave, result.message,
                      test_describe(&report));
@@ -186,11 +187,10 @@ TEST(radv_dumps_of_the_seeds_pass_on_every_generation)
 TEST(an_error_from_aco_itself_is_read)
 {
     const struct sf_device device = {.gfx = SF_GFX9};
-    const struct sf_device_result result = {
-        .log = sf_bytes_of("ACO ERROR:\n    In file aco_validate.cpp:9\n    Bad operand:  v1: %4 = v_mov_b32 %1\n")};
+    struct sf_bytes log =
+        sf_bytes_of("ACO ERROR:\n    In file aco_validate.cpp:9\n    Bad operand:  v1: %4 = v_mov_b32 %1\n");
 
-    assert_string_equal(sf_aco_log_read(test_arena(), &device, &result).complaint,
-                        "Bad operand:  v1: %4 = v_mov_b32 %1");
+    assert_string_equal(sf_aco_log_read(test_arena(), &device, log).complaint, "Bad operand:  v1: %4 = v_mov_b32 %1");
 }
 
 TEST(convert_compiles_or_says_why_not)

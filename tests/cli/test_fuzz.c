@@ -1,7 +1,7 @@
 /* Campaigns, findings, `repro` and `report`, mostly against an optimizer with planted faults. */
 #include "tests/support/test.h"
 
-#include "fuzzers/campaign/finding.h"
+#include "fuzzers/triage/finding.h"
 #include "tests/support/shell.h"
 
 #define PLANTED(fault) "--optimizer \"$ROOT/build/tests/planted-optimizer " fault " {in} {out}\""

@@ -5,9 +5,9 @@
 
 #include "core/base/text.h"
 #include "core/formats.h"
-#include "fuzzers/campaign/finding.h"
-#include "fuzzers/campaign/signature.h"
 #include "fuzzers/system/files.h"
+#include "fuzzers/triage/finding.h"
+#include "fuzzers/triage/signature.h"
 #include "tests/support/shell.h"
 
 static struct sf_bytes read_whole(const char *folder, const char *name)
@@ -95,7 +95,7 @@ static void programs_open_whole(void **release)
 static void findings_open_whole_and_keep_their_signatures(void **release)
 {
     struct sf_arena *arena = test_arena();
-    const struct sf_subject subject = {.kind = &sf_spirv_opt_subject};
+    const struct sf_subject subject = {.kind = &(struct sf_subject_kind){"spirv-opt"}};
     sf_finding_vec findings = {0};
     sf_string_vec known = {0};
 

@@ -1,8 +1,8 @@
 /* Replays the real defects kept under crashes/, each where the version of the tool that has it is installed. */
 #include "tests/support/test.h"
 
-#include "fuzzers/campaign/finding.h"
 #include "fuzzers/system/files.h"
+#include "fuzzers/triage/triage.h"
 
 static void replay(void **state)
 {
@@ -19,7 +19,7 @@ static void replay(void **state)
         skip();
     }
 
-    struct sf_outcome outcome = sf_subject_find_failure(&subject, test_arena(), &finding.trial);
+    struct sf_outcome outcome = sf_case_survey(&subject, test_arena(), finding.trial).outcome;
 
     sf_subject_close(&subject);
     if (outcome.error)

@@ -1,7 +1,7 @@
 #include "tests/support/test.h"
 
 #include "core/spirv/declare.h"
-#include "fuzzers/oracles/reference.h"
+#include "fuzzers/execute/reference.h"
 #include "fuzzers/registry.h"
 #include "tests/support/shell.h"
 
@@ -143,16 +143,16 @@ TEST(programs_end_and_their_results_are_promised)
     for (uint64_t index = 0; index < PROGRAMS; index++) {
         const struct sf_reference *reference =
             sf_reference_prepare(test_arena(), generate(index, "", usual).bytes, NULL);
-        struct sf_dispatch before = sf_reference_inputs(test_arena(), reference, SF_INPUTS_MIXED);
-        struct sf_dispatch after = sf_dispatch_copy(test_arena(), &before);
-        struct sf_ir_run run = sf_reference_run(test_arena(), reference, &after, NULL);
-        const struct sf_buffer *old = sf_dispatch_find(&before, SF_BUFFER_STORAGE, 0, 0, 0);
-        const struct sf_buffer *output = sf_dispatch_find(&after, SF_BUFFER_STORAGE, 0, 0, 0);
+        struct sf_launch before = sf_reference_inputs(test_arena(), reference, SF_INPUTS_MIXED);
+        struct sf_launch after = sf_launch_copy(test_arena(), &before);
+        struct sf_execution run = sf_reference_run(test_arena(), reference, &after, NULL);
+        const struct sf_buffer *old = sf_launch_find(&before, SF_BUFFER_STORAGE, 0, 0, 0);
+        const struct sf_buffer *output = sf_launch_find(&after, SF_BUFFER_STORAGE, 0, 0, 0);
 
         assert_null(reference->refusal);
-        assert_int_not_equal(run.outcome, SF_IR_OUT_OF_FUEL);
+        assert_int_not_equal(run.outcome, SF_EXEC_OUT_OF_FUEL);
         assert_in_range(run.loop_iterations, 0, 5000);
-        finished += run.outcome == SF_IR_FINISHED;
+        finished += run.outcome == SF_EXEC_FINISHED;
         for (uint32_t i = 0; output && i < output->size / 4; i++) {
             bool is_promised = sf_buffer_promised_bits(output, i) == UINT32_MAX;
             bool is_written = !is_promised || sf_buffer_word(old, i) != sf_buffer_word(output, i);

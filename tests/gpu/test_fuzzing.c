@@ -2,8 +2,9 @@
 #include "tests/support/test.h"
 
 #include "fuzzers/generate/gpu/instr.h"
-#include "fuzzers/oracles/llvm_mc.h"
+#include "fuzzers/judge/judge.h"
 #include "fuzzers/registry.h"
+#include "fuzzers/subjects/llvm_mc.h"
 #include "reducers/reduce.h"
 
 static const enum sf_gfx levels[] = {SF_GFX6, SF_GFX7, SF_GFX8, SF_GFX9, SF_GFX10, SF_GFX10_3, SF_GFX11};
@@ -190,7 +191,6 @@ static void compare_level(const struct sf_subject *subject, enum sf_gfx gfx)
     struct sf_choices choices = sf_choices_from_seed(gfx, 0);
     struct sf_gpu_program program = {gfx, gfx == SF_GFX10_3 ? 32 : 64, .allocated = true};
     struct sf_gpu_maker maker = sf_gpu_maker_for(&arena, &choices, &program);
-    struct sf_outcome outcome = {0};
     sf_llvm_mc_cases cases = {0};
     uint32_t differing = 0, illegal = 0;
 
@@ -207,8 +207,7 @@ static void compare_level(const struct sf_subject *subject, enum sf_gfx gfx)
             sf_llvm_mc_add_case(&arena, &program, &pair[1], &cases);
         }
     }
-    sf_llvm_mc_run(subject, &arena, &program, &cases, &outcome);
-    assert_null(outcome.error);
+    assert_int_equal(sf_llvm_mc_run(subject, &arena, &program, &cases).status, SF_ATTEMPT_DONE);
     sf_vec_for (judged, &cases) {
         differing += !sf_llvm_mc_agrees(judged);
         illegal += judged->complaint != NULL;
@@ -231,8 +230,8 @@ TEST(llvm_mc_agrees_on_every_opcode)
 
 static struct sf_outcome judge(struct sf_subject *subject, const char *text)
 {
-    return sf_subject_judge(subject, test_arena(),
-                            &(struct sf_trial){{&sf_gpu_format, sf_bytes_of(text)}, sf_options_default()});
+    return sf_judge(subject, test_arena(),
+                    &(struct sf_trial){{&sf_gpu_format, sf_bytes_of(text)}, sf_options_default()});
 }
 
 TEST(the_subject_reports_a_disagreement)

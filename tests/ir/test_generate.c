@@ -84,17 +84,17 @@ TEST(features_can_be_turned_off)
     }
 }
 
-static struct sf_ir_run run(struct sf_bytes text)
+static struct sf_execution run(struct sf_bytes text)
 {
     static uint8_t data[3][SF_IR_GENERATED_BUFFER_SIZE];
     struct sf_buffer buffers[] = {{SF_BUFFER_STORAGE, .size = sizeof *data, data[0]},
                                   {SF_BUFFER_UNIFORM, .binding = 1, .size = sizeof *data, data[1]},
                                   {SF_BUFFER_PUSH_CONSTANT, .size = sizeof *data, data[2]}};
-    struct sf_dispatch dispatch = {{1, 1, 1}, {buffers, SF_COUNT(buffers)}};
+    struct sf_launch launch = {{1, 1, 1}, {buffers, SF_COUNT(buffers)}};
 
     memset(data, 3, sizeof data);
-    return sf_ir_execute(&work, sf_ir_prepare(&work, ir_valid_shader(&work, text)), &dispatch,
-                         &(struct sf_ir_run_options){.fuel = 50000, true, true});
+    return sf_ir_execute(&work, sf_ir_prepare(&work, ir_valid_shader(&work, text)), &launch,
+                         &(struct sf_exec_options){.fuel = 50000, true, true});
 }
 
 TEST(most_compute_programs_run_to_the_end)
@@ -102,7 +102,7 @@ TEST(most_compute_programs_run_to_the_end)
     unsigned finished = 0;
 
     for (uint64_t seed = 0; seed < 200; seed++, sf_arena_reset(&work))
-        finished += run(generate(seed, 150, NULL, SF_IR_WITH_GRAPHICS)).outcome == SF_IR_FINISHED;
+        finished += run(generate(seed, 150, NULL, SF_IR_WITH_GRAPHICS)).outcome == SF_EXEC_FINISHED;
     assert_in_range(finished, 140, 200);
 }
 

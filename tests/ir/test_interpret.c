@@ -17,18 +17,18 @@ enum { WORDS = 4 };
 #define BARRIER "control_barrier scope=2 memory_scope=2 semantics=0x108; "
 
 struct result {
-    struct sf_ir_run run;
+    struct sf_execution run;
     const char *words; /* in decimal, with ? for one that is not wholly promised */
 };
 
 /* The buffer starts as 10, 11, 12, 13. */
-static struct result run_with(const char *source, uint32_t groups, struct sf_ir_run_options options)
+static struct result run_with(const char *source, uint32_t groups, struct sf_exec_options options)
 {
     uint8_t data[4 * WORDS] = {10, [4] = 11, [8] = 12, [12] = 13};
     struct sf_buffer buffer = {SF_BUFFER_STORAGE, .size = sizeof data, .data = data};
-    struct sf_dispatch dispatch = {{groups, 1, 1}, {&buffer, 1, 1}};
+    struct sf_launch launch = {{groups, 1, 1}, {&buffer, 1, 1}};
     const struct sf_ir_shader *shader = ir_valid_shader(test_arena(), ir_program(source).bytes);
-    struct sf_ir_run run = sf_ir_execute(test_arena(), sf_ir_prepare(test_arena(), shader), &dispatch, &options);
+    struct sf_execution run = sf_ir_execute(test_arena(), sf_ir_prepare(test_arena(), shader), &launch, &options);
     struct sf_text text = {.arena = test_arena()};
 
     for (uint32_t i = 0; i < WORDS; i++) {
@@ -43,7 +43,7 @@ static struct result run_with(const char *source, uint32_t groups, struct sf_ir_
 
 static struct result run(const char *source)
 {
-    return run_with(source, 1, (struct sf_ir_run_options){.fuel = 100000});
+    return run_with(source, 1, (struct sf_exec_options){.fuel = 100000});
 }
 
 #define assert_words(source, expected) assert_string_equal(run(source).words, expected)
@@ -77,7 +77,7 @@ TEST(registers_take_masks_indirects_and_packing)
     assert_words(SHADER("reg r0:32 length=4 global packed",
                         "%0:32x3 = const 5, 6, 7; r0[1] = mov %0 write_mask=7; " PUT(0, "r0[%103]")),
                  "7 11 12 13");
-    assert_outcome(SHADER("reg r0:32 length=3 global", "r0[%103] = mov %100"), SF_IR_UNDEFINED);
+    assert_outcome(SHADER("reg r0:32 length=3 global", "r0[%103] = mov %100"), SF_EXEC_UNDEFINED);
 }
 
 TEST(parameters_alias_their_arguments)
@@ -120,39 +120,39 @@ TEST(an_open_exit_from_a_counted_loop_is_followed)
                         "} else {; b3:; }; b4:; if %121 {; b7:; break; } else {; b8:; }; b6:; %5:32 = imul %0, %111; "
                         "store_ssbo %100, %5, %0; %4:32 = iadd %0, %101; }; b5:; " PUT(3, "%103")),
                  "? ? 12 3");
-    assert_outcome(SHADER("", "loop {; b1:; if %121 {; b2:; break; } else {; b3:; }; b4:; }; b5:"), SF_IR_UNDECIDED);
+    assert_outcome(SHADER("", "loop {; b1:; if %121 {; b2:; break; } else {; b3:; }; b4:; }; b5:"), SF_EXEC_UNDECIDED);
 }
 
 TEST(undefined_behaviour_promises_nothing)
 {
-    assert_outcome(SHADER("", "%0:32 = udiv %101, %100"), SF_IR_UNDEFINED);
-    assert_outcome(SHADER("", "%0:32 = udiv %101, %121"), SF_IR_UNDEFINED);
+    assert_outcome(SHADER("", "%0:32 = udiv %101, %100"), SF_EXEC_UNDEFINED);
+    assert_outcome(SHADER("", "%0:32 = udiv %101, %121"), SF_EXEC_UNDEFINED);
     assert_outcome(SHADER("", "%0:32 = undef; %1:32 = ieq %0, %100; if %1 {; b1:; } else {; b2:; }; b3:"),
-                   SF_IR_UNDEFINED);
-    assert_outcome(SHADER("", "%0:32x2 = " GET(3)), SF_IR_UNDEFINED);
-    assert_outcome(SHADER("", "store_ssbo %100, %101, %100"), SF_IR_UNDEFINED);
-    assert_outcome(SHADER("", "store_ssbo %101, %100, %100"), SF_IR_UNDEFINED);
-    assert_outcome(SHADER("var @0: u32x2 private", "%0:32 = load_var @0[2]"), SF_IR_UNDEFINED);
-    assert_outcome(SHADER("", "if %121 {; b1:; unreachable; } else {; b2:; }; b3:"), SF_IR_UNDEFINED);
-    assert_outcome(SHADER("", "store_ssbo %100, %121, %100"), SF_IR_UNDECIDED);
-    assert_outcome(SHADER("", "loop {; b1:; }; b2:"), SF_IR_OUT_OF_FUEL);
+                   SF_EXEC_UNDEFINED);
+    assert_outcome(SHADER("", "%0:32x2 = " GET(3)), SF_EXEC_UNDEFINED);
+    assert_outcome(SHADER("", "store_ssbo %100, %101, %100"), SF_EXEC_UNDEFINED);
+    assert_outcome(SHADER("", "store_ssbo %101, %100, %100"), SF_EXEC_UNDEFINED);
+    assert_outcome(SHADER("var @0: u32x2 private", "%0:32 = load_var @0[2]"), SF_EXEC_UNDEFINED);
+    assert_outcome(SHADER("", "if %121 {; b1:; unreachable; } else {; b2:; }; b3:"), SF_EXEC_UNDEFINED);
+    assert_outcome(SHADER("", "store_ssbo %100, %121, %100"), SF_EXEC_UNDECIDED);
+    assert_outcome(SHADER("", "loop {; b1:; }; b2:"), SF_EXEC_OUT_OF_FUEL);
 }
 
 TEST(undefined_behaviour_can_be_contained)
 {
     const char *source = SHADER("", "%0:32 = udiv %101, %100; %1:32x2 = " GET(3) "; " PUT(0, "%0") PUT(1, "%1"));
-    struct sf_ir_run_options options = {.contain_undefined_arithmetic = true, .contain_wild_reads = true};
+    struct sf_exec_options options = {.contain_undefined_arithmetic = true, .contain_wild_reads = true};
 
     assert_string_equal(run_with(source, 1, options).words, "? 13 ? 13");
 }
 
 TEST(what_cannot_run_says_so)
 {
-    assert_outcome("stage vertex; " SHADER("", ""), SF_IR_CANNOT_RUN);
-    assert_outcome(SHADER("", "%0:32 = load_ssbo %100, %100 binding=1"), SF_IR_CANNOT_RUN);
-    assert_outcome(SHADER("function f1 ()", "call f1"), SF_IR_CANNOT_RUN);
-    assert_outcome(SHADER("type t0 = array u32x4, 4000000000; var @0: t0 private", ""), SF_IR_CANNOT_RUN);
-    assert_outcome(SHADER("workgroup 4000000000, 4000000000, 4000000000", ""), SF_IR_CANNOT_RUN);
+    assert_outcome("stage vertex; " SHADER("", ""), SF_EXEC_CANNOT_RUN);
+    assert_outcome(SHADER("", "%0:32 = load_ssbo %100, %100 binding=1"), SF_EXEC_CANNOT_RUN);
+    assert_outcome(SHADER("function f1 ()", "call f1"), SF_EXEC_CANNOT_RUN);
+    assert_outcome(SHADER("type t0 = array u32x4, 4000000000; var @0: t0 private", ""), SF_EXEC_CANNOT_RUN);
+    assert_outcome(SHADER("workgroup 4000000000, 4000000000, 4000000000", ""), SF_EXEC_CANNOT_RUN);
 }
 
 #define ONLY(invocation, body) \
@@ -162,7 +162,7 @@ TEST(races_are_not_promised)
 {
     assert_words(SHADER("workgroup 3", "%0:32 = imul %120, %111; store_ssbo %100, %0, %120"), "0 1 2 13");
     assert_words(SHADER("workgroup 2", PUT(0, "%120")), "? 11 12 13");
-    assert_string_equal(run_with(SHADER("", PUT(0, "%101")), 2, (struct sf_ir_run_options){0}).words, "? 11 12 13");
+    assert_string_equal(run_with(SHADER("", PUT(0, "%101")), 2, (struct sf_exec_options){0}).words, "? 11 12 13");
     /* The reader runs first, and then the writer does. */
     assert_words(SHADER("workgroup 2", "%0:32 = " GET(3) "; %1:32 = ieq %120, %100; if %1 {; b1:; " PUT(
                                            0, "%0") "} else {; b2:; " PUT(3, "%101") "}; b3:"),
@@ -183,8 +183,8 @@ TEST(barriers_order_shared_memory)
     assert_words(EXCHANGE("memory_barrier memory_scope=1 semantics=0x108; control_barrier scope=2; "), "1 0 12 13");
     assert_words(EXCHANGE(""), "? ? 12 13");
     assert_words(EXCHANGE("control_barrier scope=2; "), "? ? 12 13");
-    assert_outcome(SHADER("workgroup 2", ONLY(1, BARRIER)), SF_IR_UNDEFINED);
-    assert_outcome(SHADER("workgroup 2", "if %121 {; b1:; " BARRIER "} else {; b2:; }; b3:"), SF_IR_UNDECIDED);
+    assert_outcome(SHADER("workgroup 2", ONLY(1, BARRIER)), SF_EXEC_UNDEFINED);
+    assert_outcome(SHADER("workgroup 2", "if %121 {; b1:; " BARRIER "} else {; b2:; }; b3:"), SF_EXEC_UNDECIDED);
 }
 
 #define ATOMIC(result, operation) result ":32 = ssbo_atomic %100, %110, %103, %100 atomic=" operation "; "
@@ -202,7 +202,7 @@ TEST(atomics_are_promised_where_order_does_not_matter)
 
 TEST(an_atomic_needs_a_scope_that_covers_its_rivals)
 {
-    struct sf_ir_run_options options = {0};
+    struct sf_exec_options options = {0};
 
     assert_string_equal(run_with(SHADER("", ATOMIC("%0", "iadd memory_scope=1")), 2, options).words, "16 11 12 13");
     assert_string_equal(run_with(SHADER("", ATOMIC("%0", "iadd memory_scope=2")), 2, options).words, "? 11 12 13");

@@ -5,8 +5,8 @@
 #include "core/formats.h"
 #include "core/spirv/decode.h"
 #include "fuzzers/generate/generator.h"
-#include "fuzzers/oracles/process.h"
 #include "fuzzers/system/files.h"
+#include "fuzzers/system/process.h"
 #include "reducers/reduce.h"
 #include "tests/support/spirv.h"
 

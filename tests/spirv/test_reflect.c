@@ -3,13 +3,13 @@
 #include "core/spirv/reflect.h"
 #include "fuzzers/system/files.h"
 
-static struct sf_spv_reflection reflect_seed(const char *name, const struct sf_dispatch *dispatch)
+static struct sf_spv_reflection reflect_seed(const char *name, const struct sf_launch *launch)
 {
     struct sf_arena *arena = test_arena();
     struct sf_bytes binary;
 
     assert_null(sf_read_file(arena, sf_printf(arena, "corpus/spirv/%s.spv", name), &binary));
-    return sf_spv_reflect(sf_spv_module_read(arena, binary), dispatch);
+    return sf_spv_reflect(sf_spv_module_read(arena, binary), launch);
 }
 
 static struct sf_spv_descriptor descriptor_at(const struct sf_spv_reflection *reflection, uint32_t set,
@@ -58,9 +58,9 @@ TEST(each_kind_of_descriptor_is_found)
 TEST(specialization_changes_lengths_and_the_workgroup)
 {
     struct sf_specialization values[] = {{0, 16}, {1, 6}};
-    const struct sf_dispatch dispatch = {.specializations = {values, 2, 2}};
+    const struct sf_launch launch = {.specializations = {values, 2, 2}};
     struct sf_spv_reflection plain = reflect_seed("particles.comp", NULL);
-    struct sf_spv_reflection special = reflect_seed("particles.comp", &dispatch);
+    struct sf_spv_reflection special = reflect_seed("particles.comp", &launch);
 
     assert_int_equal(descriptor_at(&plain, 0, 1).size.fixed, 48 + 3 * 16);
     assert_int_equal(descriptor_at(&special, 0, 1).size.fixed, 48 + 7 * 16);

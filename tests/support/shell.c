@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "fuzzers/oracles/process.h"
 #include "fuzzers/system/files.h"
+#include "fuzzers/system/process.h"
 #include "tests/support/shell.h"
 
 static void must(const char *error)

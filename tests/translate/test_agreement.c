@@ -6,8 +6,8 @@
 
 #include "core/base/floats.h"
 #include "core/base/text.h"
-#include "fuzzers/oracles/device.h"
-#include "fuzzers/oracles/reference.h"
+#include "fuzzers/execute/device.h"
+#include "fuzzers/execute/reference.h"
 #include "fuzzers/system/files.h"
 #include "tests/support/spirv.h"
 
@@ -365,21 +365,21 @@ static void add_row(struct sf_text *text, unsigned type, unsigned number)
         number, stored, step);
 }
 
-static struct sf_dispatch operands_for(struct sf_arena *arena, unsigned type)
+static struct sf_launch operands_for(struct sf_arena *arena, unsigned type)
 {
-    struct sf_dispatch dispatch = {.groups = {CASES / GROUP_SIZE, 1, 1}};
+    struct sf_launch launch = {.groups = {CASES / GROUP_SIZE, 1, 1}};
     unsigned size = types[type].width / 8;
 
     for (unsigned binding = 0; binding <= TYPE_COUNT; binding++) {
         uint32_t bytes = binding ? SF_COUNT(rows) * CASES * types[binding - 1].width / 8 : OPERANDS * CASES * size;
 
-        sf_vec_push(arena, &dispatch.buffers,
+        sf_vec_push(arena, &launch.buffers,
                     (struct sf_buffer){SF_BUFFER_STORAGE, 0, binding, 0, bytes, sf_alloc(arena, bytes, 1)});
     }
     for (unsigned i = 0; i < OPERANDS * CASES * size; i++)
-        dispatch.buffers.data[0].data[i] =
+        launch.buffers.data[0].data[i] =
             operand_value(type, operand_index(i / size % CASES, i / size / CASES)) >> 8 * (i % size);
-    return dispatch;
+    return launch;
 }
 
 static uint64_t element_at(const uint8_t *bytes, unsigned index, unsigned width)
@@ -404,8 +404,8 @@ struct tally {
     unsigned results, promised, failed_rows;
 };
 
-static void judge_row(struct tally *tally, unsigned type, unsigned number, const struct sf_dispatch *expected,
-                      const struct sf_dispatch *actual)
+static void judge_row(struct tally *tally, unsigned type, unsigned number, const struct sf_launch *expected,
+                      const struct sf_launch *actual)
 {
     const struct row *row = &rows[number];
     unsigned stored = stored_type(row, type), width = types[stored].width, promised = 0, tame = 0, close = 0;
@@ -459,17 +459,17 @@ static void compare_operations(struct tally *tally, unsigned type, bool preserve
     sf_text_add(&text, "OpReturn\nOpFunctionEnd\n");
 
     struct sf_bytes module = test_assemble(sf_text_string(&text), "--target-env vulkan1.3");
-    struct sf_dispatch expected = operands_for(&arena, type), actual = sf_dispatch_copy(&arena, &expected);
-    struct sf_ir_run_options options = {.fuel = 1 << 24, .contain_undefined_arithmetic = true};
-    struct sf_ir_run run = sf_reference_run(&arena, sf_reference_prepare(&arena, module, NULL), &expected, &options);
+    struct sf_launch expected = operands_for(&arena, type), actual = sf_launch_copy(&arena, &expected);
+    struct sf_exec_options options = {.fuel = 1 << 24, .contain_undefined_arithmetic = true};
+    struct sf_execution run = sf_reference_run(&arena, sf_reference_prepare(&arena, module, NULL), &expected, &options);
 
     test_expect((struct sf_program){&sf_spirv_format, module}, "--target-env vulkan1.3", NULL);
-    if (run.outcome != SF_IR_FINISHED)
+    if (run.outcome != SF_EXEC_FINISHED)
         fail_msg("the interpreter stopped at %s: %s", types[type].name, run.reason);
 
-    struct sf_device_result result = sf_device_run(&arena, &lavapipe, module, &actual);
+    struct sf_attempt result = sf_device_run(&arena, &lavapipe, module, &actual);
 
-    if (result.status != SF_DEVICE_DONE)
+    if (result.status != SF_ATTEMPT_DONE)
         fail_msg("lavapipe failed at %s: %s", types[type].name, result.message);
     for (unsigned i = 0; i < SF_COUNT(rows); i++) {
         if (rows[i].operand_types & 1 << type)
@@ -508,29 +508,31 @@ static bool compare_module(const char *name, struct sf_bytes module)
 {
     struct sf_arena *arena = test_arena();
     const struct sf_reference *reference = sf_reference_prepare(arena, module, NULL);
-    struct sf_dispatch expected[SF_INPUT_KINDS], actual[SF_INPUT_KINDS];
+    struct sf_launch expected[SF_INPUT_KINDS];
+    struct sf_result actual[SF_INPUT_KINDS];
+    struct sf_executor device = sf_device_executor(arena, &lavapipe, module);
     unsigned count = 0;
 
     for (unsigned seed = 0; seed < SF_INPUT_KINDS; seed++) {
         expected[count] = sf_reference_inputs(arena, reference, seed);
-        actual[count] = sf_dispatch_copy(arena, &expected[count]);
-        count += sf_reference_run(arena, reference, &expected[count], NULL).outcome == SF_IR_FINISHED;
+        actual[count].launch = sf_launch_copy(arena, &expected[count]);
+        count += sf_reference_run(arena, reference, &expected[count], NULL).outcome == SF_EXEC_FINISHED;
     }
     if (count == 0)
         return false;
 
-    struct sf_device_result result = sf_device_run_all(arena, &lavapipe, module, actual, count);
+    struct sf_attempt result = device.run(&device, arena, actual, count, NULL);
 
-    if (result.status != SF_DEVICE_DONE && result.status != SF_DEVICE_REFUSED)
+    if (result.status != SF_ATTEMPT_DONE && result.status != SF_ATTEMPT_REFUSED)
         fail_msg("%s: %s", name, result.message);
-    for (unsigned i = 0; i < count && result.status == SF_DEVICE_DONE; i++) {
-        struct sf_comparison comparison = sf_dispatch_compare(&expected[i], &actual[i]);
+    for (unsigned i = 0; i < count && result.status == SF_ATTEMPT_DONE; i++) {
+        struct sf_comparison comparison = sf_launch_compare(&expected[i], &actual[i].launch);
 
         if (comparison.differing)
             fail_msg("%s: word %u is promised to be %#x, but lavapipe gives %#x", name, comparison.index,
                      comparison.expected, comparison.actual);
     }
-    return result.status == SF_DEVICE_DONE;
+    return result.status == SF_ATTEMPT_DONE;
 }
 
 TEST(corpus_shaders_agree)

@@ -5,8 +5,8 @@
 #include "core/base/text.h"
 #include "core/ir/from_spirv/from_spirv.h"
 #include "core/ir/text.h"
+#include "fuzzers/execute/reference.h"
 #include "fuzzers/generate/generator.h"
-#include "fuzzers/oracles/reference.h"
 #include "fuzzers/system/files.h"
 #include "tests/support/spirv.h"
 
@@ -54,31 +54,32 @@ static struct sf_bytes module_of(struct parts parts)
 }
 
 /* The first `count` words afterwards, with ? for one that is not promised; or else why it did not finish. */
-static const char *run_module(struct sf_bytes module, const struct sf_dispatch *settings, unsigned count)
+static const char *run_module(struct sf_bytes module, const struct sf_launch *settings, unsigned count)
 {
     const struct sf_reference *reference = sf_reference_prepare(test_arena(), module, settings);
-    struct sf_dispatch dispatch = sf_reference_inputs(test_arena(), reference, 0);
+    struct sf_launch launch = sf_reference_inputs(test_arena(), reference, 0);
     struct sf_text text = {.arena = test_arena()};
 
     if (reference->refusal)
         return reference->refusal;
 
-    struct sf_buffer *buffer = sf_dispatch_find(&dispatch, SF_BUFFER_STORAGE, 0, 0, 0);
+    struct sf_buffer *buffer = sf_launch_find(&launch, SF_BUFFER_STORAGE, 0, 0, 0);
 
     for (unsigned i = 0; i < 4 * WORDS; i++)
         buffer->data[i] = i % 4 ? 0 : i / 4 * 10;
 
-    struct sf_ir_run run = sf_reference_run(test_arena(), reference, &dispatch, NULL);
+    struct sf_execution run = sf_reference_run(test_arena(), reference, &launch, NULL);
 
-    if (run.outcome != SF_IR_FINISHED)
-        return run.outcome == SF_IR_UNDEFINED || run.outcome == SF_IR_UNDECIDED ? "nothing is promised" : run.reason;
+    if (run.outcome != SF_EXEC_FINISHED)
+        return run.outcome == SF_EXEC_UNDEFINED || run.outcome == SF_EXEC_UNDECIDED ? "nothing is promised"
+                                                                                    : run.reason;
     for (unsigned i = 0; i < count; i++)
         sf_text_printf(&text, sf_buffer_promised_bits(buffer, i) == UINT32_MAX ? " %u" : " ?",
                        sf_buffer_word(buffer, i));
     return text.data + 1;
 }
 
-static void expect_with(struct parts parts, const struct sf_dispatch *settings, const char *words)
+static void expect_with(struct parts parts, const struct sf_launch *settings, const char *words)
 {
     struct sf_bytes module = module_of(parts);
     unsigned count = 1;
@@ -94,15 +95,15 @@ static void expect(struct parts parts, const char *words)
     expect_with(parts, NULL, words);
 }
 
-static struct sf_dispatch specializing(uint32_t id, uint64_t bits)
+static struct sf_launch specializing(uint32_t id, uint64_t bits)
 {
-    struct sf_dispatch settings = {0};
+    struct sf_launch settings = {0};
 
     sf_vec_push(test_arena(), &settings.specializations, (struct sf_specialization){id, bits});
     return settings;
 }
 
-static struct sf_translation translate(struct sf_bytes module, const struct sf_dispatch *settings)
+static struct sf_translation translate(struct sf_bytes module, const struct sf_launch *settings)
 {
     return sf_ir_from_spirv(test_arena(), module, (struct sf_translate_options){.settings = settings});
 }
@@ -127,7 +128,7 @@ TEST(specialization_constants_fold)
         .body = "%narrow = OpUConvert %uint %high\nOpStore %p0 %first\nOpStore %p1 %second\nOpStore %p2 %back\n"
                 "OpStore %p3 %kept\nOpStore %p4 %chosen\nOpStore %p5 %narrow",
     };
-    struct sf_dispatch number = specializing(1, 6), flag = specializing(2, 0), wide = specializing(3, 0x900000000);
+    struct sf_launch number = specializing(1, 6), flag = specializing(2, 0), wide = specializing(3, 0x900000000);
 
     expect(parts, "25 ? 5 0 3 7");
     expect_with(parts, &number, "36 ? 6 0 3 7");
@@ -140,7 +141,7 @@ TEST(workgroup_size_built_in_overrides_the_mode)
     struct sf_bytes module = module_of(
         (struct parts){.annotations = "OpDecorate %n SpecId 0\nOpDecorate %size BuiltIn WorkgroupSize",
                        .globals = "%n = OpSpecConstant %uint 4\n%size = OpSpecConstantComposite %uvec3 %n %c2 %c3"});
-    struct sf_dispatch settings = specializing(0, 16), zero = specializing(0, 0);
+    struct sf_launch settings = specializing(0, 16), zero = specializing(0, 0);
 
     assert_memory_equal(translate(module, NULL).shader->workgroup_size, ((uint32_t[]){4, 2, 3}), 12);
     assert_int_equal(translate(module, &settings).shader->workgroup_size[0], 16);
@@ -197,7 +198,7 @@ TEST(indices_are_checked_against_their_own_array)
         .globals = "%n = OpSpecConstant %uint 1\n%pair = OpTypeArray %uint %c2\n%other = OpTypeStruct %pair\n"
                    "%viewed = OpTypePointer StorageBuffer %other\n%view = OpVariable %viewed StorageBuffer",
         .body = "%index = OpIAdd %uint %n %c0\n%place = OpAccessChain %stored %view %c0 %index\nOpStore %place %c7"};
-    struct sf_dispatch beyond = specializing(0, 2);
+    struct sf_launch beyond = specializing(0, 2);
 
     expect(parts, "0 7 20");
     expect_with(parts, &beyond, "nothing is promised");
@@ -393,9 +394,9 @@ static unsigned survive_damage(struct sf_arena *arena, struct sf_choices *choice
 
         const struct sf_reference *reference =
             sf_reference_prepare(arena, (struct sf_bytes){(uint8_t *)words, module.size}, NULL);
-        struct sf_dispatch dispatch = sf_reference_inputs(arena, reference, attempt);
+        struct sf_launch launch = sf_reference_inputs(arena, reference, attempt);
 
-        sf_reference_run(arena, reference, &dispatch, &(struct sf_ir_run_options){.fuel = 5000});
+        sf_reference_run(arena, reference, &launch, &(struct sf_exec_options){.fuel = 5000});
         assert_true(reference->shader || reference->refusal);
         translated += reference->shader != NULL;
     }

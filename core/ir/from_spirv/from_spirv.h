@@ -2,7 +2,7 @@
 #ifndef SF_IR_FROM_SPIRV_H
 #define SF_IR_FROM_SPIRV_H
 
-#include "core/base/dispatch.h"
+#include "core/exec/launch.h"
 #include "core/ir/ir.h"
 
 /* A buffer that a compute shader declares, with an element of a run-time array for each invocation. */
@@ -24,8 +24,8 @@ struct sf_buffer_layouts {
 enum { SF_BUFFER_LAYOUT_LIMIT = 1 << 24 };
 
 struct sf_translate_options {
-    const char *entry_point;            /* NULL for the first compute one, or else the first */
-    const struct sf_dispatch *settings; /* for its specializations and group counts; may be NULL */
+    const char *entry_point;          /* NULL for the first compute one, or else the first */
+    const struct sf_launch *settings; /* for its specializations and group counts; may be NULL */
     bool wants_layouts;
 };
 

@@ -64,7 +64,7 @@ struct sf_ir_command {
             bool repeats;  /* a jump to the top of a loop */
         } flow;
         struct {
-            enum sf_ir_outcome outcome;
+            enum sf_exec_outcome outcome;
             const char *reason;
         } stop;
     };

@@ -1,8 +1,8 @@
-/* The state of one pass over a dispatch.
+/* The state of one pass over a launch.
  *
  * Invocations run one after another, each up to its next barrier. At a branch on an unpromised condition both ways
  * are run, as far as the point where they meet, and all that either wrote is unpromised from there on. A read that a
- * later write turns out to race with has already been believed, so the dispatch is then run again, knowing better. */
+ * later write turns out to race with has already been believed, so the launch is then run again, knowing better. */
 #ifndef SF_IR_INTERPRET_MACHINE_H
 #define SF_IR_INTERPRET_MACHINE_H
 
@@ -51,8 +51,8 @@ struct sf_ir_invocation {
 
 struct sf_ir_machine {
     const struct sf_ir_executable *executable;
-    struct sf_ir_run_options options;
-    struct sf_ir_run run;
+    struct sf_exec_options options;
+    struct sf_execution run;
     struct sf_arena *scratch;
 
     struct sf_ir_invocation *invocation; /* the running one */
@@ -70,9 +70,9 @@ struct sf_ir_machine {
     SF_VEC(struct sf_ir_undo) undo;
 };
 
-static inline void sf_ir_stop(struct sf_ir_machine *machine, enum sf_ir_outcome outcome, const char *reason)
+static inline void sf_ir_stop(struct sf_ir_machine *machine, enum sf_exec_outcome outcome, const char *reason)
 {
-    if (machine->run.outcome == SF_IR_FINISHED) {
+    if (machine->run.outcome == SF_EXEC_FINISHED) {
         machine->run.outcome = outcome;
         machine->run.reason = reason;
     }
@@ -83,8 +83,8 @@ static inline bool sf_ir_spend(struct sf_ir_machine *machine, uint64_t fuel)
 {
     machine->run.steps += fuel;
     if (machine->run.steps > machine->options.fuel)
-        sf_ir_stop(machine, SF_IR_OUT_OF_FUEL, "it runs for too long");
-    return machine->run.outcome == SF_IR_FINISHED;
+        sf_ir_stop(machine, SF_EXEC_OUT_OF_FUEL, "it runs for too long");
+    return machine->run.outcome == SF_EXEC_FINISHED;
 }
 
 static inline void sf_ir_set_cell(struct sf_ir_machine *machine, struct sf_ir_scalar *cell, struct sf_ir_scalar value)

@@ -159,9 +159,9 @@ static void store(struct sf_ir_machine *machine, const struct location *location
 static struct location wild(struct sf_ir_machine *machine, bool writes, bool surely)
 {
     if (surely && (writes || !machine->options.contain_wild_reads))
-        sf_ir_stop(machine, SF_IR_UNDEFINED, writes ? "it writes out of range" : "it reads out of range");
+        sf_ir_stop(machine, SF_EXEC_UNDEFINED, writes ? "it writes out of range" : "it reads out of range");
     else if (writes || !machine->options.contain_wild_reads)
-        sf_ir_stop(machine, SF_IR_UNDECIDED,
+        sf_ir_stop(machine, SF_EXEC_UNDECIDED,
                    writes ? "it writes at an address that is not promised"
                           : "it reads at an address that is not promised");
     return (struct location){0};
@@ -200,7 +200,7 @@ static struct sf_ir_bound_buffer *find_buffer(struct sf_ir_machine *machine, con
         is_bound = true;
     }
     if (!is_bound)
-        sf_ir_stop(machine, SF_IR_CANNOT_RUN, "it uses a buffer that the dispatch does not have");
+        sf_ir_stop(machine, SF_EXEC_CANNOT_RUN, "it uses a buffer that the launch does not have");
     return NULL;
 }
 
@@ -218,7 +218,7 @@ static struct location in_buffer(struct sf_ir_machine *machine, const struct sf_
     if (!bound || offset + size > bound->buffer->size)
         return wild(machine, writes, true);
     if (offset % size) {
-        sf_ir_stop(machine, SF_IR_UNDEFINED, "it accesses a buffer at a misaligned offset");
+        sf_ir_stop(machine, SF_EXEC_UNDEFINED, "it accesses a buffer at a misaligned offset");
         return (struct location){0};
     }
     return (struct location){.bound = bound, .offset = (uint32_t)offset, size};

@@ -224,7 +224,7 @@ static void prepare_shader(struct sf_ir_preparer *preparer, const struct sf_ir_s
     place_scope(preparer, &shader->variables, &shader->registers);
     sf_ir_emit(preparer, (struct sf_ir_command){SF_IR_DO_CALL, .dest = sf_ir_cells_of(preparer, shader->entry, 1)});
     refer(preparer, &flow, shader->entry->body, NULL);
-    sf_ir_emit(preparer, (struct sf_ir_command){SF_IR_DO_STOP, .stop = {SF_IR_FINISHED}});
+    sf_ir_emit(preparer, (struct sf_ir_command){SF_IR_DO_STOP, .stop = {SF_EXEC_FINISHED}});
     sf_vec_for (function, &shader->functions) {
         if ((*function)->body)
             prepare_function(preparer, &flow, (*function)->body);

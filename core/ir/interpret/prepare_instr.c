@@ -136,7 +136,7 @@ static void prepare_alu(struct sf_ir_preparer *preparer, const struct sf_ir_inst
 
 static void emit_refusal(struct sf_ir_preparer *preparer, const char *reason)
 {
-    sf_ir_emit(preparer, (struct sf_ir_command){SF_IR_DO_STOP, .stop = {SF_IR_CANNOT_RUN, reason}});
+    sf_ir_emit(preparer, (struct sf_ir_command){SF_IR_DO_STOP, .stop = {SF_EXEC_CANNOT_RUN, reason}});
 }
 
 static void prepare_call(struct sf_ir_preparer *preparer, const struct sf_ir_instr *instr)
@@ -236,7 +236,7 @@ static void prepare_intrinsic(struct sf_ir_preparer *preparer, const struct sf_i
         prepare_barrier(preparer, instr);
     } else if (instr->op == SF_IR_UNREACHABLE) {
         sf_ir_emit(preparer, (struct sf_ir_command){SF_IR_DO_STOP,
-                                                    .stop = {SF_IR_UNDEFINED, "it reaches code marked unreachable"}});
+                                                    .stop = {SF_EXEC_UNDEFINED, "it reaches code marked unreachable"}});
     } else if (instr->op == SF_IR_DISCARD || instr->op == SF_IR_DEMOTE) {
         emit_refusal(preparer, "it discards, which only a fragment shader can");
     } else {

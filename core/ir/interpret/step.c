@@ -15,7 +15,7 @@ static void run_alu(struct sf_ir_machine *machine, const struct sf_ir_command *c
             sources[source].at[i] = cells[command->sources[source] + command->alu.swizzles[source][i]];
     }
     if (!sf_ir_evaluate(&command->alu.operation, sources, &result) && !machine->options.contain_undefined_arithmetic)
-        sf_ir_stop(machine, SF_IR_UNDEFINED, "it may divide by zero, or overflow where it must not");
+        sf_ir_stop(machine, SF_EXEC_UNDEFINED, "it may divide by zero, or overflow where it must not");
     for (unsigned i = 0, next = 0; command->mask >> i; i++) {
         if (command->mask >> i & 1)
             sf_ir_set_cell(machine, &cells[command->dest + i], result.at[info->result_components ? i : next++]);
@@ -57,9 +57,9 @@ static void run_branch(struct sf_ir_machine *machine, const struct sf_ir_command
     if (!condition->open)
         return;
     if (condition->undefined && !machine->options.contain_undefined_arithmetic)
-        sf_ir_stop(machine, SF_IR_UNDEFINED, "it branches on an undefined value");
+        sf_ir_stop(machine, SF_EXEC_UNDEFINED, "it branches on an undefined value");
     else if (command->flow.join == SF_IR_NO_JOIN || machine->forks.count == MAX_FORKS)
-        sf_ir_stop(machine, SF_IR_UNDECIDED, "a loop's end depends on a value that is not promised");
+        sf_ir_stop(machine, SF_EXEC_UNDECIDED, "a loop's end depends on a value that is not promised");
     sf_vec_push(machine->scratch, &machine->forks,
                 (struct sf_ir_fork){command->flow.join, likely, machine->undo.count});
 }
@@ -141,7 +141,7 @@ static bool run_command(struct sf_ir_machine *machine, const struct sf_ir_comman
         break;
     case SF_IR_DO_BARRIER:
         if (machine->forks.count)
-            sf_ir_stop(machine, SF_IR_UNDECIDED, "reaching a barrier depends on a value that is not promised");
+            sf_ir_stop(machine, SF_EXEC_UNDECIDED, "reaching a barrier depends on a value that is not promised");
         return false;
     case SF_IR_DO_STOP:
         sf_ir_stop(machine, command->stop.outcome, command->stop.reason);

@@ -1,4 +1,4 @@
-/* Runs a compute pipeline on a dispatch's buffers, which share one host-visible allocation. */
+/* Runs a compute pipeline on a launch's buffers, which share one host-visible allocation. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -7,12 +7,12 @@
 enum { BUFFER_ALIGNMENT = 256 }; /* the most that a device may ask of a descriptor's offset */
 
 struct execution {
-    const struct sf_dispatch *dispatch;
+    const struct sf_launch *launch;
     VkBuffer buffer;
     VkDeviceMemory memory;
     VkDescriptorPool descriptor_pool;
     VkCommandPool command_pool;
-    VkDeviceSize *offsets; /* per buffer of the dispatch */
+    VkDeviceSize *offsets; /* per buffer of the launch */
     uint8_t *mapped;
     VkDescriptorSet *sets;
 };
@@ -33,7 +33,7 @@ static uint32_t find_host_memory(VkPhysicalDevice physical, uint32_t allowed_typ
 
 static const char *upload(const struct sf_vk_job *job, struct execution *execution)
 {
-    const struct sf_dispatch *dispatch = execution->dispatch;
+    const struct sf_launch *launch = execution->launch;
     VkDevice device = job->device->handle;
     VkBufferCreateInfo buffer = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                  .size = BUFFER_ALIGNMENT,
@@ -41,10 +41,10 @@ static const char *upload(const struct sf_vk_job *job, struct execution *executi
     VkMemoryRequirements needs;
     void *mapped;
 
-    execution->offsets = SF_NEW_ARRAY(job->arena, VkDeviceSize, dispatch->buffers.count);
-    for (uint32_t i = 0; i < dispatch->buffers.count; i++) {
+    execution->offsets = SF_NEW_ARRAY(job->arena, VkDeviceSize, launch->buffers.count);
+    for (uint32_t i = 0; i < launch->buffers.count; i++) {
         execution->offsets[i] = buffer.size;
-        buffer.size += ((VkDeviceSize)dispatch->buffers.data[i].size / BUFFER_ALIGNMENT + 1) * BUFFER_ALIGNMENT;
+        buffer.size += ((VkDeviceSize)launch->buffers.data[i].size / BUFFER_ALIGNMENT + 1) * BUFFER_ALIGNMENT;
     }
     SF_VK_TRY(job->arena, vkCreateBuffer, device, &buffer, NULL, &execution->buffer);
     vkGetBufferMemoryRequirements(device, execution->buffer, &needs);
@@ -58,9 +58,8 @@ static const char *upload(const struct sf_vk_job *job, struct execution *executi
     SF_VK_TRY(job->arena, vkBindBufferMemory, device, execution->buffer, execution->memory, 0);
     SF_VK_TRY(job->arena, vkMapMemory, device, execution->memory, 0, VK_WHOLE_SIZE, 0, &mapped);
     execution->mapped = memset(mapped, 0, buffer.size);
-    for (uint32_t i = 0; i < dispatch->buffers.count; i++)
-        memcpy(execution->mapped + execution->offsets[i], dispatch->buffers.data[i].data,
-               dispatch->buffers.data[i].size);
+    for (uint32_t i = 0; i < launch->buffers.count; i++)
+        memcpy(execution->mapped + execution->offsets[i], launch->buffers.data[i].data, launch->buffers.data[i].size);
     return NULL;
 }
 
@@ -72,8 +71,8 @@ static const char *write_binding(const struct sf_vk_job *job, const struct execu
     VkDescriptorBufferInfo *ranges = SF_NEW_ARRAY(job->arena, VkDescriptorBufferInfo, binding->descriptorCount);
 
     for (uint32_t element = 0; element < binding->descriptorCount; element++) {
-        const struct sf_buffer *buffer = sf_dispatch_find(
-            execution->dispatch, is_storage ? SF_BUFFER_STORAGE : SF_BUFFER_UNIFORM, set, binding->binding, element);
+        const struct sf_buffer *buffer = sf_launch_find(
+            execution->launch, is_storage ? SF_BUFFER_STORAGE : SF_BUFFER_UNIFORM, set, binding->binding, element);
 
         if (!buffer || !buffer->size)
             return sf_printf(job->arena, "the inputs have no buffer for set %u, binding %u, element %u", set,
@@ -81,7 +80,7 @@ static const char *write_binding(const struct sf_vk_job *job, const struct execu
         if (buffer->size > (is_storage ? limits->maxStorageBufferRange : limits->maxUniformBufferRange))
             return sf_printf(job->arena, "a buffer of %u bytes is too large for the device", buffer->size);
         ranges[element] = (VkDescriptorBufferInfo){
-            execution->buffer, execution->offsets[buffer - execution->dispatch->buffers.data], buffer->size};
+            execution->buffer, execution->offsets[buffer - execution->launch->buffers.data], buffer->size};
     }
 
     const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -128,10 +127,10 @@ static const char *bind_buffers(const struct sf_vk_job *job, struct execution *e
 
 static void record(const struct sf_vk_job *job, const struct execution *execution, VkCommandBuffer commands)
 {
-    const struct sf_buffer *given = sf_dispatch_find(execution->dispatch, SF_BUFFER_PUSH_CONSTANT, 0, 0, 0);
+    const struct sf_buffer *given = sf_launch_find(execution->launch, SF_BUFFER_PUSH_CONSTANT, 0, 0, 0);
     uint32_t push_size = (job->reflection.push_constant_size + 3) & ~3u;
     uint8_t *constants = sf_alloc(job->arena, push_size, 1);
-    const uint32_t *groups = execution->dispatch->groups;
+    const uint32_t *groups = execution->launch->groups;
     const VkMemoryBarrier to_host = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                      .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
                                      .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
@@ -179,18 +178,18 @@ static const char *submit(const struct sf_vk_job *job, struct execution *executi
     return NULL;
 }
 
-const char *sf_vk_execute(const struct sf_vk_job *job, struct sf_dispatch *dispatch)
+const char *sf_vk_execute(const struct sf_vk_job *job, struct sf_launch *launch)
 {
     VkDevice device = job->device->handle;
-    struct execution execution = {.dispatch = dispatch};
+    struct execution execution = {.launch = launch};
     const char *refusal = upload(job, &execution);
 
     if (!refusal)
         refusal = bind_buffers(job, &execution);
     if (!refusal)
         refusal = submit(job, &execution);
-    for (uint32_t i = 0; !refusal && i < dispatch->buffers.count; i++)
-        memcpy(dispatch->buffers.data[i].data, execution.mapped + execution.offsets[i], dispatch->buffers.data[i].size);
+    for (uint32_t i = 0; !refusal && i < launch->buffers.count; i++)
+        memcpy(launch->buffers.data[i].data, execution.mapped + execution.offsets[i], launch->buffers.data[i].size);
     vkDestroyCommandPool(device, execution.command_pool, NULL);
     vkDestroyDescriptorPool(device, execution.descriptor_pool, NULL);
     vkDestroyBuffer(device, execution.buffer, NULL);

@@ -1,12 +1,12 @@
-/* Serves fuzzers/oracles/device.c: opens one device, then answers requests until the socket closes.
+/* Serves fuzzers/execute/device.c: opens one device, then answers requests until the socket closes.
  * Usage: vulkan-worker DEVICE WAVE, where an empty DEVICE is the first, and WAVE 0 is the driver's choice. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "core/base/text.h"
+#include "fuzzers/execute/device_protocol.h"
 #include "fuzzers/helpers/vulkan/worker.h"
-#include "fuzzers/oracles/device_protocol.h"
 
 struct worker {
     struct sf_arena lasting, scratch;
@@ -19,11 +19,11 @@ static const char *read_shader(struct sf_vk_job *job)
     job->module = sf_spv_module_read(job->arena, job->binary);
     if (!job->module)
         return "the program is not a SPIR-V module";
-    job->reflection = sf_spv_reflect(job->module, job->dispatch);
+    job->reflection = sf_spv_reflect(job->module, job->launch);
     if (job->reflection.entry_points.count == 0)
         return "the module has no entry point";
-    job->entry_point = job->dispatch ? sf_spv_find_entry_point(&job->reflection, SPV_EXECUTION_MODEL_GL_COMPUTE)
-                                     : job->reflection.entry_points.data;
+    job->entry_point = job->launch ? sf_spv_find_entry_point(&job->reflection, SPV_EXECUTION_MODEL_GL_COMPUTE)
+                                   : job->reflection.entry_points.data;
     if (!job->entry_point)
         return "only compute shaders can be run";
     if (job->entry_point->model > SPV_EXECUTION_MODEL_GL_COMPUTE)
@@ -44,18 +44,18 @@ static const char *build_pipeline(struct sf_vk_job *job)
     return refusal;
 }
 
-static struct sf_message start_reply(struct sf_arena *arena, enum sf_device_status failure, const char *refusal)
+static struct sf_message start_reply(struct sf_arena *arena, enum sf_attempt_status failure, const char *refusal)
 {
     struct sf_message reply = {.arena = arena};
 
-    sf_message_put(&reply, refusal ? failure : SF_DEVICE_DONE);
+    sf_message_put(&reply, refusal ? failure : SF_ATTEMPT_DONE);
     sf_message_put_bytes(&reply, sf_bytes_of(refusal ? refusal : ""));
     return reply;
 }
 
 static struct sf_message describe(struct sf_arena *arena, const struct sf_vk_device *device)
 {
-    struct sf_message reply = start_reply(arena, SF_DEVICE_REFUSED, NULL);
+    struct sf_message reply = start_reply(arena, SF_ATTEMPT_REFUSED, NULL);
     struct sf_device_info info = sf_vk_describe(arena, device);
 
     sf_message_put_info(&reply, &info);
@@ -64,7 +64,7 @@ static struct sf_message describe(struct sf_arena *arena, const struct sf_vk_dev
 
 static struct sf_message compile(struct sf_vk_job *job)
 {
-    struct sf_message reply = start_reply(job->arena, SF_DEVICE_REFUSED, build_pipeline(job));
+    struct sf_message reply = start_reply(job->arena, SF_ATTEMPT_REFUSED, build_pipeline(job));
     struct sf_device_waves waves = sf_vk_query_waves(job);
 
     sf_message_put_bytes(&reply, (struct sf_bytes){(const uint8_t *)&waves, sizeof waves});
@@ -74,21 +74,21 @@ static struct sf_message compile(struct sf_vk_job *job)
 static struct sf_message run(struct sf_vk_job *job, struct sf_message *request)
 {
     uint32_t count = sf_message_take(request);
-    struct sf_dispatch *dispatches = SF_NEW_ARRAY(job->arena, struct sf_dispatch, SF_MAX(count, 1));
+    struct sf_launch *launches = SF_NEW_ARRAY(job->arena, struct sf_launch, SF_MAX(count, 1));
 
     for (uint32_t i = 0; i < count; i++)
-        dispatches[i] = sf_message_take_dispatch(request);
-    job->dispatch = dispatches;
+        launches[i] = sf_message_take_launch(request);
+    job->launch = launches;
 
     const char *refusal = build_pipeline(job);
 
     for (uint32_t i = 0; i < count && !refusal; i++)
-        refusal = sf_vk_execute(job, &dispatches[i]);
+        refusal = sf_vk_execute(job, &launches[i]);
 
-    struct sf_message reply = start_reply(job->arena, SF_DEVICE_REFUSED, refusal);
+    struct sf_message reply = start_reply(job->arena, SF_ATTEMPT_REFUSED, refusal);
 
     for (uint32_t i = 0; i < count && !refusal; i++)
-        sf_message_put_dispatch(&reply, &dispatches[i]);
+        sf_message_put_launch(&reply, &launches[i]);
     return reply;
 }
 
@@ -108,7 +108,7 @@ static void serve(void *context)
 {
     struct worker *worker = context;
     const char *refusal = sf_vk_open(&worker->lasting, &worker->device, worker->device_name);
-    struct sf_message reply = start_reply(&worker->scratch, SF_DEVICE_UNAVAILABLE, refusal);
+    struct sf_message reply = start_reply(&worker->scratch, SF_ATTEMPT_UNAVAILABLE, refusal);
 
     while (sf_message_send(STDIN_FILENO, &reply, -1) == SF_TRANSFERRED && !refusal) {
         struct sf_message request = {.arena = &worker->scratch};

@@ -17,9 +17,9 @@ static uint32_t descriptor_count(const struct sf_vk_job *job, const struct sf_sp
 {
     uint32_t count = 1;
 
-    if (descriptor->count || !job->dispatch)
+    if (descriptor->count || !job->launch)
         return descriptor->count ? descriptor->count : RUNTIME_ARRAY_LENGTH;
-    sf_vec_for (buffer, &job->dispatch->buffers)
+    sf_vec_for (buffer, &job->launch->buffers)
         if (buffer->set == descriptor->set && buffer->binding == descriptor->binding)
             count = SF_MAX(count, buffer->element + 1);
     return count;
@@ -42,7 +42,7 @@ static const char *add_binding(struct sf_vk_job *job, const struct sf_spv_descri
 
     if (descriptor->kind == SF_SPV_OTHER_DESCRIPTOR)
         return sf_printf(job->arena, "variable %%%u is no known kind of descriptor", descriptor->variable);
-    if (job->dispatch && descriptor->kind != SF_SPV_STORAGE_BUFFER && descriptor->kind != SF_SPV_UNIFORM_BUFFER)
+    if (job->launch && descriptor->kind != SF_SPV_STORAGE_BUFFER && descriptor->kind != SF_SPV_UNIFORM_BUFFER)
         return sf_printf(job->arena, "set %u, binding %u is not a buffer, and only buffers can be supplied",
                          descriptor->set, descriptor->binding);
     if (descriptor->set >= limits->maxBoundDescriptorSets || descriptor->binding > MAX_BINDING)
@@ -140,7 +140,7 @@ static VkSpecializationInfo specialize(const struct sf_vk_job *job)
     SF_VEC(VkSpecializationMapEntry) entries = {0};
     SF_VEC(uint64_t) values = {0};
 
-    sf_vec_for (given, &job->dispatch->specializations) {
+    sf_vec_for (given, &job->launch->specializations) {
         size_t size = sf_map_get(&job->reflection.constant_sizes, given->id);
 
         if (!size)
@@ -154,7 +154,7 @@ static VkSpecializationInfo specialize(const struct sf_vk_job *job)
 const char *sf_vk_create_compute_pipeline(struct sf_vk_job *job)
 {
     const struct sf_vk_device *device = job->device;
-    const VkSpecializationInfo specialization = job->dispatch ? specialize(job) : (VkSpecializationInfo){0};
+    const VkSpecializationInfo specialization = job->launch ? specialize(job) : (VkSpecializationInfo){0};
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo wave = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
         .requiredSubgroupSize = device->forced_wave};

@@ -337,8 +337,8 @@ static const char *check_workgroup(const struct sf_vk_job *job)
             (uint64_t)size[0] * size[1] * size[2] > limits->maxComputeWorkGroupInvocations)
             return sf_printf(job->arena, "the device cannot run workgroups of %u by %u by %u", size[0], size[1],
                              size[2]);
-        if (job->dispatch && job->dispatch->groups[axis] > limits->maxComputeWorkGroupCount[axis])
-            return sf_printf(job->arena, "the device cannot run %u workgroups", job->dispatch->groups[axis]);
+        if (job->launch && job->launch->groups[axis] > limits->maxComputeWorkGroupCount[axis])
+            return sf_printf(job->arena, "the device cannot run %u workgroups", job->launch->groups[axis]);
     }
     if (job->reflection.shared_size > limits->maxComputeSharedMemorySize)
         return sf_printf(job->arena, "the shader needs %u bytes of shared memory, but the device has %u",

@@ -5,7 +5,7 @@
 #include <vulkan/vulkan.h>
 
 #include "core/spirv/reflect.h"
-#include "fuzzers/oracles/device.h"
+#include "fuzzers/execute/device.h"
 
 /* What a device offers. It points into itself, so it must not be copied. */
 struct sf_vk_support {
@@ -49,7 +49,7 @@ struct sf_vk_job {
     struct sf_arena *arena;
     const struct sf_vk_device *device;
     struct sf_bytes binary;
-    const struct sf_dispatch *dispatch; /* the first to be run, which the pipeline is built for; or NULL */
+    const struct sf_launch *launch; /* the first to be run, which the pipeline is built for; or NULL */
     const struct sf_spv_module *module;
     struct sf_spv_reflection reflection;
     const struct sf_spv_entry_point *entry_point;
@@ -94,7 +94,7 @@ void sf_vk_finish(struct sf_vk_job *job);
 const char *sf_vk_create_graphics_pipeline(struct sf_vk_job *job);
 
 /* execute.c */
-const char *sf_vk_execute(const struct sf_vk_job *job, struct sf_dispatch *dispatch);
+const char *sf_vk_execute(const struct sf_vk_job *job, struct sf_launch *launch);
 
 /* stand_in.c: a shader named "main" for a stage that the pipeline lacks. It feeds every input of `next` and uses every
  * output of `previous`, so that the driver cannot optimise their work away. Either may be NULL. */

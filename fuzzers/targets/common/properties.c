@@ -89,15 +89,15 @@ void sf_expect_translation(struct sf_arena *arena, struct sf_bytes module)
 
 void sf_expect_repeatable_run(struct sf_arena *arena, const struct sf_reference *reference, uint64_t input_seed)
 {
-    const struct sf_ir_run_options options = {.fuel = FUEL};
-    struct sf_dispatch first = sf_reference_inputs(arena, reference, input_seed);
-    struct sf_dispatch second = sf_dispatch_copy(arena, &first);
-    struct sf_ir_run first_run = sf_reference_run(arena, reference, &first, &options);
-    struct sf_ir_run second_run = sf_reference_run(arena, reference, &second, &options);
-    struct sf_comparison both = sf_dispatch_compare(&first, &second);
+    const struct sf_exec_options options = {.fuel = FUEL};
+    struct sf_launch first = sf_reference_inputs(arena, reference, input_seed);
+    struct sf_launch second = sf_launch_copy(arena, &first);
+    struct sf_execution first_run = sf_reference_run(arena, reference, &first, &options);
+    struct sf_execution second_run = sf_reference_run(arena, reference, &second, &options);
+    struct sf_comparison both = sf_launch_compare(&first, &second);
 
     if (first_run.outcome != second_run.outcome || both.differing ||
-        both.compared != sf_dispatch_compare(&first, &first).compared)
+        both.compared != sf_launch_compare(&first, &first).compared)
         sf_target_fail("run-repeats", "%u of %u words differ between two runs", both.differing, both.compared);
 }
 

@@ -2,7 +2,7 @@
 #ifndef SF_TARGETS_PROPERTIES_H
 #define SF_TARGETS_PROPERTIES_H
 
-#include "fuzzers/oracles/reference.h"
+#include "fuzzers/execute/reference.h"
 #include "fuzzers/targets/common/target.h"
 
 /* Checks the program with and without text, which must give the same rules. Returns the full report. */

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "fuzzers/oracles/replay.h"
+#include "fuzzers/triage/replay.h"
 
 /* Below ClusterFuzz's own limit, so that a runaway allocation fails here with an id. */
 #define MEMORY_LIMIT ((size_t)1 << 30)

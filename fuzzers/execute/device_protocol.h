@@ -1,0 +1,40 @@
+/* The messages between shadefray and its Vulkan worker: a count of words, then the words, over the worker's standard
+ * input, which is a socket.
+ *
+ *     request: enum sf_device_request, module, and for a run: count, launches
+ *     reply:   enum sf_attempt_status, message, and when done: the device's info, the launches or the wave sizes
+ *
+ * The worker sends one reply unasked, once its device is open. A driver can corrupt the worker's memory, so reading
+ * never trusts a size. */
+#ifndef SF_EXECUTE_DEVICE_PROTOCOL_H
+#define SF_EXECUTE_DEVICE_PROTOCOL_H
+
+#include "fuzzers/execute/device.h"
+
+enum sf_device_request { SF_REQUEST_DESCRIBE, SF_REQUEST_RUN, SF_REQUEST_COMPILE };
+
+/* Start one with `struct sf_message message = {.arena = arena};`. Taking more than it holds gives zeros. */
+struct sf_message {
+    struct sf_arena *arena;
+    sf_u32_vec words;
+    uint32_t taken;
+};
+
+void sf_message_put(struct sf_message *message, uint32_t word);
+void sf_message_put_bytes(struct sf_message *message, struct sf_bytes bytes);
+void sf_message_put_launch(struct sf_message *message, const struct sf_launch *launch);
+void sf_message_put_info(struct sf_message *message, const struct sf_device_info *info);
+
+uint32_t sf_message_take(struct sf_message *message);
+struct sf_bytes sf_message_take_bytes(struct sf_message *message);
+const char *sf_message_take_string(struct sf_message *message);
+struct sf_launch sf_message_take_launch(struct sf_message *message);
+struct sf_device_info sf_message_take_info(struct sf_message *message);
+
+enum sf_transfer { SF_TRANSFERRED, SF_PEER_GONE, SF_PEER_SILENT };
+
+/* `timeout` is the longest wait for the peer, in seconds; negative for no limit. */
+enum sf_transfer sf_message_send(int socket, const struct sf_message *message, double timeout);
+enum sf_transfer sf_message_receive(int socket, struct sf_message *message, double timeout);
+
+#endif

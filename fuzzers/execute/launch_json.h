@@ -1,0 +1,15 @@
+/* A launch as JSON, as findings store it and `run --inputs` takes it. docs/run.md has the fields. */
+#ifndef SF_EXECUTE_LAUNCH_JSON_H
+#define SF_EXECUTE_LAUNCH_JSON_H
+
+#include <jansson.h>
+
+#include "core/exec/launch.h"
+
+/* A new reference. */
+json_t *sf_launch_to_json(const struct sf_launch *launch);
+
+/* NULL on success; otherwise what is wrong with the object, as a phrase. */
+const char *sf_launch_from_json(struct sf_arena *arena, const json_t *json, struct sf_launch *launch);
+
+#endif

@@ -1,0 +1,55 @@
+/* The right answer for a compute shader, from the interpreter:
+ *
+ *     const struct sf_reference *before = sf_reference_prepare(arena, original, NULL);
+ *     struct sf_launch inputs = sf_reference_inputs(arena, before, seed);
+ *     struct sf_launch expected = sf_launch_copy(arena, &inputs);
+ *
+ *     if (sf_reference_run(arena, before, &expected, NULL).outcome == SF_EXEC_FINISHED)
+ *         ... run another copy of `inputs` elsewhere, and call sf_launch_compare() ...
+ */
+#ifndef SF_EXECUTE_REFERENCE_H
+#define SF_EXECUTE_REFERENCE_H
+
+#include "core/base/format.h"
+#include "core/ir/interpret/interpret.h"
+#include "fuzzers/execute/executor.h"
+
+struct sf_reference {
+    const char *refusal; /* why it cannot be run, as a phrase; NULL when it can */
+    bool malformed;      /* the refusal is the module's fault */
+
+    struct sf_program program;
+    struct sf_launch settings; /* the specializations and group counts that it was prepared with */
+    const struct sf_ir_shader *shader;
+    const struct sf_ir_executable *executable;
+    const struct sf_buffer_layouts *layouts;
+};
+
+/* Translates a SPIR-V binary with the specializations of `settings`, which may be NULL. Takes any bytes and never
+ * gives NULL, but results mean something only for a module that is valid. The bytes must outlive the result. */
+const struct sf_reference *sf_reference_prepare(struct sf_arena *arena, struct sf_bytes binary,
+                                                const struct sf_launch *settings);
+
+/* The same for a shader that is IR already, valid and linked. */
+const struct sf_reference *sf_reference_of_shader(struct sf_arena *arena, const struct sf_ir_shader *shader);
+
+/* The prepared settings (by default one workgroup), and a filled buffer for every descriptor that the module declares.
+ * The seed also picks the kind of values, by its remainder modulo SF_INPUT_KINDS, so try consecutive seeds. */
+struct sf_launch sf_reference_inputs(struct sf_arena *arena, const struct sf_reference *reference, uint64_t seed);
+
+enum sf_input_kind {
+    SF_INPUTS_MIXED,    /* boundary integers, and floats that sum and multiply exactly */
+    SF_INPUTS_TAME,     /* small integers too, so that they work as indices and counts */
+    SF_INPUTS_BOUNDARY, /* boundary floats too, but finite and normal */
+    SF_INPUTS_WILD,     /* also random bits, infinities, NaNs and denormals */
+    SF_INPUT_KINDS
+};
+
+/* Runs in place, as sf_ir_execute() does; `options` may be NULL. A refusal comes back as SF_EXEC_CANNOT_RUN with its
+ * reason. Specializations other than the prepared ones cost a new translation. */
+struct sf_execution sf_reference_run(struct sf_arena *arena, const struct sf_reference *reference,
+                                     struct sf_launch *launch, const struct sf_exec_options *options);
+
+struct sf_executor sf_reference_executor(const struct sf_reference *reference);
+
+#endif

@@ -1,0 +1,57 @@
+/* Crashes, hangs and refusals. A cause names the defect rather than the input, so it holds no ids or addresses. */
+#include "core/base/text.h"
+#include "fuzzers/judge/checks.h"
+#include "fuzzers/system/stacks.h"
+
+enum { FRAMES_IN_CAUSE = 3, LONGEST_LOG = 16384 };
+
+static const char *crash_cause(struct sf_arena *arena, const char *manner, const char *log)
+{
+    static const char *const last_words[] = {"Assertion", "what():"};
+    sf_string_vec frames = sf_stack_in(arena, sf_bytes_of(log), FRAMES_IN_CAUSE);
+
+    if (frames.count)
+        return sf_printf(arena, "%s at %s", manner, sf_join(arena, &frames, " < "));
+    for (size_t i = 0; i < SF_COUNT(last_words); i++)
+        if (strstr(log, last_words[i]))
+            return sf_printf(arena, "%s: %s", manner, sf_message_shape(arena, strstr(log, last_words[i])));
+    return manner;
+}
+
+static void judge_death(struct sf_arena *arena, const char *tool, const struct sf_attempt *attempt,
+                        struct sf_outcome *outcome)
+{
+    enum sf_ending ending = attempt->ending.ending;
+    const char *manner = sf_manner_of_death(arena, &attempt->ending);
+
+    if (ending == SF_TIMED_OUT || ending == SF_OVER_MEMORY) {
+        /* Which limit a runaway loop meets first depends on the machine, so both are one kind. */
+        sf_fail(arena, outcome, SF_FAILURE_HANG, "", "%s %s", tool,
+                ending == SF_TIMED_OUT ? "does not finish within the time limit" : "allocates past the memory limit");
+    } else if (manner) {
+        const char *cause = crash_cause(arena, manner, outcome->log);
+
+        sf_fail(arena, outcome, SF_FAILURE_CRASH, cause, "%s dies of %s", tool, cause);
+    } else {
+        /* A library has no business ending its host, whatever the status. */
+        sf_fail(arena, outcome, SF_FAILURE_CRASH, attempt->message, "%s", attempt->message);
+    }
+}
+
+bool sf_judge_attempt(struct sf_arena *arena, const char *tool, const struct sf_attempt *attempt,
+                      struct sf_outcome *outcome)
+{
+    size_t skipped = attempt->log.size - SF_MIN(attempt->log.size, LONGEST_LOG);
+
+    if (attempt->log.size)
+        outcome->log = sf_copy(arena, attempt->log.data + skipped, attempt->log.size - skipped);
+    if (attempt->status == SF_ATTEMPT_UNAVAILABLE) {
+        outcome->error = attempt->message;
+    } else if (attempt->status == SF_ATTEMPT_DIED) {
+        judge_death(arena, tool, attempt, outcome);
+    } else if (attempt->status == SF_ATTEMPT_REFUSED) {
+        outcome->refused = true;
+        outcome->log = attempt->log.size ? outcome->log : attempt->message;
+    }
+    return attempt->status == SF_ATTEMPT_DONE;
+}

@@ -1,0 +1,66 @@
+/* Picks the checks from the artefacts. The first failure ends the hearing. */
+#include "fuzzers/judge/checks.h"
+
+const char *sf_failure_name(enum sf_failure failure)
+{
+    static const char *const names[SF_FAILURE_COUNT] = {"none",       "crash",        "hang", "invalid-output",
+                                                        "wrong-code", "disagreement", "rule"};
+
+    return names[failure];
+}
+
+bool sf_same_failure(const struct sf_outcome *first, const struct sf_outcome *second)
+{
+    return first->failure && first->failure == second->failure && strcmp(first->cause, second->cause) == 0;
+}
+
+void sf_fail(struct sf_arena *arena, struct sf_outcome *outcome, enum sf_failure failure, const char *cause,
+             const char *summary, ...)
+{
+    va_list arguments;
+
+    outcome->failure = failure;
+    outcome->cause = cause;
+    va_start(arguments, summary);
+    outcome->summary = sf_vprintf(arena, summary, arguments);
+    va_end(arguments);
+}
+
+static void check_artefacts(const struct sf_hearing *hearing)
+{
+    const struct sf_compilation *compilation = hearing->compilation;
+
+    sf_check_rulings(hearing);
+    if (compilation->dump.format)
+        sf_check_dump(hearing);
+    if (compilation->module.format && !hearing->outcome->failure && sf_check_module(hearing))
+        sf_check_module_refines(hearing);
+    if (compilation->executor.run && !hearing->outcome->failure)
+        sf_check_executor_refines(hearing);
+}
+
+struct sf_outcome sf_judge(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial)
+{
+    struct sf_compilation compilation = {0};
+    struct sf_outcome outcome = SF_NO_OUTCOME;
+    const struct sf_hearing hearing = {arena, subject, trial, &compilation, &outcome};
+
+    subject->kind->compile(subject, arena, trial, &compilation);
+    outcome.commands = compilation.commands;
+
+    bool is_done = sf_judge_attempt(arena, compilation.tool, &compilation.attempt, &outcome);
+
+    /* A compiler often aborts after its own check has failed, and the check says more than the stack. */
+    if (compilation.confession.cause && outcome.failure != SF_FAILURE_HANG)
+        sf_fail(arena, &outcome, outcome.failure ? outcome.failure : SF_FAILURE_INVALID_OUTPUT,
+                compilation.confession.cause, "%s", compilation.confession.summary);
+    else if (compilation.is_verdict && (is_done || outcome.refused))
+        sf_check_verdict(&hearing);
+    else if (is_done)
+        check_artefacts(&hearing);
+    if (outcome.error)
+        outcome.failure = SF_FAILURE_NONE;
+    if (outcome.failure && compilation.setting)
+        outcome.summary = sf_printf(arena, "%s (%s)", outcome.summary, compilation.setting);
+    return outcome;
+}

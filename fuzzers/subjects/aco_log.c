@@ -1,0 +1,64 @@
+#include "fuzzers/subjects/aco_log.h"
+
+#include "core/gpu/text.h"
+
+static bool line_starts(struct sf_bytes line, const char *prefix)
+{
+    return line.size >= strlen(prefix) && memcmp(line.data, prefix, strlen(prefix)) == 0;
+}
+
+/* RADV keeps wave64 for some shaders whatever it is asked. Mesa has spelled its stages in two ways. */
+static unsigned wave_of(const struct sf_device *device, struct sf_bytes stage)
+{
+    unsigned reported = device->waves.other;
+
+    if (sf_bytes_find(stage, "fragment") || sf_bytes_find(stage, "(FS)"))
+        reported = device->waves.fragment;
+    else if (sf_bytes_find(stage, "tess_control") || sf_bytes_find(stage, "TCS"))
+        reported = device->waves.tessellation_control;
+    return reported ? reported : device->wave == 32 ? 32 : 64;
+}
+
+/* The message follows the line that says where in ACO it was raised. */
+static const char *read_complaint(struct sf_arena *arena, struct sf_bytes rest)
+{
+    for (struct sf_bytes line; sf_next_line(&rest, &line);) {
+        const char *text = sf_copy(arena, line.data, line.size);
+
+        text += strspn(text, " \t");
+        if (*text && !sf_starts_with(text, "In file "))
+            return text;
+    }
+    return "an error with no message";
+}
+
+struct sf_aco_log sf_aco_log_read(struct sf_arena *arena, const struct sf_device *device, struct sf_bytes log)
+{
+    struct sf_text programs = {.arena = arena};
+    struct sf_bytes rest = log;
+    const char *complaint = NULL;
+    unsigned wave = 0;
+    bool copying = false;
+
+    for (struct sf_bytes line; sf_next_line(&rest, &line);) {
+        if (!complaint && line_starts(line, "ACO ERROR"))
+            complaint = read_complaint(arena, rest);
+        if (line_starts(line, "After ")) {
+            struct sf_bytes ahead = rest, stage = sf_bytes_of("");
+
+            sf_next_line(&ahead, &stage);
+            if (wave != wave_of(device, stage)) {
+                wave = wave_of(device, stage);
+                sf_gpu_write_header(&programs, device->gfx, wave);
+            }
+            copying = true;
+        }
+        copying |= wave && line_starts(line, "/* constant data");
+        if (copying) {
+            sf_text_append(&programs, line.data, line.size);
+            sf_text_char(&programs, '\n');
+        }
+        copying &= line.size != 0;
+    }
+    return (struct sf_aco_log){sf_text_bytes(&programs), complaint};
+}

@@ -1,0 +1,70 @@
+/* The table of subjects, and opening one by its name. */
+#include "fuzzers/subjects/subject.h"
+
+#include "core/base/text.h"
+#include "fuzzers/system/files.h"
+
+extern const struct sf_subject_kind sf_validator_subject, sf_optimizer_subject, sf_consumer_subject,
+    sf_spirv_val_subject, sf_spirv_opt_subject, sf_spirv_cross_subject, sf_vulkan_subject, sf_radv_subject,
+    sf_llvm_mc_subject;
+
+static const struct sf_subject_kind *const kinds[] = {
+    &sf_validator_subject,   &sf_optimizer_subject, &sf_consumer_subject, &sf_spirv_opt_subject, &sf_spirv_val_subject,
+    &sf_spirv_cross_subject, &sf_vulkan_subject,    &sf_radv_subject,     &sf_llvm_mc_subject,   NULL,
+};
+
+static const char *choose_kind(struct sf_subject *subject)
+{
+    bool is_preset = strcmp(subject->option, "--against") == 0;
+    const char *colon = is_preset ? strchr(subject->value, ':') : NULL;
+    const char *name =
+        is_preset ? sf_copy(subject->arena, subject->value, strcspn(subject->value, ":")) : subject->option;
+    sf_string_vec presets = {0};
+
+    subject->argument = is_preset ? (colon ? colon + 1 : NULL) : subject->value;
+    for (const struct sf_subject_kind *const *kind = kinds; *kind; kind++) {
+        bool kind_is_preset = (*kind)->name[0] != '-';
+
+        if (kind_is_preset == is_preset && strcmp((*kind)->name, name) == 0)
+            subject->kind = *kind;
+        if (kind_is_preset)
+            sf_vec_push(subject->arena, &presets, (*kind)->name);
+    }
+    if (subject->kind)
+        return NULL;
+    return sf_printf(subject->arena, "there is no subject '%s'; --against takes %s", name,
+                     sf_join(subject->arena, &presets, ", "));
+}
+
+const char *sf_subject_open(struct sf_subject *subject, struct sf_arena *arena, const char *option, const char *value,
+                            double timeout)
+{
+    *subject = (struct sf_subject){.arena = arena,
+                                   .option = option,
+                                   .value = value,
+                                   .timeout = timeout > 0 ? timeout : SF_DEFAULT_TIMEOUT,
+                                   .version = "unknown"};
+
+    const char *error = choose_kind(subject);
+
+    error = error ? error : sf_make_scratch_folder(arena, &subject->folder);
+    error = error ? error : subject->kind->open(subject);
+    if (error)
+        subject->kind = NULL;
+    return error;
+}
+
+void sf_subject_close(struct sf_subject *subject)
+{
+    if (subject->kind && subject->kind->close)
+        subject->kind->close(subject);
+    if (subject->folder)
+        sf_remove_tree(subject->folder);
+    *subject = (struct sf_subject){0};
+}
+
+void sf_subject_adjust_options(const struct sf_subject *subject, struct sf_options *options)
+{
+    if (subject->kind->is_driver && !options->env_given)
+        options->env = sf_target_env_find(SF_DRIVER_ENVIRONMENT);
+}

@@ -1,0 +1,117 @@
+/* A subject is a compiler under test. It only compiles: the judge picks the checks from the artefacts that come back.
+ * Nothing outside a subject's own file and the table in presets.c knows its name. docs/add-a-subject.md has an example.
+ *
+ * A subject belongs to one process: after a fork, open another. */
+#ifndef SF_SUBJECTS_SUBJECT_H
+#define SF_SUBJECTS_SUBJECT_H
+
+#include "core/base/choices.h"
+#include "core/base/format.h"
+#include "fuzzers/execute/executor.h"
+
+#define SF_DRIVER_ENVIRONMENT "vulkan1.3"
+
+struct sf_trial {
+    struct sf_program program;
+    struct sf_options options;      /* with the GFX level and wave size, where the subject varies them */
+    sf_string_vec knobs;            /* passes, a back end, or any other list that blame can shorten */
+    uint64_t input_seed;            /* launches are drawn from it, to fit the program */
+    const struct sf_launch *inputs; /* when not NULL, the one launch to use instead */
+};
+
+/* One instruction that an assembler was asked about, and what each side makes of it. */
+struct sf_ruling {
+    const char *text, *family;
+    const char *command; /* a shell line that reads the text from standard input */
+    uint32_t line;
+    const struct sf_rule *rule; /* the first that it breaks, or NULL */
+    const char *complaint;      /* the assembler's, or NULL */
+};
+
+/* Its strings and bytes are in the arena given to `compile`. */
+struct sf_compilation {
+    const char *tool;    /* its name in a sentence */
+    const char *setting; /* what else a reader must know of this run, such as "GFX11, wave32"; or NULL */
+    struct sf_attempt attempt;
+    const char *commands; /* shell lines that repeat it without shadefray, with {in} for the file; or NULL */
+
+    /* What the compiler's own checks found in its work, whether or not it went on; or NULL. */
+    struct {
+        const char *cause, *summary;
+    } confession;
+
+    /* The artefacts. Any number of them may be set. */
+    struct sf_program module;    /* owes the input's meaning; with a format and no bytes, it was not written */
+    bool changes_meaning;        /* on purpose, so `module` owes only validity */
+    struct sf_program dump;      /* of the compiler's own IR, which owes that IR's rules */
+    struct sf_executor executor; /* runs what was compiled, where `run` is set */
+    bool is_verdict;             /* the attempt is done for a valid program, and refused for any other */
+    SF_VEC(struct sf_ruling) rulings;
+};
+
+/* What the validator that comes with a subject makes of a module. */
+struct sf_opinion {
+    enum { SF_OPINION_NONE, SF_OPINION_VALID, SF_OPINION_INVALID } verdict;
+    struct sf_compilation asking; /* for its message, log and commands, with {in} for the module */
+};
+
+struct sf_subject;
+
+/* Any function but `open` and `compile` may be NULL. */
+struct sf_subject_kind {
+    const char *name;   /* after --against, or the option itself for a custom command */
+    const char *format; /* what it takes: "spirv" or "gpu" */
+    bool is_driver;     /* Vulkan's rules hold, whatever the default target environment is */
+    bool takes_invalid; /* it is a judge of validity, so invalid programs are worth giving it */
+    bool compute_only;  /* only shaders that it can run are worth giving it */
+
+    /* Finds the tool and sets `version`, `state` and `without`. Returns an error message, or NULL. */
+    const char *(*open)(struct sf_subject *subject);
+    void (*close)(struct sf_subject *subject);
+
+    /* `compilation` starts zeroed. Unless `takes_invalid`, the program is not one that our validator rejects. */
+    void (*compile)(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
+                    struct sf_compilation *compilation);
+
+    /* In a campaign, draws the trial's knobs, GFX level or wave size. It runs before the program is made. */
+    void (*vary)(struct sf_subject *subject, struct sf_arena *arena, struct sf_choices *choices,
+                 struct sf_trial *trial);
+
+    /* For a file that a user brings: sets the `index`th variation worth trying, or returns false. It leaves alone what
+     * the user chose. */
+    bool (*survey)(struct sf_subject *subject, struct sf_arena *arena, uint32_t index, struct sf_trial *trial);
+
+    /* Whether a knob from a stored finding is safe to hand to the tool. */
+    bool (*knows_knob)(const char *knob);
+
+    /* Set where the knobs are passes, each of which takes the module that the last one wrote. Appends the single passes
+     * that one stands for. The user may then give --passes, and blame bisects them. */
+    void (*expand_pass)(const struct sf_subject *subject, struct sf_arena *arena, const char *pass,
+                        sf_string_vec *passes);
+
+    /* `specialized` asks about the module with its specialization constants at their defaults. */
+    struct sf_opinion (*validate)(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *module,
+                                  bool specialized);
+};
+
+struct sf_subject {
+    const struct sf_subject_kind *kind;
+    struct sf_arena *arena;     /* lasts as long as the subject */
+    const char *option, *value; /* as the user gave them: "--against", "radv:10.3" */
+    const char *argument;       /* after the colon, or a custom command; NULL when there is none */
+    double timeout;             /* may change between trials */
+    const char *folder;         /* for scratch files */
+    const char *version;        /* of the tool or driver */
+    sf_string_vec without;      /* names of generator features that it lacks */
+    void *state;
+};
+
+/* `option` is --against, --validator, --optimizer or --consumer. Returns an error message, or NULL. */
+const char *sf_subject_open(struct sf_subject *subject, struct sf_arena *arena, const char *option, const char *value,
+                            double timeout);
+void sf_subject_close(struct sf_subject *subject);
+
+/* Brings in Vulkan's rules for a driver, unless the user chose an environment. */
+void sf_subject_adjust_options(const struct sf_subject *subject, struct sf_options *options);
+
+#endif

@@ -1,0 +1,297 @@
+#include "fuzzers/system/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "core/formats.h"
+#include "fuzzers/system/clock.h"
+#include "fuzzers/system/files.h"
+#include "fuzzers/system/janitor.h"
+
+#define DEFAULT_MEMORY_LIMIT ((size_t)2 << 30)
+#define FILE_SIZE_LIMIT ((rlim_t)1 << 30)
+
+static char **environment_with(struct sf_arena *arena, const sf_string_vec *additions)
+{
+    SF_VEC(char *) all = {0};
+
+    for (char **entry = environ; *entry; entry++) {
+        bool replaced = false;
+
+        sf_vec_for (addition, additions)
+            replaced |= strncmp(*addition, *entry, strcspn(*addition, "=") + 1) == 0;
+        if (!replaced)
+            sf_vec_push(arena, &all, *entry);
+    }
+    sf_vec_append(arena, &all, additions->data, additions->count);
+    sf_vec_push(arena, &all, NULL);
+    return all.data;
+}
+
+static _Noreturn void become(const struct sf_command *command, const struct sf_process *process, char **arguments,
+                             char **environment, int failure_pipe)
+{
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){FILE_SIZE_LIMIT, FILE_SIZE_LIMIT});
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
+    dup2(command->input ? command->input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(process->out, STDOUT_FILENO);
+    dup2(process->err, STDERR_FILENO);
+    if (!command->folder || chdir(command->folder) == 0)
+        execvpe(arguments[0], arguments, environment);
+
+    int cause = errno;
+
+    _exit(write(failure_pipe, &cause, sizeof cause) < 0 ? 126 : 127);
+}
+
+/* Appending, so that taking the output can empty the file under the writer. */
+static int make_output_file(void)
+{
+    int file = memfd_create("output", MFD_CLOEXEC);
+
+    fcntl(file, F_SETFL, O_APPEND);
+    return file;
+}
+
+/* Returns 0, or why it failed. */
+static int launch(const struct sf_command *command, struct sf_process *process, char **arguments, char **environment)
+{
+    int failure_pipe[2], cause = 0;
+
+    if (process->out < 0 || process->err < 0 || pipe2(failure_pipe, O_CLOEXEC) != 0)
+        return errno;
+
+    pid_t pid = fork();
+
+    if (pid == 0)
+        become(command, process, arguments, environment, failure_pipe[1]);
+    if (pid < 0)
+        cause = errno;
+    else
+        sf_janitor_watch_group(pid, true);
+    close(failure_pipe[1]);
+    process->pid = SF_MAX(pid, 0);
+    while (pid > 0 && read(failure_pipe[0], &cause, sizeof cause) < 0 && errno == EINTR)
+        ;
+    close(failure_pipe[0]);
+    return cause;
+}
+
+struct sf_process sf_process_start(struct sf_arena *arena, const struct sf_command *command)
+{
+    struct sf_process process = {.memory_limit = command->memory_limit ? command->memory_limit : DEFAULT_MEMORY_LIMIT};
+    SF_VEC(char *) arguments = {0};
+
+    if (command->words.count == 0)
+        return (struct sf_process){.error = "the command is empty"};
+    sf_vec_append(arena, &arguments, command->words.data, command->words.count);
+    sf_vec_push(arena, &arguments, NULL);
+    process.out = make_output_file();
+    process.err = make_output_file();
+
+    int cause = launch(command, &process, arguments.data, environment_with(arena, &command->environment));
+
+    if (cause) {
+        sf_process_kill(&process);
+        process.error = sf_printf(arena, "cannot run %s: %s", arguments.data[0], strerror(cause));
+    }
+    sf_process_set_timeout(&process, command->timeout);
+    return process;
+}
+
+/* Watched from outside, because an address-space limit would break a compiler built with a sanitizer. */
+static bool is_over_memory(const struct sf_process *process)
+{
+    char text[128];
+
+    snprintf(text, sizeof text, "/proc/%ld/statm", (long)process->pid);
+
+    int file = open(text, O_RDONLY | O_CLOEXEC);
+    ssize_t size = file < 0 ? 0 : read(file, text, sizeof text - 1);
+
+    if (file >= 0)
+        close(file);
+    text[SF_MAX(size, 0)] = '\0';
+
+    const char *resident = strchr(text, ' ');
+
+    return resident && strtoull(resident, NULL, 10) * (size_t)getpagesize() > process->memory_limit;
+}
+
+/* Leaves it a zombie, so that its group's id cannot be reused before the group is killed. */
+static bool has_ended(const struct sf_process *process)
+{
+    siginfo_t information = {0};
+
+    return waitid(P_PID, (id_t)process->pid, &information, WEXITED | WNOHANG | WNOWAIT) != 0 || information.si_pid;
+}
+
+static struct sf_process_moment moment_of(const struct sf_process *process)
+{
+    struct timespec used = {0};
+    clockid_t clock;
+
+    if (clock_getcpuclockid(process->pid, &clock) == 0)
+        clock_gettime(clock, &used);
+    return (struct sf_process_moment){sf_now(), (double)used.tv_sec + (double)used.tv_nsec / 1e9};
+}
+
+void sf_process_set_timeout(struct sf_process *process, double seconds)
+{
+    process->timeout = seconds;
+    process->started = process->last_progress = moment_of(process);
+}
+
+static bool is_late(struct sf_process *process)
+{
+    enum { MOST_STRETCH = 30 };
+    struct sf_process_moment now = moment_of(process);
+    double waited = now.wall - process->started.wall;
+
+    if (now.cpu > process->last_progress.cpu)
+        process->last_progress = now;
+    if (process->timeout <= 0 || waited < process->timeout)
+        return false;
+
+    bool is_idle = now.wall - process->last_progress.wall > SF_MIN(process->timeout, 1.0);
+    /* Less than this share of a core is polling, not work. */
+    bool is_crawling = (now.cpu - process->started.cpu) * MOST_STRETCH < waited;
+
+    return is_idle || is_crawling || now.cpu - process->started.cpu >= process->timeout;
+}
+
+bool sf_process_await(struct sf_process *process, int descriptor)
+{
+    struct pollfd watched[] = {{.fd = descriptor, .events = POLLIN},
+                               {.fd = (int)syscall(SYS_pidfd_open, process->pid, 0), .events = POLLIN}};
+    /* Kernels without pidfd are polled more often. */
+    int interval_ms = watched[1].fd < 0 ? 1 : 50;
+    bool over = process->pid == 0;
+
+    while (!over) {
+        bool must_stop = is_late(process) || sf_interrupted();
+        int ready = poll(watched, SF_COUNT(watched), must_stop ? 0 : interval_ms);
+
+        over = watched[0].revents || must_stop || has_ended(process) || (ready == 0 && is_over_memory(process));
+    }
+    if (watched[1].fd >= 0)
+        close(watched[1].fd);
+    return watched[0].revents != 0;
+}
+
+struct sf_bytes sf_process_take_output(struct sf_arena *arena, int file)
+{
+    struct stat status;
+    size_t size = fstat(file, &status) == 0 ? SF_MIN((size_t)status.st_size, SF_INPUT_LIMIT) : 0;
+    uint8_t *data = sf_alloc_uninitialised(arena, size + 1, 1);
+    ssize_t count = size ? pread(file, data, size, 0) : 0;
+
+    if (count < 0 || (size && ftruncate(file, 0) != 0))
+        count = 0;
+    data[count] = '\0';
+    return (struct sf_bytes){data, (size_t)count};
+}
+
+static int reap(struct sf_process *process, struct rusage *usage)
+{
+    int status = 0;
+
+    kill(-process->pid, SIGKILL);
+    kill(process->pid, SIGKILL);
+    sf_janitor_watch_group(process->pid, false);
+    while (wait4(process->pid, &status, 0, usage) < 0 && errno == EINTR)
+        ;
+    process->pid = 0;
+    return status;
+}
+
+void sf_process_kill(struct sf_process *process)
+{
+    if (process->pid)
+        reap(process, NULL);
+    if (process->out > 0)
+        close(process->out);
+    if (process->err > 0)
+        close(process->err);
+    process->out = process->err = 0;
+}
+
+struct sf_process_result sf_process_finish(struct sf_arena *arena, struct sf_process *process)
+{
+    struct sf_process_result result = {
+        .ending = SF_NOT_RUN, .error = process->error, .out = sf_bytes_of(""), .err = sf_bytes_of("")};
+    struct rusage usage = {0};
+
+    if (!process->pid)
+        return result;
+    sf_process_await(process, -1);
+
+    bool ended = has_ended(process), over_memory = !ended && is_over_memory(process);
+    int status = reap(process, &usage);
+
+    if (ended) {
+        result.ending = WIFSIGNALED(status) ? SF_SIGNALLED : SF_EXITED;
+        result.status = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+    } else if (sf_interrupted()) {
+        result.error = "interrupted";
+    } else {
+        result.ending = over_memory ? SF_OVER_MEMORY : SF_TIMED_OUT;
+    }
+    result.cpu_seconds = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                         (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+    result.out = sf_process_take_output(arena, process->out);
+    result.err = sf_process_take_output(arena, process->err);
+    sf_process_kill(process);
+    return result;
+}
+
+struct sf_process_result sf_process_run(struct sf_arena *arena, const struct sf_command *command)
+{
+    struct sf_process process = sf_process_start(arena, command);
+
+    return sf_process_finish(arena, &process);
+}
+
+const char *sf_signal_name(struct sf_arena *arena, int signal_number)
+{
+    static const char *const names[] = {
+        [SIGSEGV] = "SIGSEGV", [SIGABRT] = "SIGABRT", [SIGBUS] = "SIGBUS",   [SIGFPE] = "SIGFPE",  [SIGILL] = "SIGILL",
+        [SIGTRAP] = "SIGTRAP", [SIGKILL] = "SIGKILL", [SIGTERM] = "SIGTERM", [SIGXFSZ] = "SIGXFSZ"};
+
+    if ((size_t)signal_number < SF_COUNT(names) && names[signal_number])
+        return names[signal_number];
+    return sf_printf(arena, "signal %d", signal_number);
+}
+
+const char *sf_find_program(struct sf_arena *arena, const char *name)
+{
+    const char *folders = getenv("PATH");
+
+    if (strchr(name, '/'))
+        return access(name, X_OK) == 0 && !sf_is_folder(name) ? name : NULL;
+    for (folders = folders ? folders : "/usr/bin:/bin"; *folders; folders += *folders == ':') {
+        size_t length = strcspn(folders, ":");
+        const char *path = sf_path(arena, length ? sf_copy(arena, folders, length) : ".", name);
+
+        if (access(path, X_OK) == 0 && !sf_is_folder(path))
+            return path;
+        folders += length;
+    }
+    return NULL;
+}

@@ -1,0 +1,75 @@
+#include "fuzzers/system/stacks.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "core/base/text.h"
+#include "fuzzers/helpers/backtrace.h"
+#include "fuzzers/system/files.h"
+
+void sf_preload_backtrace(struct sf_arena *arena, struct sf_command *command)
+{
+    const char *library = sf_find_shipped(arena, "libexec/shadefray/backtrace.so");
+    const char *others = getenv("LD_PRELOAD"), *sanitizer = getenv("ASAN_OPTIONS");
+
+    /* The loader splits the list at spaces and colons. */
+    if (!library || strpbrk(library, " :"))
+        return;
+    sf_vec_push(arena, &command->environment, sf_printf(arena, "LD_PRELOAD=%s %s", others ? others : "", library));
+    /* A shared ASan runtime otherwise refuses to start behind a preloaded library. Leaks are no compiler's failure. */
+    sf_vec_push(
+        arena, &command->environment,
+        sf_printf(arena, "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0:%s", sanitizer ? sanitizer : ""));
+}
+
+/* Frames in these say how the program died, not where. */
+static bool is_runtime_frame(const char *frame)
+{
+    static const char *const prefixes[] = {"libc.so",       "libc-",       "libstdc++",    "libc++",     "libgcc_s",
+                                           "libpthread",    "ld-",         "backtrace.so", "linux-vdso", "__asan",
+                                           "__interceptor", "__sanitizer", "__ubsan",      "__GI_",      "abort",
+                                           "raise",         "__assert"};
+
+    for (size_t i = 0; i < SF_COUNT(prefixes); i++)
+        if (sf_starts_with(frame, prefixes[i]))
+            return true;
+    return false;
+}
+
+/* The frame on a line from our preloaded handler or from a sanitizer, or NULL. */
+static const char *frame_on(struct sf_arena *arena, const char *line)
+{
+    if (sf_starts_with(line, SF_FRAME_PREFIX)) {
+        line += strlen(SF_FRAME_PREFIX);
+        return sf_copy(arena, line, strcspn(line, " "));
+    }
+    line += strspn(line, " ");
+    if (line[0] != '#' || !isdigit((unsigned char)line[1]) || !strstr(line, " 0x"))
+        return NULL;
+
+    const char *function = strstr(line, " in "), *module = strchr(line, '(');
+
+    if (function)
+        return sf_copy(arena, function + 4, strcspn(function + 4, " ("));
+    return module ? sf_base_name(sf_copy(arena, module + 1, strcspn(module + 1, ")"))) : NULL;
+}
+
+sf_string_vec sf_stack_in(struct sf_arena *arena, struct sf_bytes log, uint32_t most)
+{
+    sf_string_vec frames = {0};
+
+    for (struct sf_bytes line; frames.count < most && sf_next_line(&log, &line);) {
+        const char *frame = frame_on(arena, sf_copy(arena, line.data, line.size));
+
+        if (frame && !is_runtime_frame(frame))
+            sf_vec_push(arena, &frames, frame);
+    }
+    return frames;
+}
+
+const char *sf_manner_of_death(struct sf_arena *arena, const struct sf_process_result *result)
+{
+    if (result->status != 0 && sf_bytes_find(result->err, "SUMMARY: ") && sf_bytes_find(result->err, "Sanitizer"))
+        return "a sanitizer report";
+    return result->ending == SF_SIGNALLED ? sf_signal_name(arena, result->status) : NULL;
+}
