@@ -167,9 +167,20 @@ static const struct sf_pass passes[] = {
     PASS(3, "change the stage",            plain_stage,         0,                DECLARATIONS, FULLY_CHECKED, SINGLY),
     PASS(3, "weaken settings",             weaken_settings,     0,                NOTHING,      FULLY_CHECKED, 0),
 
-    /* For failures that need something unused, and for broken modules. */
+    /* For failures that need a declaration which an edit would sweep away, such as a switch's selector, and for broken
+     * modules. Where nothing would be swept, the candidate has failed before and costs no test. */
     PASS(4, "remove code alone",           remove_code,         ALL_CODE,         NOTHING,      ANY_MODULE,    0),
     PASS(4, "skip constructs alone",       skip_constructs,     0,                NOTHING,      ANY_MODULE,    0),
+    PASS(4, "flatten constructs alone",    flatten_constructs,  0,                NOTHING,      ANY_MODULE,    0),
+    PASS(4, "take first branches alone",   fold_branches,       0,                NOTHING,      ANY_MODULE,    0),
+    PASS(4, "take second branches alone",  fold_branches,       1,                NOTHING,      ANY_MODULE,    0),
+    PASS(4, "inline functions alone",      inline_calls,        0,                NOTHING,      ANY_MODULE,    0),
+    PASS(4, "remove parameters alone",     remove_parameters,   0,                NOTHING,      ANY_MODULE,    0),
+    PASS(4, "remove results alone",        remove_results,      0,                NOTHING,      ANY_MODULE,    0),
+    PASS(4, "remove members alone",        remove_members,      0,                NOTHING,      ANY_MODULE,    0),
+    PASS(4, "remove operands alone",       remove_operands,     0,                NOTHING,      FULLY_CHECKED, 0),
+    PASS(4, "null composites alone",       null_composites,     0,                NOTHING,      ANY_MODULE,    0),
+    PASS(4, "remove variables alone",      remove_variables,    0,                NOTHING,      ANY_MODULE,    SINGLY),
     PASS(4, "remove declarations alone",   remove_unused,       0,                NOTHING,      ANY_MODULE,    0),
     PASS(4, "remove used declarations",    remove_globals,      0,                CODE,         INVALID_ONLY,  0),
     PASS(4, "cut blocks",                  remove_blocks,       0,                DECLARATIONS, INVALID_ONLY,  SINGLY),

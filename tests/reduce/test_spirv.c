@@ -107,6 +107,36 @@ TEST(reaches_the_smallest_case)
     }
 }
 
+/* The code inside the switch is needed, and so is the declaration that only the switch uses. */
+TEST(a_switch_goes_although_its_selector_must_stay)
+{
+    struct sf_bytes module = test_assemble("OpCapability Shader\n"
+                                           "OpMemoryModel Logical GLSL450\n"
+                                           "OpEntryPoint Vertex %main \"main\"\n"
+                                           "%void = OpTypeVoid\n"
+                                           "%signature = OpTypeFunction %void\n"
+                                           "%uint = OpTypeInt 32 0\n"
+                                           "%float = OpTypeFloat 32\n"
+                                           "%selector = OpSpecConstant %uint 1\n"
+                                           "%half = OpConstant %float 0.5\n"
+                                           "%main = OpFunction %void None %signature\n"
+                                           "%entry = OpLabel\n"
+                                           "OpSelectionMerge %merge None\n"
+                                           "OpSwitch %selector %merge 1 %case\n"
+                                           "%case = OpLabel\n"
+                                           "%negated = OpFNegate %float %half\n"
+                                           "OpBranch %merge\n"
+                                           "%merge = OpLabel\n"
+                                           "OpReturn\n"
+                                           "OpFunctionEnd\n",
+                                           "");
+    struct sf_reduce_result result =
+        reduce_keeping(spirv(module), (const char *const[]){"OpSpecConstant", "OpFNegate", NULL});
+
+    assert_null(strstr(text_of(result.program), "OpSwitch"));
+    assert_true(result.instructions <= 12);
+}
+
 /* Wants 42, from a constant or from the product that gives it. */
 static enum sf_test_outcome counts_the_bits_of_42(void *context, struct sf_program candidate)
 {
@@ -282,6 +312,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reaches_the_smallest_case),
+        cmocka_unit_test(a_switch_goes_although_its_selector_must_stay),
         cmocka_unit_test(folds_arithmetic_whose_result_is_needed),
         cmocka_unit_test(leaves_nothing_private_and_no_gaps_in_ids),
         cmocka_unit_test(handles_become_parameters_where_a_library_is_allowed),
