@@ -119,16 +119,16 @@ static bool is_newer_value(const struct checker *checker, const struct inst *ins
 }
 
 /* An enumerant that the grammar has, but that has no rules here and changes those of other instructions; or NULL. */
-static const char *unruled_enumerant(const struct inst *inst)
+static const struct sf_spv_entry *unruled_enumerant(const struct inst *inst)
 {
     uint32_t second = literal(inst, 1);
 
     if (inst->opcode == SPV_OP_TYPE_FLOAT && second > SPV_FP_ENCODING_FLOAT8E5M2_EXT)
-        return sf_spv_enumerant_name(SPV_KIND_FP_ENCODING, second);
+        return sf_spv_enumerant(SPV_KIND_FP_ENCODING, second);
     if (inst->opcode == SPV_OP_DECORATE && second == DECORATION(COOPERATIVE_MATRIX_TRANSPOSE_EXT))
-        return decoration_name(second);
+        return sf_spv_enumerant(SPV_KIND_DECORATION, second);
     if (inst->opcode == SPV_OP_LOOP_MERGE && literal(inst, 2) & SPV_LOOP_CONTROL_MULTIPLE_WAIT_QUEUES_QCOM)
-        return sf_spv_enumerant_name(SPV_KIND_LOOP_CONTROL, SPV_LOOP_CONTROL_MULTIPLE_WAIT_QUEUES_QCOM);
+        return sf_spv_enumerant(SPV_KIND_LOOP_CONTROL, SPV_LOOP_CONTROL_MULTIPLE_WAIT_QUEUES_QCOM);
     return NULL;
 }
 
@@ -258,11 +258,14 @@ static bool decode_in_full(struct checker *checker, struct inst *inst, uint8_t *
 
     if (decoding.status != SF_SPV_DECODED)
         return report_undecoded(checker, inst, decoding);
-    if (unruled_enumerant(inst)) {
-        sf_spv_unsupported(checker, inst, unruled_enumerant(inst));
-        return false;
-    }
-    return true;
+
+    const struct sf_spv_entry *unruled = unruled_enumerant(inst);
+
+    /* Without its capability it is plainly an error, which the requirements report. */
+    if (!unruled || (unruled->capability_count && !has_capability(checker, unruled->capabilities[0])))
+        return true;
+    sf_spv_unsupported(checker, inst, unruled->name);
+    return false;
 }
 
 static bool read_instruction(struct checker *checker, struct inst *inst, const uint32_t *words, uint32_t length)
