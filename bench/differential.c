@@ -14,6 +14,7 @@
 #include "fuzzers/campaign/corpus.h"
 #include "fuzzers/system/files.h"
 #include "fuzzers/targets/spirv_tools/judge.h"
+#include "fuzzers/targets/spirv_tools/known_differences.h"
 
 enum { MAX_KINDS = 1000, MAX_GROUPS = 64, SECONDS_PER_MUTANT = 10 };
 enum step { MUTATING, IN_OURS, IN_THEIRS };
@@ -121,6 +122,9 @@ static void compare_one(struct sf_arena *arena, const struct run *run)
 
     const struct sf_diagnostic *first = report.diagnostics.data;
 
+    if (objection ? sf_is_known_objection(arena, objection, mutant)
+                  : report.error_count && !sf_unexplained_error(arena, &report, mutant))
+        kind = sf_printf(arena, "known: %s", kind);
     record(arena, run, group, kind,
            report.diagnostics.count ? sf_printf(arena, "%s: %s", first->message, first->excerpt ? first->excerpt : "")
                                     : objection,

@@ -1,65 +1,19 @@
 /* Our SPIR-V validator against libSPIRV-Tools'. A verdict that differs is a missing or wrong rule on one side, unless
  * docs/spirv-val-differences.md explains it. */
-#include "core/spirv/module.h"
 #include "fuzzers/targets/common/target.h"
 #include "fuzzers/targets/spirv_tools/judge.h"
+#include "fuzzers/targets/spirv_tools/known_differences.h"
 
-/* Our rules that spirv-val checks only in part, and words that single out its objections to valid modules. */
-static const char *const explained[] = {
-    "spirv.block.unstated",
-    "spirv.built-in.type",
-    "spirv.constant.type",
-    "spirv.conversion.pointer-bitcast",
-    "spirv.decoration.form",
-    "spirv.decoration.repeated",
-    "spirv.decoration.target",
-    "spirv.extended.amd",
-    "spirv.extended.printf",
-    "spirv.flow.case",
-    "spirv.function.parameter",
-    "spirv.group.operand-type",
-    "spirv.header.schema",
-    "spirv.image.operands-access",
-    "spirv.image.operands-combination",
-    "spirv.image.operands-extend",
-    "spirv.interface.built-in",
-    "spirv.interface.interpolation",
-    "spirv.kernel.operand-type",
-    "spirv.layout.order",
-    "spirv.mode.workgroup-size",
-    "spirv.module.debug-target",
-    "spirv.pointer.chain-index",
-    "spirv.ray.operand-type",
-    "spirv.scope.operand",
-    "spirv.type.signedness",
-    "spirv.variable.resource",
-    "SubpassData image",
-    "Ray Query must",
-    "SBT ",
-    "Miss Index must",
-    "Opcode: TypeForwardPointer",
-};
-
-/* spirv-val uses this value to mean that a member has no Offset. */
-static bool has_largest_offset(struct sf_arena *arena, struct sf_bytes binary)
+/* Of a module that only we reject: the rule of the first error that is not a known difference, or NULL. */
+static const char *unexplained_rule(struct sf_arena *arena, struct sf_bytes binary, const struct sf_options *options)
 {
-    const struct sf_spv_module *module = sf_spv_module_read(arena, binary);
+    struct sf_report report = {.arena = arena};
 
-    sf_spv_for_insts (inst, module, SF_SPV_ANNOTATIONS)
-        if (inst->opcode == SPV_OP_MEMBER_DECORATE && sf_spv_operand(inst, 2) == SPV_DECORATION_OFFSET &&
-            sf_spv_operand(inst, 3) == UINT32_MAX)
-            return true;
-    return false;
-}
+    sf_spirv_format.check(binary, options, &report);
 
-static bool is_explained(struct sf_arena *arena, const char *kind, struct sf_bytes binary)
-{
-    if (strstr(kind, "Offset decoration"))
-        return has_largest_offset(arena, binary);
-    for (size_t i = 0; i < SF_COUNT(explained); i++)
-        if (strstr(kind, explained[i]))
-            return true;
-    return false;
+    const struct sf_diagnostic *error = sf_unexplained_error(arena, &report, binary);
+
+    return error ? error->rule->id : NULL;
 }
 
 /* Older releases lack so many rules that their accepting a module says little. */
@@ -92,7 +46,11 @@ static void run(struct sf_arena *arena, struct sf_bytes input)
     const char *kind = sf_judge_disagreement(arena, &ours, objection);
 
     sf_judge_close(&judge);
-    if (kind && !is_explained(arena, kind, input) && (objection || library_is_recent()))
+    if (kind && objection && sf_is_known_objection(arena, objection, input))
+        return;
+    if (kind && !objection)
+        kind = library_is_recent() ? unexplained_rule(arena, input, &options) : NULL;
+    if (kind)
         sf_target_fail(sf_printf(arena, "spirv-val.disagreement/%s", kind), "under %s, SPIRV-Tools %s says: %s",
                        options.env->name, spvSoftwareVersionString(), objection ? objection : "valid");
 }
