@@ -1,5 +1,5 @@
 /* For each GFX level: how often llvm-mc agrees with the operand rules on random hardware instructions, half of them
- * illegal, and how fast each side judges them. Usage: gpu [COUNT [SEED]]. Prints one example of each kind of
+ * illegal, and how fast each side judges them. Usage: gpu [COUNT [SEED [GFX]]]. Prints one example of each kind of
  * disagreement. */
 #include <stdio.h>
 #include <stdlib.h>
@@ -107,15 +107,15 @@ static bool measure(struct sf_subject *subject, enum sf_gfx gfx, uint32_t count,
 
 int main(int argument_count, char **arguments)
 {
-    static const enum sf_gfx levels[] = {SF_GFX6, SF_GFX7, SF_GFX8, SF_GFX9, SF_GFX10, SF_GFX10_3, SF_GFX11};
     struct sf_heap heap = {0};
     struct sf_arena arena = {.heap = &heap};
     struct sf_subject subject;
     uint64_t count = 100000, seed = 1;
+    enum sf_gfx only = argument_count > 3 ? sf_gfx_find(arguments[3]) : SF_GFX_UNSET;
 
     if ((argument_count > 1 && (!sf_parse_unsigned(arguments[1], &count) || !count || count > INT32_MAX)) ||
-        (argument_count > 2 && !sf_parse_unsigned(arguments[2], &seed))) {
-        fprintf(stderr, "usage: %s [COUNT [SEED]]\n", arguments[0]);
+        (argument_count > 2 && !sf_parse_unsigned(arguments[2], &seed)) || (argument_count > 3 && !only)) {
+        fprintf(stderr, "usage: %s [COUNT [SEED [GFX]]]\n", arguments[0]);
         return 2;
     }
 
@@ -126,8 +126,9 @@ int main(int argument_count, char **arguments)
         fprintf(stderr, "%s\n", error);
     else
         printf("GPU operand rules against %s\n", subject.version);
-    for (size_t i = 0; measured && i < SF_COUNT(levels); i++)
-        measured = measure(&subject, levels[i], (uint32_t)count, seed);
+    for (size_t i = 0; measured && i < SF_GPU_LEVEL_COUNT; i++)
+        if (!only || only == sf_gpu_levels[i])
+            measured = measure(&subject, sf_gpu_levels[i], (uint32_t)count, seed);
     sf_subject_close(&subject);
     sf_heap_release(&heap);
     return measured ? 0 : 2;

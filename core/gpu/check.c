@@ -25,8 +25,6 @@ static void report_unread(struct sf_gpu_checker *checker)
 
     if (instr->problem)
         sf_gpu_fail(checker, RULE(TEXT_SYNTAX), "expected %s", instr->problem);
-    else if (name_starts(name, "v_dual_") && checker->gfx >= SF_GFX11)
-        sf_gpu_unsupported(checker, RULE(TARGET_SUPPORTED), "dual-issue (VOPD) instructions are not checked");
     else if (name_starts(name, "p_"))
         sf_gpu_unsupported(checker, RULE(OPCODE_KNOWN),
                            "the pseudo-instruction %.*s is not known, so it is not checked", quoted_size(name),
@@ -78,7 +76,19 @@ static void check_operand_spelling(struct sf_gpu_checker *checker)
     }
 }
 
-static void check_instr(struct sf_gpu_checker *checker, const struct sf_gpu_instr *instr)
+/* Instruction selection leaves them undefined, for the pass that manages exec to fill in. */
+static void check_masks(struct sf_gpu_checker *checker, uint32_t first)
+{
+    const struct sf_gpu_value *masks = checker->instr->operands.data + first;
+
+    for (unsigned i = 0; i < 2; i++)
+        if (sf_gpu_expect(checker, RULE(OPERAND_WQM_MASKS), &masks[i], SGPR) && masks[i].kind != SF_GPU_UNDEF)
+            sf_gpu_expect_dwords(checker, RULE(OPERAND_WQM_MASKS), &masks[i], checker->program->wave / 32);
+    if ((masks[0].kind == SF_GPU_UNDEF) != (masks[1].kind == SF_GPU_UNDEF))
+        sf_gpu_fail(checker, RULE(OPERAND_WQM_MASKS), "only one of the two lane masks is undef");
+}
+
+static void check_format(struct sf_gpu_checker *checker)
 {
     static void (*const families[SF_GPU_FORMAT_COUNT])(struct sf_gpu_checker *) = {
         [SF_GPU_PSEUDO] = sf_gpu_check_pseudo,
@@ -93,6 +103,7 @@ static void check_instr(struct sf_gpu_checker *checker, const struct sf_gpu_inst
         [SF_GPU_VOP3] = sf_gpu_check_valu,
         [SF_GPU_VOP3P] = sf_gpu_check_valu,
         [SF_GPU_VINTERP] = sf_gpu_check_valu,
+        [SF_GPU_VOPD] = sf_gpu_check_vopd,
         [SF_GPU_VINTRP] = sf_gpu_check_interpolation,
         [SF_GPU_LDSDIR] = sf_gpu_check_interpolation,
         [SF_GPU_SMEM] = sf_gpu_check_smem,
@@ -105,6 +116,18 @@ static void check_instr(struct sf_gpu_checker *checker, const struct sf_gpu_inst
         [SF_GPU_SCRATCH] = sf_gpu_check_flat,
         [SF_GPU_EXP] = sf_gpu_check_export,
     };
+    const struct sf_gpu_instr *instr = checker->instr;
+    struct sf_gpu_instr plain = sf_gpu_without_masks(instr);
+
+    checker->instr = &plain;
+    families[instr->second ? SF_GPU_VOPD : instr->opcode->format](checker);
+    checker->instr = instr;
+    if (plain.operands.count < instr->operands.count)
+        check_masks(checker, plain.operands.count);
+}
+
+static void check_instr(struct sf_gpu_checker *checker, const struct sf_gpu_instr *instr)
+{
     const struct sf_gpu_opcode *opcode = instr->opcode;
 
     checker->instr = instr;
@@ -119,7 +142,7 @@ static void check_instr(struct sf_gpu_checker *checker, const struct sf_gpu_inst
     } else {
         check_modifiers(checker);
         check_operand_spelling(checker);
-        families[opcode->format](checker);
+        check_format(checker);
         sf_gpu_check_registers(checker);
     }
 }
@@ -134,11 +157,6 @@ void sf_gpu_check_instr(const struct sf_gpu_program *program, const struct sf_gp
 
 static bool check_target(struct sf_gpu_checker *checker)
 {
-    if (!sf_gpu_generation_bit(checker->gfx)) {
-        sf_gpu_unsupported(checker, RULE(TARGET_SUPPORTED), "GFX%s is not checked; the rules cover GFX6 to GFX11",
-                           sf_gfx_name(checker->gfx));
-        return false;
-    }
     if (checker->program->wave == 32 && checker->gfx < SF_GFX10) {
         sf_gpu_fail(checker, RULE(TARGET_SUPPORTED), "GFX%s has no wave32", sf_gfx_name(checker->gfx));
         return false;
@@ -165,13 +183,14 @@ void sf_gpu_check_program(const struct sf_gpu_program *program, struct sf_report
             if (sf_gpu_is_phi(instr))
                 sf_gpu_check_phi(&checker);
         }
+        sf_gpu_check_logical_part(&checker);
     }
 
     bool followable = sf_gpu_check_control_flow(&checker, graphs);
 
     if (program->phase != SF_GPU_PHASE_LOWERED && sf_gpu_check_temporaries(&checker, followable ? graphs : NULL) &&
-        followable && program->allocated)
-        sf_gpu_check_overlap(&checker, graphs);
+        followable)
+        sf_gpu_check_lives(&checker, graphs);
     sf_arena_reset(&scratch);
 }
 

@@ -78,9 +78,12 @@ unsigned sf_gpu_slot_register(const struct sf_gpu_slot *slot)
 unsigned sf_gpu_image_data_dwords(const struct sf_gpu_instr *instr, unsigned dmask, enum sf_gfx gfx)
 {
     unsigned channels = SF_MAX((dmask & 1) + (dmask >> 1 & 1) + (dmask >> 2 & 1) + (dmask >> 3 & 1), 1u);
+    const struct sf_gpu_signature *signature = instr->opcode->signature;
 
-    if (instr->opcode->flags & (SF_GPU_GATHER | SF_GPU_RAY))
+    if (instr->opcode->flags & SF_GPU_GATHER)
         channels = 4;
+    if (instr->opcode->flags & SF_GPU_RAY)
+        channels = signature->definitions[signature->definition_count - 1].dwords;
     if (sf_gpu_has(instr, SF_GPU_MOD(D16)) && gfx >= SF_GFX9)
         channels = (channels + 1) / 2;
     return channels + sf_gpu_has(instr, SF_GPU_MOD(TFE));
@@ -103,6 +106,34 @@ unsigned sf_gpu_image_dmask(const struct sf_gpu_instr *instr, enum sf_gfx gfx)
     return (unsigned)sf_bit_mask(SF_MIN((bytes + channel_bytes - 1) / channel_bytes, 4));
 }
 
+const uint8_t *sf_gpu_ray_parts(const struct sf_gpu_instr *instr)
+{
+    /* With a16, the direction and its inverse share one part. */
+    static const struct {
+        const char *prefix;
+        uint8_t parts[2][6];
+    } layouts[] = {
+        {"image_bvh64", {{2, 1, 3, 3, 3}, {2, 1, 3, 3}}},
+        {"image_bvh8", {{2, 2, 3, 3, 1}, {2, 2, 3, 3, 1}}},
+        {"image_bvh_dual", {{2, 2, 3, 3, 2}, {2, 2, 3, 3, 2}}},
+        {"", {{1, 1, 3, 3, 3}, {1, 1, 3, 3}}},
+    };
+    size_t i = 0;
+
+    while (!sf_starts_with(instr->opcode->name, layouts[i].prefix))
+        i++;
+    return layouts[i].parts[sf_gpu_has(instr, SF_GPU_MOD(A16))];
+}
+
+unsigned sf_gpu_image_address_fields(const struct sf_gpu_opcode *opcode, enum sf_gfx gfx)
+{
+    if (gfx < SF_GFX11)
+        return gfx < SF_GFX10 ? 1 : 13;
+
+    /* On GFX12 the sampler takes one field's place, and image_msaa_load is encoded as if it had one. */
+    return gfx >= SF_GFX12 && opcode->flags & (SF_GPU_SAMPLER | SF_GPU_GATHER) ? 4 : 5;
+}
+
 unsigned sf_gpu_image_address_dwords(const struct sf_gpu_instr *instr)
 {
     static const struct {
@@ -111,8 +142,13 @@ unsigned sf_gpu_image_address_dwords(const struct sf_gpu_instr *instr)
     unsigned parts = instr->opcode->address, dimension = sf_gpu_modifier_value(instr, SF_GPU_MOD_DIM, 0);
     bool a16 = sf_gpu_has(instr, SF_GPU_MOD(A16));
 
-    if (instr->opcode->flags & SF_GPU_RAY)
-        return (a16 ? 8 : 11) + (strstr(instr->opcode->name, "64") != NULL);
+    if (instr->opcode->flags & SF_GPU_RAY) {
+        unsigned dwords = 0;
+
+        for (const uint8_t *part = sf_gpu_ray_parts(instr); *part; part++)
+            dwords += *part;
+        return dwords;
+    }
 
     unsigned components = (parts & SF_GPU_ADDRESS_COORDINATES ? dimensions[dimension].coordinates : 0) +
                           (parts & SF_GPU_ADDRESS_LEVEL ? 1 : 0);
@@ -124,13 +160,19 @@ unsigned sf_gpu_image_address_dwords(const struct sf_gpu_instr *instr)
     return (parts & SF_GPU_ADDRESS_EXTRA) + gradients + (a16 ? (components + 1) / 2 : components);
 }
 
+/* Half the range of a signed field of 24 bits. */
+enum { GFX12_OFFSETS = 0x800000 };
+
 static struct sf_gpu_range scalar_offset_range(const struct sf_gpu_opcode *opcode, enum sf_gfx gfx)
 {
     bool through_descriptor = opcode->signature->operands[0].dwords == 4;
 
     if (gfx <= SF_GFX7)
         return (struct sf_gpu_range){0, gfx == SF_GFX6 ? 0x3ff : UINT32_MAX};
-    return (struct sf_gpu_range){gfx == SF_GFX8 || through_descriptor ? 0 : -0x100000, 0xfffff};
+
+    int64_t half = gfx >= SF_GFX12 ? GFX12_OFFSETS : 0x100000;
+
+    return (struct sf_gpu_range){gfx == SF_GFX8 || through_descriptor ? 0 : -half, half - 1};
 }
 
 struct sf_gpu_range sf_gpu_offset_range(const struct sf_gpu_opcode *opcode, enum sf_gfx gfx)
@@ -140,7 +182,9 @@ struct sf_gpu_range sf_gpu_offset_range(const struct sf_gpu_opcode *opcode, enum
     if (opcode->format == SF_GPU_DS)
         return (struct sf_gpu_range){0, opcode->flags & SF_GPU_TWO_OFFSETS ? 0xff : 0xffff};
     if (sf_gpu_opcode_in(opcode, SF_GPU_BUFFER))
-        return (struct sf_gpu_range){0, 0xfff};
+        return (struct sf_gpu_range){0, gfx >= SF_GFX12 ? GFX12_OFFSETS - 1 : 0xfff};
+    if (gfx >= SF_GFX12)
+        return (struct sf_gpu_range){-GFX12_OFFSETS, GFX12_OFFSETS - 1};
     if (gfx < SF_GFX9)
         return (struct sf_gpu_range){0, 0};
 
@@ -149,20 +193,78 @@ struct sf_gpu_range sf_gpu_offset_range(const struct sf_gpu_opcode *opcode, enum
     return (struct sf_gpu_range){opcode->format == SF_GPU_FLAT ? 0 : -half, half - 1};
 }
 
-uint32_t sf_gpu_tied_operand(const struct sf_gpu_instr *instr)
+static bool may_be_mask(const struct sf_gpu_value *operand)
+{
+    return !sf_gpu_is_vgpr(operand) && !sf_gpu_is_at(operand, SF_GPU_REG_M0);
+}
+
+/* Earlier releases print disable_wqm with no masks, and an export never prints it, so the count tells. */
+static bool has_masks(const struct sf_gpu_instr *instr)
 {
     const struct sf_gpu_opcode *opcode = instr->opcode;
-    uint32_t index = UINT32_MAX;
+    uint32_t count = instr->operands.count;
 
-    if (sf_gpu_opcode_in(opcode, SF_GPU_BUFFER))
-        index = 3;
-    else if (opcode->format == SF_GPU_MIMG || (opcode->format == SF_GPU_SMEM && opcode->flags & SF_GPU_ATOMIC))
-        index = 2;
-    for (unsigned i = 0; i < opcode->signature->operand_count; i++)
-        index = opcode->signature->operands[i].role == SF_GPU_TIED ? i : index;
-    if (!instr->definitions.count || index >= instr->operands.count || instr->operands.data[index].kind == SF_GPU_UNDEF)
+    if (opcode->pseudo == SF_GPU_P_DUAL_SOURCE_EXPORT)
+        return count == 10;
+    if (opcode->format == SF_GPU_EXP)
+        return count >= 6;
+    if (!sf_gpu_has(instr, SF_GPU_MOD(DISABLE_WQM)) || !sf_gpu_opcode_in(opcode, SF_GPU_VMEM))
+        return false;
+    if (opcode->format == SF_GPU_MIMG)
+        return count >= 6 &&
+               (may_be_mask(&instr->operands.data[count - 2]) || may_be_mask(&instr->operands.data[count - 1]));
+    return count >= (sf_gpu_opcode_in(opcode, SF_GPU_BUFFER) ? 5u : 4u) + opcode->signature->operand_count;
+}
+
+struct sf_gpu_instr sf_gpu_without_masks(const struct sf_gpu_instr *instr)
+{
+    struct sf_gpu_instr view = *instr;
+
+    view.operands.count -= has_masks(instr) ? 2 : 0;
+    return view;
+}
+
+/* The first two results of a ray instruction that has three replace the third and fourth parts of its address. */
+static uint32_t tied_ray_operand(const struct sf_gpu_instr *instr, uint32_t definition)
+{
+    uint32_t index = 3;
+
+    for (uint32_t part = 0; part < 2 + definition && index < instr->operands.count; part++)
+        sf_gpu_take_joined(instr, &index);
+    return definition < 2 ? index : UINT32_MAX;
+}
+
+static uint32_t tied_slot(const struct sf_gpu_instr *instr, uint32_t definition)
+{
+    const struct sf_gpu_opcode *opcode = instr->opcode;
+
+    if (opcode->flags & SF_GPU_RAY && opcode->signature->definition_count > 1)
+        return tied_ray_operand(instr, definition);
+    if (definition)
         return UINT32_MAX;
-    return index;
+    for (unsigned i = 0; i < opcode->signature->operand_count; i++)
+        if (opcode->signature->operands[i].role == SF_GPU_TIED)
+            return i;
+    if (sf_gpu_opcode_in(opcode, SF_GPU_BUFFER))
+        return 3;
+    return opcode->format == SF_GPU_MIMG || (opcode->format == SF_GPU_SMEM && opcode->flags & SF_GPU_ATOMIC)
+               ? 2
+               : UINT32_MAX;
+}
+
+uint32_t sf_gpu_tied_operand(const struct sf_gpu_instr *instr, uint32_t definition)
+{
+    bool in_second = instr->second && definition >= instr->first_definitions;
+    struct sf_gpu_instr view = instr->second ? sf_gpu_half(instr, in_second) : sf_gpu_without_masks(instr);
+
+    if (definition >= instr->definitions.count || !view.opcode->signature)
+        return UINT32_MAX;
+
+    uint32_t index = tied_slot(&view, definition - (in_second ? instr->first_definitions : 0));
+
+    if (index >= view.operands.count || view.operands.data[index].kind == SF_GPU_UNDEF)
+        return UINT32_MAX;
+    return index + (in_second ? instr->first_operands : 0);
 }
 
 bool sf_gpu_has_strict_wqm(const struct sf_gpu_instr *instr)

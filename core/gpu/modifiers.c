@@ -1,4 +1,4 @@
-/* Every modifier that ACO prints for GFX6 to GFX11, with the formats and generations that have it. */
+/* Every modifier that ACO prints for GFX6 to GFX12, with the formats and generations that have it. */
 #include "core/gpu/modifiers.h"
 
 #include "core/gpu/cursor.h"
@@ -34,9 +34,9 @@ const struct sf_gpu_spelling sf_gpu_spellings[] = {
     ROW("*4",               OMOD,           WORD,      VALU,                        0,   0,    2),
     ROW("*0.5",             OMOD,           WORD,      VALU,                        0,   0,    3),
     ROW("opsel_hi",         OPSEL_HI,       WORD,      VALU),
-    ROW("glc",              GLC,            WORD,      CACHED),
-    ROW("slc",              SLC,            WORD,      VMEM),
-    ROW("dlc",              DLC,            WORD,      CACHED,                      100),
+    ROW("glc",              GLC,            WORD,      CACHED,                      0,   115),
+    ROW("slc",              SLC,            WORD,      VMEM,                        0,   115),
+    ROW("dlc",              DLC,            WORD,      CACHED,                      100, 115),
     ROW("offen",            OFFEN,          WORD,      BUFFER),
     ROW("idxen",            IDXEN,          WORD,      BUFFER),
     ROW("dst_sel:",         DST_SEL,        SELECTION, VALU),
@@ -48,7 +48,7 @@ const struct sf_gpu_spelling sf_gpu_spellings[] = {
     ROW("row_mask:",        ROW_MASK,       NUMBER,    VALU,                        0,   0,    0, 0, 15),
     ROW("bank_mask:",       BANK_MASK,      NUMBER,    VALU,                        0,   0,    0, 0, 15),
     ROW("bound_ctrl:",      BOUND_CTRL,     NUMBER,    VALU,                        0,   0,    0, 0, 1),
-    ROW("fi",               FETCH_INACTIVE, WORD,      VALU),
+    ROW("fi",               FETCH_INACTIVE, WORD,      VALU,                        100),
     ROW("row_shl:",         DPP16,          NUMBER,    VALU,                        0,   0,    0, 1, 15),
     ROW("row_shr:",         DPP16,          NUMBER,    VALU,                        0,   0,    0, 1, 15),
     ROW("row_ror:",         DPP16,          NUMBER,    VALU,                        0,   0,    0, 1, 15),
@@ -66,11 +66,11 @@ const struct sf_gpu_spelling sf_gpu_spellings[] = {
     ROW("imm:",             IMMEDIATE,      NUMBER,    SF_GPU_SALU,                 0,   0,    0, -0x8000, 0xffff),
     ROW("offset0:",         OFFSET0,        NUMBER,    IN(DS),                      0,   0,    0, 0, 0x7fffffff),
     ROW("offset1:",         OFFSET1,        NUMBER,    IN(DS),                      0,   0,    0, 0, 0x7fffffff),
-    ROW("gds",              GDS,            WORD,      IN(DS)),
+    ROW("gds",              GDS,            WORD,      IN(DS),                      0,   115),
     ROW("addr64",           ADDR64,         WORD,      BUFFER,                      0,   70),
     ROW("tfe",              TFE,            WORD,      BUFFER | IN(MIMG)),
     ROW("lwe",              LWE,            WORD,      IN(MIMG)),
-    ROW("lds",              LDS,            WORD,      IN(MUBUF) | FLAT_LIKE),
+    ROW("lds",              LDS,            WORD,      IN(MUBUF) | FLAT_LIKE,       0,   115),
     ROW("dmask:",           DMASK,          CHANNELS,  IN(MIMG)),
     ROW("1d",               DIM,            WORD,      IN(MIMG),                    0,   0,    0),
     ROW("2d",               DIM,            WORD,      IN(MIMG),                    0,   0,    1),
@@ -101,12 +101,30 @@ const struct sf_gpu_spelling sf_gpu_spellings[] = {
     ROW("high",             HIGH,           WORD,      IN(VINTRP)),
     ROW("wait_exp:",        WAIT_EXP,       NUMBER,    IN(VINTERP),                 0,   0,    0, 0, 7),
     ROW("wait_vdst:",       WAIT_VDST,      NUMBER,    IN(LDSDIR),                  0,   0,    0, 0, 15),
+    ROW("wait_vsrc:",       WAIT_VSRC,      NUMBER,    IN(LDSDIR),                  120, 0,    0, 0, 1),
     ROW("cluster_size:",    CLUSTER_SIZE,   NUMBER,    IN(PSEUDO),                  0,   0,    0, 0, 64),
     ROW("block:BB",         TARGET_BLOCK,   NUMBER,    IN(SOPP),                    0,   0,    0, 0, 0x7fffffff),
-    ROW("vmcnt(",           COUNTER,        ANYTHING,  WAITS),
-    ROW("expcnt(",          COUNTER,        ANYTHING,  WAITS),
-    ROW("lgkmcnt(",         COUNTER,        ANYTHING,  WAITS),
-    ROW("disable_wqm",      NOTE,           WORD,      VMEM | IN(SMEM) | IN(EXP)),
+    ROW("vmcnt(",           COUNTER,        COUNT,     WAITS,                       0,   0,    0, 0, 63),
+    ROW("expcnt(",          COUNTER,        COUNT,     WAITS,                       0,   0,    0, 0, 7),
+    ROW("lgkmcnt(",         COUNTER,        COUNT,     WAITS,                       0,   0,    0, 0, 63),
+    ROW("loadcnt(",         COUNTER,        COUNT,     WAITS,                       120, 0,    0, 0, 63),
+    ROW("storecnt(",        COUNTER,        COUNT,     WAITS,                       120, 0,    0, 0, 63),
+    ROW("dscnt(",           COUNTER,        COUNT,     WAITS,                       120, 0,    0, 0, 63),
+    ROW("disable_wqm",      DISABLE_WQM,    WORD,      VMEM | IN(SMEM) | IN(EXP)),
+    ROW("atomic_return",    ATOMIC_RETURN,  WORD,      CACHED,                      120),
+    ROW("se",               SCOPE,          WORD,      CACHED,                      120, 0,    1),
+    ROW("device",           SCOPE,          WORD,      CACHED,                      120, 0,    2),
+    ROW("memory",           SCOPE,          WORD,      CACHED,                      120, 0,    3),
+    ROW("non_temporal",     TEMPORAL,       WORD,      CACHED,                      120, 0,    1),
+    ROW("high_temporal",    TEMPORAL,       WORD,      CACHED,                      120, 0,    2),
+    ROW("last_use_discard", TEMPORAL,       WORD,      CACHED,                      120, 0,    3),
+    ROW("reserved",         TEMPORAL,       WORD,      CACHED,                      120, 0,    7),
+    ROW("accum_deferred_scope",                   CASCADE,  WORD, CACHED,            120),
+    ROW("high_temporal_stay_dirty",               TEMPORAL, WORD, CACHED,            120, 0,    3),
+    ROW("near_non_temporal_far_regular_temporal", TEMPORAL, WORD, CACHED,            120, 0,    4),
+    ROW("near_regular_temporal_far_non_temporal", TEMPORAL, WORD, CACHED,            120, 0,    5),
+    ROW("near_non_temporal_far_high_temporal",    TEMPORAL, WORD, CACHED,            120, 0,    6),
+    ROW("near_non_temporal_far_writeback",        TEMPORAL, WORD, CACHED,            120, 0,    7),
     ROW("scope:",           NOTE,           ANYTHING,  ORDERED),
     ROW("exec_scope:",      NOTE,           ANYTHING,  IN(PSEUDO)),
     ROW("swizzled",         NOTE,           WORD,      CACHED),
@@ -118,9 +136,7 @@ const struct sf_gpu_spelling sf_gpu_spellings[] = {
     ROW("never_taken",      NOTE,           WORD,      IN(PSEUDO)),
     ROW("may_use_lds",      NOTE,           WORD,      FLAT_LIKE),
     ROW("sendmsg(",         NOTE,           ANYTHING,  IN(SOPP) | IN(SOP1)),
-    ROW("wait_vsrc:",       NOTE,           ANYTHING,  IN(LDSDIR)),
     ROW("vscnt(",           NOTE,           ANYTHING,  WAITS),
-    ROW("storecnt(",        NOTE,           ANYTHING,  WAITS),
     ROW("va_",              NOTE,           ANYTHING,  IN(SOPP)),
     ROW("vm_vsrc(",         NOTE,           ANYTHING,  IN(SOPP)),
     ROW("sa_sdst(",         NOTE,           ANYTHING,  IN(SOPP)),
@@ -218,6 +234,8 @@ static bool parse_value(struct sf_gpu_cursor *cursor, const struct sf_gpu_spelli
     switch (spelling->syntax) {
     case SF_GPU_NUMBER:
         return parse_number(cursor, spelling, value);
+    case SF_GPU_COUNT:
+        return parse_number(cursor, spelling, value) && sf_gpu_take_char(cursor, ')');
     case SF_GPU_LANES:
         return parse_lanes(cursor, spelling->most, value);
     case SF_GPU_SELECTION:

@@ -27,6 +27,11 @@ enum sf_gpu_modifier_kind {
     SF_GPU_MOD_GLC,
     SF_GPU_MOD_SLC,
     SF_GPU_MOD_DLC,
+    SF_GPU_MOD_TEMPORAL, /* GFX12's hint, and its scope, by the hardware's numbers */
+    SF_GPU_MOD_SCOPE,
+    SF_GPU_MOD_ATOMIC_RETURN,
+    SF_GPU_MOD_CASCADE,
+    SF_GPU_MOD_DISABLE_WQM,
     SF_GPU_MOD_OFFSET,
     SF_GPU_MOD_OFFSET0,
     SF_GPU_MOD_OFFSET1,
@@ -55,6 +60,7 @@ enum sf_gpu_modifier_kind {
     SF_GPU_MOD_HIGH,
     SF_GPU_MOD_WAIT_EXP,
     SF_GPU_MOD_WAIT_VDST,
+    SF_GPU_MOD_WAIT_VSRC,
     SF_GPU_MOD_CLUSTER_SIZE,
     SF_GPU_MOD_KIND_COUNT
 };
@@ -63,6 +69,11 @@ enum sf_gpu_modifier_kind {
 #define SF_GPU_SDWA_MODIFIERS \
     (SF_GPU_MOD(DST_SEL) | SF_GPU_MOD(DST_PRESERVE) | SF_GPU_MOD(SRC0_SEL) | SF_GPU_MOD(SRC1_SEL))
 #define SF_GPU_DPP_MODIFIERS (SF_GPU_MOD(DPP16) | SF_GPU_MOD(DPP8))
+#define SF_GPU_CACHE_MODIFIERS                                                                        \
+    (SF_GPU_MOD(GLC) | SF_GPU_MOD(SLC) | SF_GPU_MOD(DLC) | SF_GPU_MOD(TEMPORAL) | SF_GPU_MOD(SCOPE) | \
+     SF_GPU_MOD(ATOMIC_RETURN) | SF_GPU_MOD(CASCADE))
+
+enum { SF_GPU_NON_TEMPORAL = 1, SF_GPU_LAST_SCALAR_HINT = 3, SF_GPU_LAST_HINT = 7 };
 
 /* With any but the first, an instruction is held to the assembler's rules where they are stricter than ACO's. */
 enum sf_gpu_encoding { SF_GPU_ENCODING_UNSAID, SF_GPU_ENCODING_ANY, SF_GPU_ENCODING_E32, SF_GPU_ENCODING_E64 };
@@ -70,6 +81,7 @@ enum sf_gpu_encoding { SF_GPU_ENCODING_UNSAID, SF_GPU_ENCODING_ANY, SF_GPU_ENCOD
 enum sf_gpu_modifier_syntax {
     SF_GPU_WORD,      /* the prefix alone */
     SF_GPU_NUMBER,    /* from `least` to `most` */
+    SF_GPU_COUNT,     /* such a number, and a closing bracket */
     SF_GPU_LANES,     /* [a,b,...]: `most` + 1 numbers, each up to `most` */
     SF_GPU_SELECTION, /* dword, or [us]word or [us]byte and an index */
     SF_GPU_CHANNELS,  /* some of xyzw */

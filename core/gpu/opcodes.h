@@ -19,6 +19,7 @@ enum sf_gpu_format_id {
     SF_GPU_VOP3,
     SF_GPU_VOP3P,
     SF_GPU_VINTERP,
+    SF_GPU_VOPD,
     SF_GPU_VINTRP,
     SF_GPU_LDSDIR,
     SF_GPU_SMEM,
@@ -33,7 +34,7 @@ enum sf_gpu_format_id {
     SF_GPU_FORMAT_COUNT
 };
 
-/* Sets of formats. */
+/* Sets of formats. A dual-issue pair is not in SF_GPU_VALU, since it has none of its modifiers or encodings. */
 #define SF_GPU_IN(format) (1u << SF_GPU_##format)
 #define SF_GPU_SALU (SF_GPU_IN(SOP1) | SF_GPU_IN(SOP2) | SF_GPU_IN(SOPK) | SF_GPU_IN(SOPC) | SF_GPU_IN(SOPP))
 #define SF_GPU_SHORT_VALU (SF_GPU_IN(VOP1) | SF_GPU_IN(VOP2) | SF_GPU_IN(VOPC))
@@ -54,7 +55,8 @@ enum sf_gpu_role {
     SF_GPU_EXEC,
     SF_GPU_M0,
     SF_GPU_VCC,
-    SF_GPU_TIED /* an operand that shares the first definition's register */
+    SF_GPU_MESSAGE, /* a constant, which the immediate or sendmsg() repeats */
+    SF_GPU_TIED     /* shares its register with a value on the other side, and assembly names the two once */
 };
 
 enum sf_gpu_slot_flag {
@@ -63,7 +65,7 @@ enum sf_gpu_slot_flag {
     SF_GPU_TAKES_INLINE = 1 << 2,
     SF_GPU_TAKES_LITERAL = 1 << 3,
     SF_GPU_TAKES_NEG = 1 << 4,
-    SF_GPU_TAKES_ABS = 1 << 5,
+    SF_GPU_TAKES_ABS = 1 << 5,      /* when packed, neg of the high half, which is the same bit */
     SF_GPU_TAKES_DPP_NEG = 1 << 6,  /* and abs, in a 32-bit encoding with DPP16 */
     SF_GPU_TAKES_SDWA_NEG = 1 << 7, /* and abs */
     SF_GPU_TAKES_SPECIAL = 1 << 8,  /* exec and m0, besides plain SGPRs and vcc */
@@ -71,7 +73,9 @@ enum sf_gpu_slot_flag {
     SF_GPU_LOW_VGPRS = 1 << 10,     /* the 32-bit encoding reaches v0 to v127 only */
     SF_GPU_OPTIONAL = 1 << 11,      /* ACO may leave it out */
     SF_GPU_PER_WAVE = 1 << 12,      /* twice as wide in wave32 */
-    SF_GPU_TAKES_OPSEL = 1 << 13
+    SF_GPU_TAKES_OPSEL = 1 << 13,
+    SF_GPU_ONLY_M0 = 1 << 14, /* no other register will do */
+    SF_GPU_TAKES_DPP_SCALAR = 1 << 15
 };
 
 struct sf_gpu_slot {
@@ -120,7 +124,9 @@ enum sf_gpu_opcode_flag {
     SF_GPU_LDS_ONLY = 1 << 26,
     SF_GPU_SAMPLER = 1 << 27,
     SF_GPU_GATHER = 1 << 28,
-    SF_GPU_RAY = 1 << 29
+    SF_GPU_RAY = 1 << 29,
+
+    SF_GPU_SECOND_ONLY = 1 << 30 /* cannot be the first half of a dual-issue pair */
 };
 
 enum sf_gpu_address_part {
@@ -135,6 +141,7 @@ enum sf_gpu_address_part {
 enum sf_gpu_pseudo {
     SF_GPU_P_NONE,
     SF_GPU_P_OTHER,
+    SF_GPU_P_SCALAR, /* has SGPRs and constants alone */
     SF_GPU_P_START,
     SF_GPU_P_LOGICAL_START,
     SF_GPU_P_LOGICAL_END,
@@ -158,6 +165,7 @@ enum sf_gpu_pseudo {
     SF_GPU_P_JUMP_TO_EPILOG,
     SF_GPU_P_DUAL_SOURCE_EXPORT,
     SF_GPU_P_INTERPOLATE,
+    SF_GPU_P_CALL,
     SF_GPU_P_CONDITION, /* takes a lane mask or scc */
     SF_GPU_P_MASK_QUERY /* yields a lane mask */
 };
@@ -168,7 +176,7 @@ enum { SF_GPU_ANY_COUNT = 255 };
 struct sf_gpu_opcode {
     const char *name;
     const char *assembly; /* NULL when the assembler's name is the same */
-    uint8_t generations;  /* of sf_gpu_generation_bit() */
+    uint16_t generations; /* of sf_gpu_generation_bit() */
     uint8_t format;
     uint32_t flags;
     const struct sf_gpu_signature *signature;
@@ -189,7 +197,11 @@ extern const size_t sf_gpu_hardware_opcode_count, sf_gpu_pseudo_opcode_count;
 enum { SF_GPU_OPCODE_BUCKETS = 4096 };
 extern const uint16_t sf_gpu_opcode_buckets[SF_GPU_OPCODE_BUCKETS];
 
-/* 0 for a level whose rules are not implemented. */
+/* Every level that has rules, from the oldest. */
+enum { SF_GPU_LEVEL_COUNT = 9 };
+extern const enum sf_gfx sf_gpu_levels[SF_GPU_LEVEL_COUNT];
+
+/* The bit of the level's place in that list; 0 for no level. */
 unsigned sf_gpu_generation_bit(enum sf_gfx gfx);
 
 /* The row for this level if there is one, otherwise the first one of that name, otherwise NULL. */

@@ -16,6 +16,12 @@ static bool is_ordinary_register(const struct sf_gpu_value *value)
     return value->reg.bank && !sf_gpu_is_named(value);
 }
 
+/* A calling convention fixes the registers of these before allocation. */
+static bool follows_convention(const struct sf_gpu_instr *instr)
+{
+    return sf_gpu_pseudo_of(instr) == SF_GPU_P_START || sf_gpu_pseudo_of(instr) == SF_GPU_P_CALL;
+}
+
 static void list_temporaries(struct resolver *resolver)
 {
     struct sf_gpu_program *program = resolver->program;
@@ -28,7 +34,7 @@ static void list_temporaries(struct resolver *resolver)
 
             sf_vec_for (definition, &instr->definitions) {
                 unassigned |= definition->reg.bank == SF_GPU_NO_BANK;
-                assigned |= is_ordinary_register(definition) && sf_gpu_pseudo_of(instr) != SF_GPU_P_START;
+                assigned |= is_ordinary_register(definition) && !follows_convention(instr);
                 definition->index = 0;
                 if (!definition->temp || program->phase == SF_GPU_PHASE_LOWERED)
                     continue;
@@ -116,7 +122,7 @@ void sf_gpu_drop_temporaries(struct sf_gpu_program *program)
 
 static void drop_register(const struct sf_gpu_instr *instr, struct sf_gpu_value *value)
 {
-    if (value->temp && is_ordinary_register(value) && sf_gpu_pseudo_of(instr) != SF_GPU_P_START)
+    if (value->temp && is_ordinary_register(value) && !follows_convention(instr))
         value->reg = (struct sf_gpu_register){0};
 }
 
@@ -162,6 +168,37 @@ struct sf_gpu_program sf_gpu_program_copy(struct sf_arena *arena, const struct s
             *instr = sf_gpu_instr_copy(arena, instr);
     }
     return copy;
+}
+
+static sf_gpu_value_vec part_of(sf_gpu_value_vec values, uint32_t split, unsigned which)
+{
+    split = SF_MIN(split, values.count);
+    values.data = which && split ? values.data + split : values.data;
+    values.count = values.capacity = which ? values.count - split : split;
+    return values;
+}
+
+struct sf_gpu_instr sf_gpu_half(const struct sf_gpu_instr *pair, unsigned which)
+{
+    struct sf_gpu_instr half = *pair;
+
+    half.opcode = which ? pair->second : pair->opcode;
+    half.second = NULL;
+    half.definitions = part_of(pair->definitions, pair->first_definitions, which);
+    half.operands = part_of(pair->operands, pair->first_operands, which);
+    return half;
+}
+
+struct sf_gpu_value sf_gpu_take_joined(const struct sf_gpu_instr *instr, uint32_t *index)
+{
+    const struct sf_gpu_value *operands = instr->operands.data;
+    struct sf_gpu_value joined = operands[(*index)++];
+
+    for (; *index < instr->operands.count && operands[*index - 1].flags & SF_GPU_JOINS_NEXT; ++*index) {
+        joined.rc.bytes = (uint16_t)SF_MIN(joined.rc.bytes + operands[*index].rc.bytes, UINT16_MAX);
+        joined.reg.bytes = joined.rc.bytes;
+    }
+    return joined;
 }
 
 void sf_gpu_insert_instr(struct sf_arena *arena, struct sf_gpu_block *block, uint32_t index, struct sf_gpu_instr instr)

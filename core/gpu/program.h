@@ -11,6 +11,7 @@ enum sf_gpu_bank { SF_GPU_NO_BANK, SF_GPU_SGPR, SF_GPU_VGPR };
 /* Scalar register numbers with a meaning of their own. */
 enum {
     SF_GPU_REG_VCC = 106,
+    SF_GPU_REG_TTMP = 108, /* the trap handler's, in which GFX12 passes the workgroup's id */
     SF_GPU_REG_M0 = 124,
     SF_GPU_REG_NULL = 125,
     SF_GPU_REG_EXEC = 126,
@@ -49,9 +50,10 @@ enum sf_gpu_value_flag {
     SF_GPU_NO_CSE = 1 << 12,
     SF_GPU_IS_16_BIT = 1 << 13,
     SF_GPU_IS_24_BIT = 1 << 14,
-    SF_GPU_FLOAT = 1 << 15,       /* an inline constant that holds the bits of a 32-bit float */
-    SF_GPU_CLASS_GIVEN = 1 << 16, /* an operand without a temporary whose class is spelled out */
-    SF_GPU_MAYBE_LINEAR = 1 << 17 /* a VGPR without a temporary that nothing earlier defines */
+    SF_GPU_FLOAT = 1 << 15,        /* an inline constant that holds the bits of a 32-bit float */
+    SF_GPU_CLASS_GIVEN = 1 << 16,  /* an operand without a temporary whose class is spelled out */
+    SF_GPU_MAYBE_LINEAR = 1 << 17, /* a VGPR without a temporary that nothing earlier defines */
+    SF_GPU_JOINS_NEXT = 1 << 18    /* forms one vector with the next operand */
 };
 
 enum {
@@ -90,6 +92,10 @@ struct sf_gpu_instr {
     sf_gpu_value_vec definitions, operands;
     SF_VEC(struct sf_gpu_modifier) modifiers;
     uint64_t present; /* of SF_GPU_MOD() */
+
+    /* A dual-issue pair is one instruction. This many of its values are the first half's, and the rest the second's. */
+    const struct sf_gpu_opcode *second;
+    uint16_t first_definitions, first_operands;
 
     struct sf_bytes source; /* the line that it was read from */
     uint32_t line;
@@ -185,9 +191,26 @@ unsigned sf_gpu_image_address_dwords(const struct sf_gpu_instr *instr);
 /* The channels of an image instruction. ACO leaves them out when they are the first ones, as many as there is data. */
 unsigned sf_gpu_image_dmask(const struct sf_gpu_instr *instr, enum sf_gfx gfx);
 
-/* The index of the operand of a hardware instruction that its first definition replaces; UINT32_MAX if there is none.
- */
-uint32_t sf_gpu_tied_operand(const struct sf_gpu_instr *instr);
+/* The index of the operand of a hardware instruction that a definition replaces; UINT32_MAX if there is none. */
+uint32_t sf_gpu_tied_operand(const struct sf_gpu_instr *instr, uint32_t definition);
+
+/* The dwords of each part of a ray's address, as GFX11 and later take it apart. The list ends with 0. */
+const uint8_t *sf_gpu_ray_parts(const struct sf_gpu_instr *instr);
+
+/* How many address fields an image instruction has. From GFX11 on, the last one may start a longer vector. */
+unsigned sf_gpu_image_address_fields(const struct sf_gpu_opcode *opcode, enum sf_gfx gfx);
+
+/* These two are views: they share their values with the instruction, and must not grow. */
+
+/* Half 0 or 1 of a dual-issue pair. */
+struct sf_gpu_instr sf_gpu_half(const struct sf_gpu_instr *pair, unsigned which);
+
+/* Mesa 26 ends an instruction that helper lanes must skip with two lane masks: the real lanes, and whole quads. This is
+ * the instruction without them. */
+struct sf_gpu_instr sf_gpu_without_masks(const struct sf_gpu_instr *instr);
+
+/* The operand at `*index` together with those that it joins, as one value. Moves the index past them. */
+struct sf_gpu_value sf_gpu_take_joined(const struct sf_gpu_instr *instr, uint32_t *index);
 
 /* Dumps do not print strict WQM, but only it takes its coordinates from a linear VGPR. */
 bool sf_gpu_has_strict_wqm(const struct sf_gpu_instr *instr);
@@ -257,7 +280,7 @@ static inline bool sf_gpu_is_linear(const struct sf_gpu_value *value)
 /* SGPR pairs start at an even register, and longer tuples at a multiple of 4. */
 static inline unsigned sf_gpu_sgpr_alignment(unsigned dwords)
 {
-    return dwords >= 4 ? 4 : dwords == 2 ? 2 : 1;
+    return dwords > 2 ? 4 : SF_MAX(dwords, 1);
 }
 
 static inline bool sf_gpu_has(const struct sf_gpu_instr *instr, uint64_t modifiers)
@@ -268,6 +291,11 @@ static inline bool sf_gpu_has(const struct sf_gpu_instr *instr, uint64_t modifie
 static inline enum sf_gpu_pseudo sf_gpu_pseudo_of(const struct sf_gpu_instr *instr)
 {
     return instr->opcode ? instr->opcode->pseudo : SF_GPU_P_NONE;
+}
+
+static inline bool sf_gpu_is_logical_mark(const struct sf_gpu_instr *instr)
+{
+    return sf_gpu_pseudo_of(instr) == SF_GPU_P_LOGICAL_START || sf_gpu_pseudo_of(instr) == SF_GPU_P_LOGICAL_END;
 }
 
 static inline bool sf_gpu_is_phi(const struct sf_gpu_instr *instr)

@@ -1,5 +1,6 @@
 /* Picks programs out of a log. A program starts at its phase line, its stage line or BB0, and ends at other text.
- * Text with none of these is one block of instructions. Nothing inside a program is skipped unread. */
+ * Text with none of these is one block of instructions. No instruction is skipped unread: where one follows other
+ * text, that text is an error inside the program. */
 #include "core/gpu/cursor.h"
 #include "core/gpu/text.h"
 
@@ -20,9 +21,16 @@ struct reader {
     unsigned wave;
     bool bare; /* nothing marks where a program starts, so every line belongs to it */
 
-    /* ACO ends a program with an empty line, so other text before one may yet turn out to be inside the program. */
-    enum { OUTSIDE, INSIDE, AFTER_EMPTY_LINE, INTERRUPTED } state;
-    struct sf_gpu_instr interruption;
+    enum {
+        OUTSIDE, /* no program has begun since the last header */
+        INSIDE,
+        AFTER_EMPTY_LINE, /* which is how ACO ends a program */
+        INTERRUPTED,      /* by other text, with no empty line since */
+        ENDED,            /* unless more of its instructions turn up */
+        IN_DISASSEMBLY,
+        IN_COMPLAINT /* of ACO's validator, which quotes instructions */
+    } state;
+    struct sf_gpu_instr interruption; /* the first line of that text */
 
     struct sf_bytes line;
     uint32_t line_number;
@@ -165,7 +173,7 @@ static struct sf_gpu_program *start_program(struct reader *reader)
 /* The program that has just begun and has no block yet, or else a new one. */
 static struct sf_gpu_program *fresh_program(struct reader *reader)
 {
-    if (reader->state == OUTSIDE || sf_vec_last(&reader->file.programs).blocks.count)
+    if (reader->state == OUTSIDE || reader->state >= ENDED || sf_vec_last(&reader->file.programs).blocks.count)
         return start_program(reader);
     reader->state = INSIDE;
     return &sf_vec_last(&reader->file.programs);
@@ -198,7 +206,9 @@ static void add_instr(struct reader *reader, const struct sf_gpu_instr *instr)
 
 static void resume(struct reader *reader)
 {
-    if (reader->state == INTERRUPTED)
+    if (reader->state == OUTSIDE || !reader->file.programs.count)
+        start_program(reader);
+    else if (reader->state >= INTERRUPTED)
         add_instr(reader, &reader->interruption);
     reader->state = INSIDE;
 }
@@ -234,6 +244,7 @@ static void read_block_comment(struct reader *reader, struct sf_gpu_cursor curso
 {
     if (!take_part(&cursor, "logical preds:"))
         return;
+    resume(reader);
 
     struct sf_gpu_block *block = current_block(reader);
     bool understood = take_predecessors(reader, &cursor, &block->logical_predecessors) &&
@@ -272,7 +283,14 @@ static bool is_liveness_note(struct sf_gpu_cursor cursor)
 /* A row of the constant data after the code: "[000032] 3f800000 ..." */
 static bool is_constant_data(struct sf_gpu_cursor cursor)
 {
-    return sf_gpu_take_char(&cursor, '[') && sf_gpu_is_digit(sf_gpu_peek(&cursor));
+    uint64_t offset;
+
+    if (!sf_gpu_take_char(&cursor, '[') || !sf_gpu_take_decimal(&cursor, UINT32_MAX, &offset) ||
+        !sf_gpu_take_char(&cursor, ']'))
+        return false;
+    while (cursor.at < cursor.end && *cursor.at && strchr(" \t0123456789abcdef", *cursor.at))
+        cursor.at++;
+    return cursor.at == cursor.end;
 }
 
 static bool starts_disassembly(struct sf_gpu_cursor cursor)
@@ -280,23 +298,59 @@ static bool starts_disassembly(struct sf_gpu_cursor cursor)
     return sf_gpu_take(&cursor, "BB0:") || sf_gpu_take(&cursor, "disasm:");
 }
 
-static void read_program_line(struct reader *reader, struct sf_gpu_cursor cursor)
+static bool is_in_program(const struct reader *reader)
+{
+    return reader->state != OUTSIDE && reader->state < ENDED;
+}
+
+static bool is_instr(const struct reader *reader, struct sf_gpu_cursor cursor)
 {
     bool indented = cursor.at > reader->line.data;
 
-    if (sf_gpu_take(&cursor, "/*") && cursor.end - cursor.at >= 2 && memcmp(cursor.end - 2, "*/", 2) == 0) {
-        cursor.end -= 2;
-        read_block_comment(reader, cursor);
-    } else if (is_liveness_note(cursor) || is_constant_data(cursor)) {
+    if (reader->bare || (indented && reader->state == INSIDE))
+        return true;
+    if (reader->state == IN_COMPLAINT)
+        return false;
+
+    /* Assembly has many of the same opcodes, but no temporaries and no pseudo-instructions. */
+    if (reader->state == IN_DISASSEMBLY && !sf_bytes_find(reader->line, "%") && !sf_gpu_take(&cursor, "p_"))
+        return false;
+    if (sf_gpu_looks_like_instr(reader->line))
+        return true;
+
+    /* Another thread's words may stand in front of an instruction. Outside a program NIR has some of the same names, so
+     * there it takes a definition too. */
+    return (is_in_program(reader) || sf_bytes_find(reader->line, ": %")) && sf_gpu_mentions_opcode(reader->line);
+}
+
+static void read_other_text(struct reader *reader, struct sf_gpu_cursor cursor)
+{
+    if (reader->state == INSIDE || reader->state == AFTER_EMPTY_LINE || reader->state == OUTSIDE)
+        reader->interruption = unreadable(reader, "an instruction or a block");
+    if (starts_disassembly(cursor))
+        reader->state = IN_DISASSEMBLY;
+    else if (reader->state == INSIDE)
+        reader->state = INTERRUPTED;
+    else if (reader->state != INTERRUPTED && sf_gpu_take(&cursor, "ACO ERROR"))
+        reader->state = IN_COMPLAINT;
+    else if (reader->state == AFTER_EMPTY_LINE)
+        reader->state = ENDED;
+}
+
+static void read_unmarked_line(struct reader *reader, struct sf_gpu_cursor cursor)
+{
+    struct sf_gpu_cursor inside = cursor;
+
+    if (is_liveness_note(cursor) || is_constant_data(cursor))
         return;
-    } else if (reader->bare || (indented && reader->state == INSIDE) || sf_gpu_looks_like_instr(reader->line)) {
+    if (sf_gpu_take(&inside, "/*") && inside.end - inside.at >= 2 && memcmp(inside.end - 2, "*/", 2) == 0) {
+        inside.end -= 2;
+        read_block_comment(reader, inside);
+    } else if (is_instr(reader, cursor)) {
         resume(reader);
         read_instr(reader);
-    } else if (reader->state == AFTER_EMPTY_LINE || starts_disassembly(cursor)) {
-        reader->state = OUTSIDE;
-    } else if (reader->state == INSIDE) {
-        reader->interruption = unreadable(reader, "an instruction or a block");
-        reader->state = INTERRUPTED;
+    } else {
+        read_other_text(reader, cursor);
     }
 }
 
@@ -307,9 +361,8 @@ static void read_line(struct reader *reader)
     uint64_t label;
 
     if (cursor.at == cursor.end) {
-        reader->state = reader->state == INSIDE        ? AFTER_EMPTY_LINE
-                        : reader->state == INTERRUPTED ? OUTSIDE
-                                                       : reader->state;
+        if (reader->state == INSIDE || reader->state == INTERRUPTED)
+            reader->state = reader->state == INSIDE ? AFTER_EMPTY_LINE : ENDED;
     } else if (phase) {
         start_program(reader)->phase = phase;
     } else if (take_header_word(&cursor)) {
@@ -317,14 +370,12 @@ static void read_line(struct reader *reader)
     } else if (sf_gpu_take(&cursor, STAGE_PREFIX)) {
         fresh_program(reader)->stage = rest_of(cursor);
     } else if (is_label(cursor, &label)) {
-        if (label == 0 || !reader->file.programs.count)
+        if (label == 0)
             fresh_program(reader);
         resume(reader);
         start_block(reader, (uint32_t)label);
-    } else if (!is_comment(cursor) && (reader->state != OUTSIDE || reader->bare)) {
-        if (reader->state == OUTSIDE)
-            start_program(reader);
-        read_program_line(reader, cursor);
+    } else if (!is_comment(cursor)) {
+        read_unmarked_line(reader, cursor);
     }
 }
 

@@ -1,4 +1,5 @@
-/* Reads one instruction: `class: %id:register, ... = opcode operand, ... modifier ...`. */
+/* Reads one instruction: `class: %id:register, ... = opcode operand, ... modifier ...`, or two of them that
+ * `::` joins into a dual-issue pair. */
 #include "core/gpu/cursor.h"
 #include "core/gpu/text.h"
 
@@ -95,17 +96,28 @@ static bool take_register(struct sf_gpu_cursor *cursor, struct sf_gpu_register *
     return false;
 }
 
+/* (kill) (no-contract) */
+static bool take_annotation(struct sf_gpu_cursor *cursor, struct sf_bytes *word)
+{
+    struct sf_gpu_cursor ahead = *cursor;
+
+    if (!sf_gpu_take_char(&ahead, '('))
+        return false;
+    *word = sf_gpu_take_word(&ahead);
+    while (word->size && sf_gpu_take_char(&ahead, '-'))
+        word->size += 1 + sf_gpu_take_word(&ahead).size;
+    if (!word->size || !sf_gpu_take_char(&ahead, ')'))
+        return false;
+    *cursor = ahead;
+    return true;
+}
+
 /* Those that no rule depends on change from release to release, so any word in brackets will do. */
 static void take_annotations(struct sf_gpu_cursor *cursor, struct sf_gpu_value *value)
 {
-    for (struct sf_gpu_cursor ahead = *cursor; sf_gpu_take_char(&ahead, '('); *cursor = ahead) {
-        struct sf_bytes word = sf_gpu_take_word(&ahead);
-
-        if (!word.size || !sf_gpu_take_char(&ahead, ')'))
-            return;
+    for (struct sf_bytes word; take_annotation(cursor, &word);)
         for (size_t i = 0; i < SF_GPU_ANNOTATION_COUNT; i++)
             value->flags |= word_is(word, sf_gpu_annotations[i].name) ? sf_gpu_annotations[i].flag : 0;
-    }
 }
 
 /* %7  %7:v[0]  %0:exec  v0 */
@@ -267,7 +279,9 @@ static bool starts_operand(struct sf_gpu_cursor cursor)
 /* Newer releases put brackets around operands that must sit in adjacent registers. */
 static bool opens_group(struct sf_gpu_cursor cursor)
 {
-    return sf_gpu_take_char(&cursor, '(') && !(sf_gpu_take_word(&cursor).size && sf_gpu_peek(&cursor) == ')');
+    struct sf_bytes word;
+
+    return sf_gpu_peek(&cursor) == '(' && !take_annotation(&cursor, &word);
 }
 
 static bool take_comma(struct sf_gpu_cursor *cursor)
@@ -292,9 +306,11 @@ static const char *take_operands(struct sf_arena *arena, struct sf_gpu_cursor *c
 
         if (!grouped && opens_group(*cursor))
             grouped = sf_gpu_take_char(cursor, '(');
+        sf_gpu_skip_spaces(cursor);
         if (!take_operand(cursor, &operand))
             return "an operand";
         grouped = grouped && !sf_gpu_take_char(cursor, ')');
+        operand.flags |= grouped ? SF_GPU_JOINS_NEXT : 0;
         if (cursor->at < cursor->end && !sf_gpu_is_space(*cursor->at) && *cursor->at != ',')
             return "a comma or a space after an operand";
         sf_vec_push(arena, &instr->operands, operand);
@@ -307,9 +323,14 @@ static bool at_comment(struct sf_gpu_cursor cursor)
     return sf_gpu_peek(&cursor) == ';' || sf_gpu_take(&cursor, "//");
 }
 
+static bool at_second_half(struct sf_gpu_cursor cursor)
+{
+    return sf_gpu_take(&cursor, "::");
+}
+
 static const char *take_modifiers(struct sf_arena *arena, struct sf_gpu_cursor *cursor, struct sf_gpu_instr *instr)
 {
-    for (; cursor->at < cursor->end && !at_comment(*cursor); take_comma(cursor)) {
+    for (; cursor->at < cursor->end && !at_comment(*cursor) && !at_second_half(*cursor); take_comma(cursor)) {
         const uint8_t *start = cursor->at;
         bool bracketed = false;
 
@@ -388,30 +409,47 @@ static struct sf_gpu_cursor start_of_instr(struct sf_bytes line)
     }
 }
 
-static void take_instr(struct sf_arena *arena, struct sf_gpu_cursor cursor, enum sf_gfx gfx, struct sf_gpu_instr *instr)
+/* Adds to the instruction's lists. NULL, with its problem or its unknown name set, when the text is not understood. */
+static const struct sf_gpu_opcode *take_half(struct sf_arena *arena, struct sf_gpu_cursor *cursor, enum sf_gfx gfx,
+                                             struct sf_gpu_instr *instr)
 {
-    instr->problem = take_definitions(arena, &cursor, instr);
+    instr->problem = take_definitions(arena, cursor, instr);
     if (instr->problem)
-        return;
+        return NULL;
 
-    struct sf_bytes name = sf_gpu_take_word(&cursor);
+    struct sf_bytes name = sf_gpu_take_word(cursor);
     const struct sf_gpu_opcode *opcode = find_opcode(name, gfx, &instr->e64_name);
 
     if (opcode && opcode->pseudo == SF_GPU_P_PARALLELCOPY)
-        sf_gpu_take_char(&cursor, ':');
-    if (!name.size || (cursor.at < cursor.end && !sf_gpu_is_space(*cursor.at))) {
+        sf_gpu_take_char(cursor, ':');
+    if (!name.size || (cursor->at < cursor->end && !sf_gpu_is_space(*cursor->at))) {
         instr->problem = "an opcode";
-        return;
+        return NULL;
     }
-    instr->problem = take_operands(arena, &cursor, instr);
+    instr->problem = take_operands(arena, cursor, instr);
     if (!opcode) {
         instr->unknown_name = name;
         instr->problem = NULL;
-        return;
+        return NULL;
     }
     if (!instr->problem)
-        instr->problem = take_modifiers(arena, &cursor, instr);
-    instr->opcode = instr->problem ? NULL : opcode;
+        instr->problem = take_modifiers(arena, cursor, instr);
+    return instr->problem ? NULL : opcode;
+}
+
+static void take_instr(struct sf_arena *arena, struct sf_gpu_cursor cursor, enum sf_gfx gfx, struct sf_gpu_instr *instr)
+{
+    instr->opcode = take_half(arena, &cursor, gfx, instr);
+    if (!instr->opcode || !sf_gpu_take(&cursor, "::"))
+        return;
+    instr->first_definitions = (uint16_t)SF_MIN(instr->definitions.count, UINT16_MAX);
+    instr->first_operands = (uint16_t)SF_MIN(instr->operands.count, UINT16_MAX);
+    sf_gpu_skip_spaces(&cursor);
+    instr->second = take_half(arena, &cursor, gfx, instr);
+    if (instr->second && at_second_half(cursor))
+        instr->problem = "the end of the line after a pair";
+    if (!instr->second || instr->problem)
+        instr->opcode = instr->second = NULL;
 }
 
 struct sf_gpu_instr sf_gpu_read_instr(struct sf_arena *arena, struct sf_bytes line, enum sf_gfx gfx)
@@ -467,5 +505,27 @@ bool sf_gpu_looks_like_instr(struct sf_bytes line)
             return false;
         sf_gpu_skip_spaces(&cursor);
     }
-    return find_opcode(sf_gpu_take_word(&cursor), SF_GFX11, &e64_name) != NULL;
+
+    struct sf_bytes name = sf_gpu_take_word(&cursor);
+
+    /* An opcode that is newer than the table still shows by its prefix, or by a temporary after it. */
+    if (name.size > 2 &&
+        (memcmp(name.data, "p_", 2) == 0 || (memchr(name.data, '_', name.size) && sf_gpu_take(&cursor, " %"))))
+        return true;
+    return find_opcode(name, SF_GFX11, &e64_name) != NULL;
+}
+
+bool sf_gpu_mentions_opcode(struct sf_bytes line)
+{
+    bool e64_name;
+
+    for (struct sf_gpu_cursor cursor = sf_gpu_cursor_over(line); cursor.at < cursor.end;) {
+        struct sf_bytes word = sf_gpu_take_word(&cursor);
+
+        if (!word.size)
+            cursor.at++;
+        else if (find_opcode(word, SF_GFX11, &e64_name))
+            return true;
+    }
+    return false;
 }

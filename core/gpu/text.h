@@ -26,6 +26,9 @@ bool sf_gpu_read_copy_line(struct sf_arena *arena, struct sf_bytes line, struct 
 /* Whether a line starts as only an instruction does. */
 bool sf_gpu_looks_like_instr(struct sf_bytes line);
 
+/* Whether some word of a line is an opcode. */
+bool sf_gpu_mentions_opcode(struct sf_bytes line);
+
 bool sf_gpu_recognise_text(struct sf_bytes text);
 
 void sf_gpu_write_header(struct sf_text *text, enum sf_gfx gfx, unsigned wave);

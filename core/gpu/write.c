@@ -120,6 +120,30 @@ static void write_modifiers(struct sf_text *text, const struct sf_gpu_instr *ins
     }
 }
 
+static void write_operation(struct sf_text *text, const struct sf_gpu_instr *instr)
+{
+    bool in_vector = false;
+
+    for (uint32_t i = 0; i < instr->definitions.count; i++) {
+        write_name(text, &instr->definitions.data[i], true);
+        sf_text_add(text, i + 1 < instr->definitions.count ? ",  " : " = ");
+    }
+    sf_text_add(text, instr->opcode->name);
+    if (instr->e64_name)
+        sf_text_add(text, "_e64");
+    for (uint32_t i = 0; i < instr->operands.count; i++) {
+        bool joins_next = instr->operands.data[i].flags & SF_GPU_JOINS_NEXT && i + 1 < instr->operands.count;
+
+        sf_text_add(text, i ? ", " : " ");
+        if (joins_next && !in_vector)
+            sf_text_char(text, '(');
+        write_operand(text, &instr->operands.data[i]);
+        if (in_vector && !joins_next)
+            sf_text_char(text, ')');
+        in_vector = joins_next;
+    }
+}
+
 void sf_gpu_write_instr(struct sf_text *text, const struct sf_gpu_instr *instr)
 {
     if (!instr->opcode) {
@@ -130,16 +154,14 @@ void sf_gpu_write_instr(struct sf_text *text, const struct sf_gpu_instr *instr)
         sf_text_append(text, instr->source.data + indent, instr->source.size - indent);
         return;
     }
-    for (uint32_t i = 0; i < instr->definitions.count; i++) {
-        write_name(text, &instr->definitions.data[i], true);
-        sf_text_add(text, i + 1 < instr->definitions.count ? ",  " : " = ");
-    }
-    sf_text_add(text, instr->opcode->name);
-    if (instr->e64_name)
-        sf_text_add(text, "_e64");
-    for (uint32_t i = 0; i < instr->operands.count; i++) {
-        sf_text_add(text, i ? ", " : " ");
-        write_operand(text, &instr->operands.data[i]);
+    if (instr->second) {
+        struct sf_gpu_instr first = sf_gpu_half(instr, 0), second = sf_gpu_half(instr, 1);
+
+        write_operation(text, &first);
+        sf_text_add(text, " :: ");
+        write_operation(text, &second);
+    } else {
+        write_operation(text, instr);
     }
     write_modifiers(text, instr);
 }

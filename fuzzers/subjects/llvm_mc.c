@@ -24,6 +24,8 @@ static const enum sf_gpu_rule unspoken_rules[] = {
     SF_GPU_RULE_MIMG_STRICT_WQM,
     SF_GPU_RULE_REGISTER_CLASS,
     SF_GPU_RULE_REGISTER_SUBDWORD,
+    SF_GPU_RULE_REGISTER_VECTOR,
+    SF_GPU_RULE_VOPD_DEPENDENCY, /* which assembly shows, but the assembler does not check */
 };
 
 static bool breaks_unspoken_rule(const struct sf_report *report)
@@ -46,7 +48,7 @@ static bool hides_operand(const struct sf_gpu_instr *instr, uint32_t index)
     const struct sf_gpu_value *operand = &instr->operands.data[index];
 
     /* One field serves both a tied operand and the definition, and an image load has none for its data operand. */
-    if (index == sf_gpu_tied_operand(instr))
+    if (index == sf_gpu_tied_operand(instr, 0))
         return !same_registers(operand, instr->definitions.data) ||
                (opcode->format == SF_GPU_MIMG && !opcode->signature->operand_count);
     if (opcode->format == SF_GPU_EXP)
@@ -58,6 +60,12 @@ static bool hides_operand(const struct sf_gpu_instr *instr, uint32_t index)
     if (sf_gpu_opcode_in(opcode, SF_GPU_MEMORY))
         return operand->rc.subdword;
 
+    if (opcode->signature->operands[index].role == SF_GPU_MESSAGE)
+        return !sf_gpu_is_constant(operand);
+
+    /* A half of a pair does not spell its lane mask. */
+    if (opcode->format == SF_GPU_VOPD && opcode->signature->operands[index].role == SF_GPU_MASK)
+        return !sf_gpu_is_at(operand, SF_GPU_REG_VCC) || operand->rc.bytes != 4;
     return opcode->signature->operands[index].role >= SF_GPU_SCC &&
            (operand->flags & SF_GPU_SOURCE_FLAGS || operand->rc.bytes > 8);
 }
@@ -77,7 +85,8 @@ static bool hides_something(const struct sf_gpu_program *program, const struct s
             opcode->signature->definitions[i].role == SF_GPU_DATA)
             return true;
     if (opcode->flags & SF_GPU_ATOMIC && !sf_gpu_opcode_in(opcode, SF_GPU_FLAT_LIKE))
-        return sf_gpu_has(instr, SF_GPU_MOD(GLC)) != (instr->definitions.count > 0);
+        return sf_gpu_has(instr, program->gfx >= SF_GFX12 ? SF_GPU_MOD(ATOMIC_RETURN) : SF_GPU_MOD(GLC)) !=
+               (instr->definitions.count > 0);
     if (instr->definitions.count && instr->definitions.data[0].rc.subdword &&
         (sf_gpu_opcode_in(opcode, SF_GPU_MEMORY) || instr->definitions.data[0].rc.bytes > 4))
         return true;
@@ -89,7 +98,7 @@ static bool hides_something(const struct sf_gpu_program *program, const struct s
 }
 
 /* What llvm-mc accepts only by assembling another instruction than the one that was written. */
-static bool is_misassembled(const struct sf_gpu_instr *instr)
+static bool is_misassembled(const struct sf_gpu_program *program, const struct sf_gpu_instr *instr)
 {
     bool is_short = sf_gpu_modifier_value(instr, SF_GPU_MOD_ENCODING, 0) == SF_GPU_ENCODING_E32;
 
@@ -105,10 +114,26 @@ static bool is_misassembled(const struct sf_gpu_instr *instr)
         if (is_short && sf_gpu_is_constant(operand) && operand->flags & (SF_GPU_NEG | SF_GPU_ABS))
             return true;
     }
-    if (sf_gpu_opcode_in(instr->opcode, SF_GPU_BUFFER))
+
+    /* GFX12's flat atomics then return their value to v0. */
+    if (sf_gpu_has(instr, SF_GPU_MOD(ATOMIC_RETURN)) && instr->opcode->flags & SF_GPU_ATOMIC &&
+        !instr->definitions.count)
+        return true;
+    if (sf_gpu_opcode_in(instr->opcode, SF_GPU_BUFFER) && program->gfx < SF_GFX12)
         return sf_gpu_modifier_value(instr, SF_GPU_MOD_OFFSET, 0) > sf_gpu_offset_range(instr->opcode, SF_GFX6).most;
     return instr->definitions.count && sf_gpu_is_at(instr->definitions.data, SF_GPU_REG_SCC) &&
            instr->opcode->signature->definitions[0].role != SF_GPU_SCC;
+}
+
+static bool escapes_assembler(const struct sf_gpu_program *program, const struct sf_gpu_instr *instr)
+{
+    for (unsigned which = 0; which < (instr->second ? 2 : 1); which++) {
+        struct sf_gpu_instr part = instr->second ? sf_gpu_half(instr, which) : sf_gpu_without_masks(instr);
+
+        if (hides_something(program, &part) || is_misassembled(program, &part))
+            return true;
+    }
+    return false;
 }
 
 bool sf_llvm_mc_add_case(struct sf_arena *arena, const struct sf_gpu_program *program, const struct sf_gpu_instr *instr,
@@ -116,14 +141,13 @@ bool sf_llvm_mc_add_case(struct sf_arena *arena, const struct sf_gpu_program *pr
 {
     struct sf_text assembly = {.arena = arena};
     struct sf_report report = {.arena = arena, .terse = true};
-    struct sf_gpu_instr explicit = *instr;
+    struct sf_gpu_instr explicit = instr->opcode ? sf_gpu_without_masks(instr) : *instr;
 
     explicit.present |= SF_GPU_MOD(ENCODING);
     if (!sf_gpu_write_amdgcn_instr(&assembly, program, &explicit) || instr->opcode->flags & SF_GPU_DUMPS_ONLY)
         return false;
     sf_gpu_check_instr(program, &explicit, &report);
-    if (report.error_count &&
-        (breaks_unspoken_rule(&report) || hides_something(program, instr) || is_misassembled(instr)))
+    if (report.error_count && (breaks_unspoken_rule(&report) || escapes_assembler(program, &explicit)))
         return false;
     sf_vec_push(arena, cases,
                 (struct sf_llvm_mc_case){instr, assembly.data,
@@ -165,6 +189,22 @@ static uint32_t read_complaints(struct sf_arena *arena, struct sf_bytes log, con
     return count;
 }
 
+/* The assembler lets some operands through, and then marks them as invalid in its listing of what it accepted. */
+static void read_listing(struct sf_bytes listing, sf_llvm_mc_cases *cases)
+{
+    uint32_t next = 0;
+
+    for (struct sf_bytes line; sf_next_line(&listing, &line);) {
+        if (line.size < 2 || line.data[0] != '\t' || line.data[1] < 'a' || line.data[1] > 'z')
+            continue;
+        while (next < cases->count && cases->data[next].complaint)
+            next++;
+        if (next < cases->count && sf_bytes_find(line, "/*Invalid register"))
+            cases->data[next].complaint = "its listing marks a register as invalid";
+        next++;
+    }
+}
+
 struct sf_attempt sf_llvm_mc_run(const struct sf_subject *subject, struct sf_arena *arena,
                                  const struct sf_gpu_program *program, sf_llvm_mc_cases *cases)
 {
@@ -182,11 +222,20 @@ struct sf_attempt sf_llvm_mc_run(const struct sf_subject *subject, struct sf_are
     if (attempt.message)
         return attempt;
     sf_vec_push(arena, &command.words, path);
-    attempt = sf_attempt_of(arena, sf_process_run(arena, &command));
-    if (attempt.status != SF_ATTEMPT_REFUSED)
-        return attempt;
-    attempt.status = read_complaints(arena, attempt.log, path, cases) ? SF_ATTEMPT_DONE : SF_ATTEMPT_UNAVAILABLE;
-    attempt.message = sf_printf(arena, "%s failed without naming a line: %s", command.words.data[0], attempt.message);
+
+    struct sf_process_result result = sf_process_run(arena, &command);
+
+    /* An older assembler only warns of a chip that it lacks, and then refuses nearly everything. */
+    if (sf_bytes_find(result.err, "is not a recognized processor"))
+        return (struct sf_attempt){SF_ATTEMPT_UNAVAILABLE, sf_printf(arena, "%s does not know GFX%s; install llvm-22",
+                                                                     command.words.data[0], sf_gfx_name(program->gfx))};
+    attempt = sf_attempt_of(arena, result);
+    if (attempt.status == SF_ATTEMPT_REFUSED) {
+        attempt.status = read_complaints(arena, attempt.log, path, cases) ? SF_ATTEMPT_DONE : SF_ATTEMPT_UNAVAILABLE;
+        attempt.message =
+            sf_printf(arena, "%s failed without naming a line: %s", command.words.data[0], attempt.message);
+    }
+    read_listing(result.out, cases);
     return attempt;
 }
 
@@ -242,21 +291,21 @@ static const char *read_version(struct sf_subject *subject, const char *path)
         return sf_printf(subject->arena, "%s is not an llvm-mc with the amdgcn target", path);
     subject->version = sf_copy(subject->arena, version, strcspn(version, "\n"));
     if (strtol(version + strlen("LLVM version "), NULL, 10) < FIRST_WITH_GFX11)
-        return sf_printf(subject->arena, "%s is %s, which does not know GFX11; install llvm-19", path,
+        return sf_printf(subject->arena, "%s is %s, which does not know GFX11; install llvm-22", path,
                          subject->version);
     return NULL;
 }
 
 static const char *open_llvm_mc(struct sf_subject *subject)
 {
-    /* The opcode table was probed from version 19, so any other differs from it in ways that are not bugs. */
-    static const char *const names[] = {"llvm-mc-19", "llvm-mc-20", "llvm-mc-21", "llvm-mc-22", "llvm-mc"};
+    /* The opcode table was probed from version 22, so any other differs from it in ways that are not bugs. */
+    static const char *const names[] = {"llvm-mc-22", "llvm-mc-21", "llvm-mc-20", "llvm-mc-19", "llvm-mc"};
     const char *path = subject->argument;
 
     for (size_t i = 0; !path && i < SF_COUNT(names); i++)
         path = sf_find_program(subject->arena, names[i]);
     if (!path)
-        return "llvm-mc is not on PATH; install llvm-19, or name one with --against llvm-mc:PROGRAM";
+        return "llvm-mc is not on PATH; install llvm-22, or name one with --against llvm-mc:PROGRAM";
     subject->state = sf_copy_string(subject->arena, path);
     sf_vec_push(subject->arena, &subject->without, "unallocated");
     return read_version(subject, path);

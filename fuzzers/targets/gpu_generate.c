@@ -1,13 +1,13 @@
 /* The input drives the machine IR's generator, for every generation and wave size. */
+#include "core/gpu/opcodes.h"
 #include "fuzzers/targets/common/properties.h"
 
 static void run(struct sf_arena *arena, struct sf_bytes input)
 {
-    static const enum sf_gfx generations[] = {SF_GFX6, SF_GFX7, SF_GFX8, SF_GFX9, SF_GFX10, SF_GFX10_3, SF_GFX11};
     struct sf_choices choices = sf_choices_from_bytes(input);
     struct sf_options options = sf_options_default();
 
-    options.gfx = SF_PICK(&choices, generations);
+    options.gfx = SF_PICK(&choices, sf_gpu_levels);
     options.wave = sf_chance(&choices, 50) && options.gfx >= SF_GFX10 ? 32 : 64;
 
     struct sf_bytes program = sf_generate_and_check(arena, &choices, &sf_gpu_format, &options);

@@ -42,6 +42,29 @@ static void relabel_references(struct sf_gpu_block *block, const sf_u32_vec *lab
     }
 }
 
+static void remove_marks(struct sf_gpu_block *block)
+{
+    uint32_t kept = 0;
+
+    sf_vec_for (instr, &block->instrs)
+        if (!sf_gpu_is_logical_mark(instr))
+            block->instrs.data[kept++] = *instr;
+    block->instrs.count = kept;
+}
+
+/* The two marks of a block's logical part can only go together. */
+void sf_gpu_reduce_marks(struct sf_edit *edit, struct sf_gpu_program *program)
+{
+    sf_vec_for (block, &program->blocks) {
+        bool has_marks = false;
+
+        sf_vec_for (instr, &block->instrs)
+            has_marks |= sf_gpu_is_logical_mark(instr);
+        if (has_marks && sf_take_site(edit, 0))
+            remove_marks(block);
+    }
+}
+
 static void append_block(struct sf_edit *edit, struct sf_gpu_block *block, const struct sf_gpu_block *next)
 {
     if (block->instrs.count && sf_gpu_pseudo_of(&sf_vec_last(&block->instrs)) == SF_GPU_P_BRANCH)

@@ -113,6 +113,29 @@ static void remove_instrs(struct sf_edit *edit, struct sf_gpu_program *program)
     }
 }
 
+/* Makes each half of a dual-issue pair a move of zero, which no rule of the other half can clash with. */
+static void simplify_halves(struct sf_edit *edit, struct sf_gpu_program *program)
+{
+    const struct sf_gpu_opcode *move = sf_gpu_opcode_find(sf_bytes_of("v_dual_mov_b32"), program->gfx);
+
+    sf_vec_for (block, &program->blocks) {
+        sf_vec_for (instr, &block->instrs) {
+            for (unsigned which = 0; instr->second && which < 2; which++) {
+                struct sf_gpu_instr half = sf_gpu_half(instr, which);
+                uint32_t first = which ? instr->first_operands : 0;
+
+                if (half.operands.count < 2 || !sf_take_site(edit, 0))
+                    continue;
+                *(which ? &instr->second : &instr->opcode) = move;
+                instr->operands.data[first] = sf_gpu_constant(0);
+                for (uint32_t i = 1; i < half.operands.count; i++)
+                    sf_gpu_remove_value(&instr->operands, first + 1);
+                instr->first_operands = which ? instr->first_operands : 1;
+            }
+        }
+    }
+}
+
 static bool *find_read_temporaries(struct sf_arena *arena, const struct sf_gpu_program *program)
 {
     bool *is_read = SF_NEW_ARRAY(arena, bool, program->temps.count + 1);
@@ -154,6 +177,7 @@ static void remove_operand(struct sf_gpu_instr *instr, uint32_t index, const boo
         vector->rc.bytes -= bytes;
         vector->reg.bytes = vector->reg.bytes ? vector->rc.bytes : 0;
     }
+    instr->first_operands -= index < instr->first_operands;
     sf_gpu_remove_value(&instr->operands, index);
 }
 
@@ -248,6 +272,7 @@ static void renumber(struct sf_edit *edit, struct sf_gpu_program *program)
 static const struct sf_pass passes[] = {
     {"remove programs",    remove_programs, 0, 0,                     NULL},
     {"isolate the fault",  run_reduction,   0, SF_PASS_ONE_AT_A_TIME, REDUCTION(isolate_fault)},
+    {"remove logical marks", run_reduction, 0, 0,                     REDUCTION(sf_gpu_reduce_marks)},
     {"flatten",            run_reduction,   0, 0,                     REDUCTION(sf_gpu_reduce_flatten)},
     {"drop temporaries",   run_reduction,   0, SF_PASS_MAY_GROW,      REDUCTION(drop_temporaries)},
     {"drop registers",     run_reduction,   0, SF_PASS_MAY_GROW,      REDUCTION(drop_registers)},
@@ -256,6 +281,7 @@ static const struct sf_pass passes[] = {
     {"merge blocks",       run_reduction,   0, 0,                     REDUCTION(sf_gpu_reduce_merge)},
     {"remove definitions", run_reduction,   0, 0,                     REDUCTION(remove_definitions)},
     {"remove edges",       run_reduction,   1, 0,                     REDUCTION(sf_gpu_reduce_edges)},
+    {"simplify halves",    run_reduction,   1, 0,                     REDUCTION(simplify_halves)},
     {"remove modifiers",   run_reduction,   1, 0,                     REDUCTION(remove_modifiers)},
     {"remove operands",    run_reduction,   1, 0,                     REDUCTION(remove_operands)},
     {"zero operands",      run_reduction,   1, 0,                     REDUCTION(zero_operands)},

@@ -7,6 +7,7 @@
 
 typedef void sf_gpu_reduction(struct sf_edit *edit, struct sf_gpu_program *program);
 
-sf_gpu_reduction sf_gpu_reduce_flatten, sf_gpu_reduce_blocks, sf_gpu_reduce_merge, sf_gpu_reduce_edges;
+sf_gpu_reduction sf_gpu_reduce_flatten, sf_gpu_reduce_blocks, sf_gpu_reduce_merge, sf_gpu_reduce_marks,
+    sf_gpu_reduce_edges;
 
 #endif

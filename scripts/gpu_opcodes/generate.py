@@ -10,7 +10,7 @@ import textwrap
 
 import names
 from assembler import CHIPS, Assembler
-from probe import Probe, Row, Slot
+from probe import Probe, Row, Slot, width
 
 BUCKETS = 4096
 Table = dict[str, dict[int, Row]]
@@ -42,19 +42,47 @@ def by_hand() -> Table:
     add("v_interp_p1lv_f16 v_interp_p2_f16", 80, 103, "VINTRP", [vgpr, m0, vgpr], "NARROW")
     add("v_interp_p2_legacy_f16", 80, 90, "VINTRP", [vgpr, m0, vgpr], "NARROW")
     add("v_interp_p2_hi_f16", 90, 103, "VINTRP", [vgpr, m0, vgpr], "NARROW", "HIGH_HALF")
-    add("v_interp_p10_f32_inreg v_interp_p2_f32_inreg", 110, 110, "VINTERP", [negatable] * 3, "HAS_E64", "HAS_CLAMP")
+    add("v_interp_p10_f32_inreg v_interp_p2_f32_inreg", 110, 120, "VINTERP", [negatable] * 3, "HAS_E64", "HAS_CLAMP")
     add("v_interp_p10_f16_f32_inreg v_interp_p2_f16_f32_inreg v_interp_p10_rtz_f16_f32_inreg "
-        "v_interp_p2_rtz_f16_f32_inreg", 110, 110, "VINTERP", [halved] * 3, "HAS_E64", "HAS_CLAMP", "HAS_OPSEL",
+        "v_interp_p2_rtz_f16_f32_inreg", 110, 120, "VINTERP", [halved] * 3, "HAS_E64", "HAS_CLAMP", "HAS_OPSEL",
         "NARROW")
-    add("lds_param_load lds_direct_load", 110, 110, "LDSDIR", [m0])
-    add(" ".join(f"buffer_load_lds_{kind}" for kind in "u8 i8 u16 i16 b32 format_x".split()), 110, 110, "MUBUF", [],
+    add("lds_param_load lds_direct_load", 110, 120, "LDSDIR", [m0])
+    add(" ".join(f"buffer_load_lds_{kind}" for kind in "u8 i8 u16 i16 b32 format_x".split()), 110, 115, "MUBUF", [],
         "DUMPS_ONLY")
     add("buffer_store_lds_dword", 80, 90, "MUBUF", [], "DUMPS_ONLY")
-    add("s_atc_probe", 80, 110, "SMEM", [Slot("DATA", 2, ["TAKES_SGPR"])], "DUMPS_ONLY")
-    add("s_atc_probe_buffer", 80, 110, "SMEM", [Slot("DATA", 4, ["TAKES_SGPR"])], "DUMPS_ONLY")
-    add("exp", 60, 110, "EXP", [vgpr] * 4)
-    add("p_constaddr_addlo p_resumeaddr_addlo", 60, 110, "SOP2", [scalar, constant, constant], "DUMPS_ONLY")
+    add("s_atc_probe", 80, 120, "SMEM", [Slot("DATA", 2, ["TAKES_SGPR"])], "DUMPS_ONLY")
+    add("s_atc_probe_buffer", 80, 120, "SMEM", [Slot("DATA", 4, ["TAKES_SGPR"])], "DUMPS_ONLY")
+    length = Slot("DATA", 1, ["TAKES_INLINE"])
+    add("s_prefetch_data s_prefetch_inst s_prefetch_data_pc_rel s_prefetch_inst_pc_rel", 120, 120, "SMEM",
+        [Slot("DATA", 2, ["TAKES_SGPR"]), length], "DUMPS_ONLY")
+    add("s_buffer_prefetch_data", 120, 120, "SMEM", [Slot("DATA", 4, ["TAKES_SGPR"]), length], "DUMPS_ONLY")
+    add("exp", 60, 120, "EXP", [vgpr] * 4)
+    add("p_constaddr_addlo p_resumeaddr_addlo", 60, 120, "SOP2", [scalar, constant, constant], "DUMPS_ONLY")
     return table
+
+
+def add_dual_issue(table: Table) -> None:
+    """A half of a pair reads what its model does in a 32-bit encoding, with no modifiers."""
+    kinds = ("TAKES_VGPR", "TAKES_SGPR", "TAKES_INLINE", "TAKES_LITERAL", "TAKES_SPECIAL")
+    for name, model in names.DUAL.items():
+        for gfx in (gfx for gfx in CHIPS if gfx >= 110):
+            row = table[model][gfx]
+            operands = [Slot(slot.role, slot.dwords, [flag for flag in slot.flags if flag in kinds])
+                        for slot in row.operands]
+            for slot in (slot for slot in operands[1:] if slot.role == "DATA"):
+                slot.flags = ["TAKES_VGPR"]
+            flags = ["HAS_E32"] + (["SECOND_ONLY"] if re.fullmatch(names.SECOND_ONLY, name) else [])
+            table.setdefault(name, {})[gfx] = Row("VOPD", names.assembly_name(name, gfx), "", row.definitions,
+                                                  operands, flags)
+
+
+def mark_per_wave(table: Table, gfx: int, in_wave32: dict[str, names.Example]) -> None:
+    """A matrix is spread over the lanes, so half as many lanes need twice the registers."""
+    for name, rows in table.items():
+        if gfx in rows and re.fullmatch(r"v_s?wmmac?_.*|global_load_tr_.*", name):
+            operands = in_wave32[name][1]
+            for slot, operand in zip(rows[gfx].definitions + rows[gfx].operands, operands + operands[:1]):
+                slot.flags += ["PER_WAVE"] if width(operand) == 2 * slot.dwords else []
 
 
 def probe_all(program: str) -> Table:
@@ -79,15 +107,21 @@ def probe_all(program: str) -> Table:
         return printed
 
     for gfx in CHIPS:
-        own = {name: example for name, example in swept[gfx].items() if name in earlier and name[:2] != "v_"}
+        own = {name: example for name, example in swept[gfx].items()
+               if name in earlier and (name[:2] != "v_" or "wmma" in name)}
         printed = probe(gfx, {**earlier, **own, **names.unswept()})
-        if gfx == 110:
-            printed |= probe(gfx, {name: example for name, example in swept[gfx].items() if name not in printed})
+        if gfx >= 110:
+            # ACO keeps the first name of an opcode, which the assembler still takes after renaming it.
+            added = {name: example for name, example in swept[gfx].items() if name not in printed}
+            printed |= probe(gfx, added)
+            earlier.update(added)
+            mark_per_wave(table, gfx, Assembler(program, CHIPS[gfx][0], 32).sweep(gfx))
         known = printed | {name for name, rows in table.items() if gfx in rows} | {row[0] for row in names.LOOKALIKES}
         known |= {"v_fmac_f32", "v_xnor_b32"}  # later GFX9 chips have them, but ACO does not use them there
         missed = [name for name in swept[gfx] if name not in known and not re.fullmatch(names.HIDDEN, name)]
         if missed:
             sys.exit(f"{CHIPS[gfx][-1]} has opcodes that no probe assembled: {' '.join(missed)}")
+    add_dual_issue(table)
     for alias, original in names.ALIASES.items():
         table[alias] = copy.deepcopy(table[original])
     for name, model, generations in names.LOOKALIKES:
@@ -138,7 +172,7 @@ def write(table: Table) -> None:
             facts += f", {row.address_sizes:#x}" if row.address_sizes else ""
             key = ("NULL" if row.assembly == name else f'"{row.assembly}"', facts)
             variants[key] = variants.get(key, 0) | 1 << bit
-        rows.extend(f'{{"{name}", {assembly}, {bits:#04x}, {facts}}}' for (assembly, facts), bits in variants.items())
+        rows.extend(f'{{"{name}", {assembly}, {bits:#05x}, {facts}}}' for (assembly, facts), bits in variants.items())
 
     print("/* Generated by scripts/gpu_opcodes/generate.py; do not edit. */\n/* clang-format off */")
     print('#include "core/gpu/opcodes.h"\n')
@@ -153,4 +187,4 @@ def write(table: Table) -> None:
 
 
 if __name__ == "__main__":
-    write(probe_all(sys.argv[1] if len(sys.argv) > 1 else "llvm-mc-19"))
+    write(probe_all(sys.argv[1] if len(sys.argv) > 1 else "llvm-mc-22"))

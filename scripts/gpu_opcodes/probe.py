@@ -91,6 +91,11 @@ class Probe:
         row = self.row
         waits_on_null = row.form == "SOPK" and self.named("s_waitcnt_.*") and self.gfx >= 110
         self.spelled = ["null", "1"] if waits_on_null else list(self.example)
+        if self.named("s_fma[am]k_f32"):  # a source can be a literal only by sharing the constant's
+            self.spelled = [operand if is_register(operand) else "0x1234" for operand in self.example]
+        names_barrier = row.form == "SOP1" and self.named(names.NAMES_BARRIER)
+        if names_barrier:
+            self.spelled[-1] = "m0"
         if not self.exists():
             return
         for index, operand in enumerate(self.example if row.form != "SOPP" else []):
@@ -99,11 +104,18 @@ class Probe:
             slot = Slot("NULL" if waits_on_null else "DATA", width(operand), ["TAKES_SGPR"])
             self.note(slot.flags, TAKES_SPECIAL=self.takes(index=index, operand=special(slot.dwords)),
                       TAKES_INLINE=self.takes(index=index, operand="1"),
-                      TAKES_LITERAL=self.takes(index=index, operand="0x1234"))
+                      TAKES_LITERAL=self.takes(index=index, operand="0x1234"),
+                      HALF=self.takes(index=index, operand="0xfff0") and not self.takes(index=index, operand="0x12345"))
             (row.operands if index or self.named(names.NO_DEFINITION) else row.definitions).append(slot)
-        self.note(row.flags, HAS_IMMEDIATE=any(not is_register(operand) for operand in self.example))
-        if self.named("s_setreg_imm32_b32"):
+        if names_barrier:
+            row.operands[0].flags = ["TAKES_SGPR", "TAKES_SPECIAL", "TAKES_INLINE", "ONLY_M0"]
+            for slot in row.definitions:  # the assembler would take a constant for the result
+                slot.flags = ["TAKES_SGPR", "TAKES_SPECIAL"]
+        self.note(row.flags, HAS_IMMEDIATE=row.form != "SOP2" and not all(map(is_register, self.example)))
+        if self.named("s_setreg_imm32_b32|s_fma[am]k_f32"):
             row.operands.append(Slot("CONSTANT", 1, ["TAKES_INLINE", "TAKES_LITERAL"]))
+        if self.named("s_sendmsg_rtn_.*"):
+            row.operands.append(Slot("MESSAGE", 1, ["TAKES_INLINE", "TAKES_LITERAL", "OPTIONAL"]))
         self.implicit_operands()
         if self.named(names.READS_SCC):
             row.operands.append(Slot("SCC", 1, ["TAKES_SGPR"]))
@@ -132,7 +144,8 @@ class Probe:
                 slots.append(Slot("CONSTANT", 1, ["TAKES_INLINE", "TAKES_LITERAL"]))
                 self.spelled.append("0x1234")
             else:
-                scalar = operand[0] == "s" or (index > 1 and self.named(names.NAME_FLAGS["PERMUTE"]))
+                scalar = (operand[0] == "s" or self.named("v_s_.*") or
+                          (index > 1 and self.named(names.NAME_FLAGS["PERMUTE"])))
                 slots.append(Slot("DATA", width(operand)))
                 self.spelled.append(register("s", 8, 1) if scalar else register("v", 8 + 8 * index, width(operand)))
             defines = writes_mask or (index == 0 and not (row.form == "VOPC" and len(example) == 2))
@@ -151,7 +164,8 @@ class Probe:
         if slot.role != "DATA":
             return
         literal = takes("0x1234")
-        self.note(slot.flags, TAKES_VGPR=takes(register("v", 64, slot.dwords)),
+        # The assembler takes a VGPR as the source of a v_s_ opcode, though its own listing calls that invalid.
+        self.note(slot.flags, TAKES_VGPR=takes(register("v", 64, slot.dwords)) and not self.named("v_s_.*"),
                   TAKES_SGPR=takes(register("s", 8, slot.dwords)) or (slot.dwords == 1 and takes("m0")),
                   TAKES_INLINE=takes("1"), TAKES_LITERAL=literal,
                   HALF=takes("0xfff0") and not takes("0x12345"),
@@ -178,7 +192,10 @@ class Probe:
             operand = self.spelled[index]
             negated = (self.takes(long, one_hot("neg_lo", position, len(sources))) if packed
                        else self.takes(long, "", index, f"-{operand}"))
-            self.note(slots[index].flags, TAKES_NEG=negated, TAKES_ABS=self.takes(long, "", index, f"|{operand}|"),
+            absolute = (self.takes(long, one_hot("neg_hi", position, len(sources))) if packed
+                        else self.takes(long, "", index, f"|{operand}|"))
+            self.note(slots[index].flags, TAKES_NEG=negated, TAKES_ABS=absolute,
+                      TAKES_DPP_SCALAR=self.takes("_e64_dpp", DPP16, index, "s8"),
                       TAKES_DPP_NEG=self.takes("_dpp", DPP16, index, f"-{operand}") and "HAS_E32" in row.flags,
                       TAKES_SDWA_NEG=self.takes("_sdwa", "", index, f"-{operand}"))
         short = "HAS_E32" in row.flags
@@ -210,11 +227,8 @@ class Probe:
             row.definitions.append(Slot("EXEC", 0, ["TAKES_SGPR"] + (["OPTIONAL"] if row.definitions else [])))
         if self.named("v_div_fmas_.*"):
             row.operands.append(Slot("VCC", 0, ["TAKES_SGPR"]))
-        if self.named("v_wmma_.*"):
-            row.definitions[0].flags.append("PER_WAVE")
-            row.operands[2].flags.append("PER_WAVE")
-        if self.named(names.NAME_FLAGS["PERMUTE"]):
-            row.operands.append(Slot("TIED", 1, ["TAKES_VGPR", "OPTIONAL"]))
+        if self.named("v_permlanex?16_.*|v_swmmac_.*|v_cvt_sr_.*"):
+            row.operands.append(Slot("TIED", row.definitions[0].dwords, ["TAKES_VGPR", "OPTIONAL"]))
         if self.named("v_swap_b32"):
             row.definitions.append(Slot("DATA", 1, ["TAKES_VGPR", "OPTIONAL"]))
             row.operands.append(Slot("TIED", 1, ["TAKES_VGPR", "OPTIONAL"]))
@@ -249,14 +263,17 @@ class Probe:
         for index, operand in enumerate(self.spelled):
             returns = index == 0 and self.named(r"ds_(.*rtn.*|read.*|.*(swizzle|permute).*|consume|append|ordered.*)")
             (row.definitions if returns else row.operands).append(Slot("DATA", width(operand), ["TAKES_VGPR"]))
-        if self.named("ds_bvh_stack.*"):
+        if self.named("ds_bvh_stack_rtn_b32"):
             row.definitions.append(Slot("DATA", 1, ["TAKES_VGPR", "OPTIONAL"]))
+        elif self.named("ds_bvh_stack_push.*"):  # under these names, the updated stack address comes first
+            row.definitions.insert(0, Slot("TIED", 1, ["TAKES_VGPR"]))
+            row.operands[0].role = "TIED"
         self.note(row.flags, GDS_ONLY=not self.takes() or self.named("ds_(gws|ordered|.*gs_reg).*"),
                   LDS_ONLY=not self.takes(tail=" gds"), NO_ADDRESS=not self.takes(tail=" offset:4 gds") and
                   not self.takes(tail=" offset:4") and not self.named(names.NAME_FLAGS["TWO_OFFSETS"]))
 
     def mubuf(self) -> None:
-        self.spelled = [self.example[0], "off", "s[8:11]", "0"] if self.example else []
+        self.spelled = [self.example[0], "off", "s[8:11]", "s4"] if self.example else []
         self.exists("", " glc")
         if not self.example:
             self.row.flags.append("NO_ADDRESS")
@@ -272,8 +289,12 @@ class Probe:
     def flat(self) -> None:
         self.row.form = self.name.split("_")[0].upper()
         self.spelled = [operand.split()[0] for operand in self.example]
+        if not self.example:
+            self.row.flags.append("NO_ADDRESS")
+            self.exists()
+            return
         returns = self.example[-1].endswith("glc")
-        self.exists(" glc" if returns else "")
+        self.exists((" th:TH_ATOMIC_RETURN" if self.gfx >= 120 else " glc") if returns else "")
         no_address = "addtid" in self.name
         position = 0 if "_load" in self.name or no_address else 2 if returns else 1
         self.data(width(self.example[position]), "TAKES_VGPR")
@@ -286,12 +307,21 @@ class Probe:
                  "g16" in words]
         return len(words & {"o", "b", "c"}) | sum(present << bit for bit, present in enumerate(parts, 2))
 
+    def image_address(self, dwords: int) -> str:
+        """GFX12 spells the first registers one by one."""
+        if self.gfx < 120:
+            return register("v", 16, dwords)
+        singles = min(dwords - 1, 3)
+        return f"[{''.join(f'v{16 + i}, ' for i in range(singles))}{register('v', 16 + singles, dwords - singles)}]"
+
     def mimg(self) -> None:
         row = self.row
         if self.named(names.NAME_FLAGS["RAY"]):
             self.spelled = self.example
             self.exists()
-            self.data(4, "TAKES_VGPR")
+            if width(self.example[0]) > 4:  # these also transform the ray's origin and direction in place
+                row.definitions += [Slot("TIED", 3, ["TAKES_VGPR"])] * 2
+            self.data(width(self.example[0]), "TAKES_VGPR")
             return
         self.note(row.flags, GATHER="msaa" in self.name and self.gfx >= 110)
         dwords = 4 if row.flags or self.named(names.NAME_FLAGS["GATHER"]) else 2 if "cmpswap" in self.name else 1
@@ -299,10 +329,10 @@ class Probe:
         tail = f" dmask:{3 if dwords == 2 else 1}{dimension}"
         self.spelled = [register("v", 0, dwords), "", "s[8:15]"]
         self.spelled += ["s[16:19]"] if self.named(names.NAME_FLAGS["SAMPLER"]) else []
-        sizes = [size for size in range(1, 17) if self.takes("", tail, 1, register("v", 16, size))]
+        sizes = [size for size in range(1, 17) if self.takes("", tail, 1, self.image_address(size))]
         self.data(dwords, "TAKES_VGPR")
         if sizes:
-            self.spelled[1] = register("v", 16, sizes[0])
+            self.spelled[1] = self.image_address(sizes[0])
             self.exists(tail)
             row.address_sizes = sum(1 << size for size in sizes) if self.gfx < 100 else self.address_parts()
             halved = register("v", 0, dwords if self.gfx < 90 else (dwords + 1) // 2)

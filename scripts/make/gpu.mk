@@ -1,6 +1,6 @@
 # The GPU machine IR's opcode table and benchmark.
 
-LLVM_MC ?= llvm-mc-19
+LLVM_MC ?= llvm-mc-22
 
 .PHONY: gpu-opcodes bench bench-gpu
 

@@ -25,6 +25,8 @@ static const struct plant {
     {"v_mac_f32",               "o2", "1.0",         "valu.constant-position"},
     {"v_add_f32",               "o1", "v1: undef",   "operand.undef"},
     {"v_interp_p1_f32",         "o1", "s80",         "operand.fixed-register"},
+    {"v_dual_",                 "d1", "s80",         "valu.definition-type"},
+    {"v_dual_",                 "o0", "v[200:201]",  "operand.size"},
     {"s_and_b",                 "o0", "v200",        "salu.operand-type"},
     {"s_add_",                  "d0", "v200",        "salu.definition-type"},
     {"p_create_vector",         "o0", "v[200:231]",  "create-vector.size"},

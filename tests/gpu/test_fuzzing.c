@@ -7,8 +7,6 @@
 #include "fuzzers/subjects/llvm_mc.h"
 #include "reducers/reduce.h"
 
-static const enum sf_gfx levels[] = {SF_GFX6, SF_GFX7, SF_GFX8, SF_GFX9, SF_GFX10, SF_GFX10_3, SF_GFX11};
-
 static struct sf_program generate(struct sf_arena *arena, uint64_t seed, struct sf_generate_request request)
 {
     struct sf_choices choices = sf_choices_from_seed(7, seed);
@@ -69,8 +67,8 @@ TEST(every_rule_is_broken_alone_on_every_level_that_can)
         struct sf_options options = sf_options_default();
 
         assert_true(sf_gpu_generator.can_break(&sf_gpu_rules[i], &options));
-        for (size_t level = 0; level < SF_COUNT(levels); level++) {
-            options.gfx = levels[level];
+        for (size_t level = 0; level < SF_GPU_LEVEL_COUNT; level++) {
+            options.gfx = sf_gpu_levels[level];
             if (!sf_gpu_generator.can_break(&sf_gpu_rules[i], &options))
                 continue;
 
@@ -185,11 +183,11 @@ static struct sf_subject open_llvm_mc(void)
 }
 
 /* Each opcode of the table is tried once as it should be, and once after an edit. */
-static void compare_level(const struct sf_subject *subject, enum sf_gfx gfx)
+static void compare_level(const struct sf_subject *subject, enum sf_gfx gfx, unsigned wave)
 {
     struct sf_arena arena = {.heap = test_arena()->heap};
     struct sf_choices choices = sf_choices_from_seed(gfx, 0);
-    struct sf_gpu_program program = {gfx, gfx == SF_GFX10_3 ? 32 : 64, .allocated = true};
+    struct sf_gpu_program program = {gfx, wave, .allocated = true};
     struct sf_gpu_maker maker = sf_gpu_maker_for(&arena, &choices, &program);
     sf_llvm_mc_cases cases = {0};
     uint32_t differing = 0, illegal = 0;
@@ -223,8 +221,9 @@ TEST(llvm_mc_agrees_on_every_opcode)
 {
     struct sf_subject subject = open_llvm_mc();
 
-    for (size_t i = 0; i < SF_COUNT(levels); i++)
-        compare_level(&subject, levels[i]);
+    for (size_t i = 0; i < SF_GPU_LEVEL_COUNT; i++)
+        for (unsigned wave = sf_gpu_levels[i] >= SF_GFX10_3 ? 32 : 64; wave <= 64; wave *= 2)
+            compare_level(&subject, sf_gpu_levels[i], wave);
     sf_subject_close(&subject);
 }
 

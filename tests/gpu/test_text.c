@@ -1,6 +1,7 @@
 /* Reading ACO's dumps out of logs, and writing them back as text and as assembly. */
 #include "tests/support/test.h"
 
+#include "core/formats.h"
 #include "core/gpu/amdgcn.h"
 #include "core/gpu/check.h"
 
@@ -85,6 +86,37 @@ TEST(nothing_inside_a_program_is_skipped)
     expect("BB0\n\ts_endpgm\nthe run ends here\n", "--gfx 9", NULL);
 }
 
+TEST(instructions_after_other_text_are_still_read)
+{
+    static const char *const interruptions[] = {"[app] frame 1\n\n", "\n[app] frame 1\n", "\none\n\ntwo\n\n",
+                                                "disasm:\n", "[12] "};
+
+    for (size_t i = 0; i < SF_COUNT(interruptions); i++) {
+        struct sf_report report =
+            check(sf_printf(test_arena(), "BB0\n\ts_nop\n%s\tv1: %%1 = s_mov_b32 0\n", interruptions[i]), "--gfx 9");
+
+        assert_true(sf_report_breaks(&report, &sf_gpu_rules[SF_GPU_RULE_TEXT_SYNTAX]));
+        assert_int_equal(sf_report_breaks(&report, &sf_gpu_rules[SF_GPU_RULE_SALU_DEFINITION_TYPE]),
+                         strchr(interruptions[i], '\n') != NULL);
+    }
+    expect("BB0\n\ts_nop\nlog\n\nlog:\tv1: %1 = v_mov_b32 0\n", "--gfx 9", "gpu.text.syntax");
+    expect("BB0\n\ts_nop\n\nACO ERROR:\n    in BB0:\n v1: %1 = s_mov_b32 0\n", "--gfx 9", NULL);
+    expect("BB0\n\ts_nop\nlog\n\n\tp_something_new\n", "--gfx 9", "gpu.text.syntax");
+    expect("\tv1: %1 = s_mov_b32 0\n\nAfter RA:\nBB0\n\ts_endpgm\n", "--gfx 9", "gpu.salu.definition-type");
+    expect("BB0\n\ts_nop\n\xe2\x80\x83s_endpgm\n", "--gfx 9", "gpu.text.syntax");
+}
+
+TEST(no_break_spaces_are_spaces)
+{
+    struct sf_options options = test_options("--gfx 9");
+    struct sf_report report = {.arena = test_arena()};
+    struct sf_input input;
+
+    assert_true(
+        sf_input_read(sf_bytes_of("BB0\n\xc2\xa0\xc2\xa0v1:\xc2\xa0%1 = s_mov_b32 0\n"), &options, &input, &report));
+    test_expect(input.program, "--gfx 9", "gpu.salu.definition-type");
+}
+
 TEST(the_target_comes_from_the_options_or_the_header)
 {
     const char *two_targets = ".aco version=1 gfx=10.3 wave=32\nBB0\ns0 = v_cmp_lt_f32 v0, v1\n"
@@ -103,9 +135,6 @@ TEST(the_target_comes_from_the_options_or_the_header)
 TEST(what_has_no_rules_is_unsupported)
 {
     static const char *const texts[] = {
-        ".aco gfx=11.5\ns_endpgm",
-        ".aco gfx=12\ns0 = s_add_f32 s1, s2",
-        ".aco gfx=11 wave=32\nv1: %1 = v_dual_mov_b32 0 :: v1: %2 = v_dual_mov_b32 1\nv1: %3 = v_mov_b32 %2",
         ".aco gfx=9\nv1: %1 = p_something_new 0\nv1: %2 = v_mov_b32 %1",
         ".aco gfx=9\nv0 = v_mov_b32 v1 something_new",
     };
@@ -131,6 +160,9 @@ TEST(the_habits_of_each_release_are_read)
     expect("v1: (SzInfNaNPreserve)%1 = v_mov_b32 0 // a comment\n"
            "v1: %2 = image_load %0:s[0-7],  s4: undef,  v1: undef, ((lateKill)%1, (vectorAligned)%1) 2d",
            "--gfx 11", NULL);
+    expect("v1: (no-contract)(no-reassoc)%1 = v_mov_b32 0\nbuffer_store_dword s[0:3], %1, 0, %1 offen disable_wqm",
+           "--gfx 9", NULL);
+    expect("BB0\nBB1\n/* logical preds: / linear preds: BB0, */\np_logical_start\np_logical_end", "--gfx 9", NULL);
     expect("BB0\n\tp_parallelcopy\n\t   v1: %1:v[0] = 0\n\t   s1: %2:s[0] = %0:v[1]\n", "--gfx 9",
            "gpu.parallelcopy.type");
     expect("After lowering to hw instructions:\nBB0\n\t v1: %0:v[0] = v_mov_b32 %7:v[1]\n"
@@ -148,6 +180,8 @@ TEST(instructions_are_written_as_they_were_read)
         "s1: %1:vcc_hi,  s1: %2:scc,  s1: %0:exec_lo = s_and_saveexec_b32 s1: %0:vcc, %0:exec_lo",
         "p_cbranch_z %3:scc BB12, BB3 rarely_taken",
         "s_sendmsg %1:m0 sendmsg(gs, emit, 1)",
+        "v1: %1:v[0] = v_dual_fmamk_f32 %2:v[1], %3:v[2], 0x41100000 :: v1: %4:v[3] = v_dual_mov_b32 1.0",
+        "v1: %1 = image_load %2, s4: undef, v1: undef, ((kill)%3, %4), %5, (%6, %7, %8) 2d",
     };
 
     for (size_t i = 0; i < SF_COUNT(lines); i++) {
@@ -171,6 +205,14 @@ TEST(assembly_has_llvms_names_and_order)
         {"--gfx 9", "v0 = v_or_b32 v1, v2 src1_sel:sbyte2", "v_or_b32_sdwa v0, v1, sext(v2) src1_sel:BYTE_2\n"},
         {"--gfx 6", "s0 = s_load_dword s[2:3], 0x80", "s_load_dword s0, s[2:3], 32\n"},
         {"--gfx 9", "s_sendmsg m0 sendmsg(gs, emit, 1)", "s_sendmsg 290\n"},
+        {"--gfx 12 --wave 32", "v0 = v_dual_max_f32 v1, v2 :: v3 = v_dual_cndmask_b32 v4, v5, vcc_lo",
+         "v_dual_max_num_f32 v0, v1, v2 :: v_dual_cndmask_b32 v3, v4, v5\n"},
+        {"--gfx 12", "buffer_store_dword s[0:3], v1, 0, v2, s[4:5], s[6:7] offen non_temporal device disable_wqm",
+         "buffer_store_dword v2, v1, s[0:3], null offen th:TH_STORE_NT scope:SCOPE_DEV\n"},
+        {"--gfx 12", "v0 = image_load s[0:7], s4: undef, v1: undef, v[4:5] 2d", "image_load v0, [v4, v5], s[0:7] "},
+        {"--gfx 12", "s[4:7] = s_load_dwordx3 s[0:1], 0", "s_load_b96 s[4:6], s[0:1], 0\n"},
+        {"--gfx 12", "s_wait_loadcnt_dscnt loadcnt(2)", "s_wait_loadcnt_dscnt 0x23f\n"},
+        {"--gfx 12", "s0 = s_fmamk_f32 s117, s2, 0x1234", "s_fmamk_f32 s0, ttmp9, 0x1234, s2\n"},
         {"--gfx 9", "v0 = p_parallelcopy v1", "; v1: %0:v[0] = p_parallelcopy %0:v[1]\n"},
     };
     struct sf_text text = {.arena = test_arena()};
@@ -202,6 +244,8 @@ int main(void)
         cmocka_unit_test(other_text_is_not_recognised),
         cmocka_unit_test(a_dimension_is_a_modifier_even_with_no_operand_before_it),
         cmocka_unit_test(nothing_inside_a_program_is_skipped),
+        cmocka_unit_test(instructions_after_other_text_are_still_read),
+        cmocka_unit_test(no_break_spaces_are_spaces),
         cmocka_unit_test(the_target_comes_from_the_options_or_the_header),
         cmocka_unit_test(what_has_no_rules_is_unsupported),
         cmocka_unit_test(the_habits_of_each_release_are_read),

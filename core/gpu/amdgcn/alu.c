@@ -37,10 +37,36 @@ static int32_t message_number(struct sf_gpu_cursor message)
     return (int32_t)(number | stream << 8);
 }
 
+/* Of two counters, dscnt is in the low byte. One that is not named keeps its highest value, which never waits. */
+static unsigned packed_counters(const struct sf_amdgcn_writer *writer)
+{
+    bool has_two = strstr(writer->instr->opcode->name, "cnt_dscnt");
+    unsigned bits = has_two ? 0x3f3f : 0x3f;
+
+    sf_vec_for (modifier, &writer->instr->modifiers) {
+        unsigned shift = has_two && !sf_starts_with(modifier->spelling->prefix, "dscnt") ? 8 : 0;
+
+        if (modifier->spelling->kind == SF_GPU_MOD_COUNTER)
+            bits = (bits & ~(0x3fu << shift)) | (unsigned)modifier->value << shift;
+    }
+    return bits;
+}
+
+/* ACO lists the constant of madmk and fmamk last, and assembly where it is multiplied. */
+static uint32_t spelled_at(const struct sf_amdgcn_writer *writer, uint32_t position)
+{
+    return position && strstr(writer->instr->opcode->name, "mk_f") ? 3 - position : position;
+}
+
 static void write_immediate(struct sf_amdgcn_writer *writer)
 {
     struct sf_gpu_cursor message = sf_amdgcn_find_note(writer, "sendmsg(");
 
+    /* GFX12's assembly has no names for the two counters that one instruction waits on. */
+    if (has(writer, SF_GPU_MOD(COUNTER)) && sf_starts_with(writer->instr->opcode->name, "s_wait_")) {
+        sf_text_printf(writer->text, " 0x%x", packed_counters(writer));
+        return;
+    }
     if (has(writer, SF_GPU_MOD(COUNTER))) {
         sf_amdgcn_verbatim(writer, SF_GPU_MOD_COUNTER);
         return;
@@ -66,7 +92,8 @@ bool sf_amdgcn_salu(struct sf_amdgcn_writer *writer)
     sf_amdgcn_definitions(writer);
     for (uint32_t i = 0; i < instr->operands.count; i++)
         if (writer->signature->operands[i].role < SF_GPU_SCC)
-            sf_amdgcn_field(writer, &instr->operands.data[i], &writer->signature->operands[i]);
+            sf_amdgcn_field(writer, &instr->operands.data[spelled_at(writer, i)],
+                            &writer->signature->operands[spelled_at(writer, i)]);
     if (has_immediate && !immediate_first)
         write_immediate(writer);
     return true;
@@ -221,8 +248,7 @@ bool sf_amdgcn_valu(struct sf_amdgcn_writer *writer)
 {
     static const char *const output_modifiers[] = {"", " mul:2", " mul:4", " div:2"};
     const struct sf_gpu_instr *instr = writer->instr;
-    bool multiplies_by_constant = strstr(instr->opcode->name, "mk_f"),
-         selects_last = instr->opcode->format == SF_GPU_VINTERP;
+    bool selects_last = instr->opcode->format == SF_GPU_VINTERP;
 
     if (!fills_signature(writer))
         return false;
@@ -230,7 +256,7 @@ bool sf_amdgcn_valu(struct sf_amdgcn_writer *writer)
     sf_amdgcn_definitions(writer);
     for (uint32_t i = 0; i < instr->operands.count; i++)
         if (writer->signature->operands[i].role < SF_GPU_SCC)
-            write_source(writer, multiplies_by_constant && i ? 3 - i : i);
+            write_source(writer, spelled_at(writer, i));
     if (!selects_last)
         write_halves(writer);
     sf_amdgcn_flag(writer, SF_GPU_MOD_CLAMP, " clamp");
@@ -240,6 +266,18 @@ bool sf_amdgcn_valu(struct sf_amdgcn_writer *writer)
     sf_amdgcn_number(writer, SF_GPU_MOD_WAIT_EXP, "wait_exp");
     write_sdwa(writer);
     write_dpp(writer);
+    return true;
+}
+
+bool sf_amdgcn_vopd_half(struct sf_amdgcn_writer *writer)
+{
+    if (!fills_signature(writer))
+        return false;
+    sf_amdgcn_definitions(writer);
+    for (uint32_t i = 0; i < writer->instr->operands.count; i++)
+        if (writer->signature->operands[i].role == SF_GPU_DATA ||
+            writer->signature->operands[i].role == SF_GPU_CONSTANT)
+            write_source(writer, spelled_at(writer, i));
     return true;
 }
 
@@ -266,6 +304,7 @@ bool sf_amdgcn_interpolation(struct sf_amdgcn_writer *writer)
     if (instr->operands.count > 2 && slots[2].role == SF_GPU_DATA)
         sf_amdgcn_operand(writer, 2, 1);
     sf_amdgcn_flag(writer, SF_GPU_MOD_HIGH, " high");
-    sf_amdgcn_number(writer, SF_GPU_MOD_WAIT_VDST, "wait_vdst");
+    sf_amdgcn_number(writer, SF_GPU_MOD_WAIT_VDST, writer->program->gfx >= SF_GFX12 ? "wait_va_vdst" : "wait_vdst");
+    sf_amdgcn_number(writer, SF_GPU_MOD_WAIT_VSRC, "wait_vm_vsrc");
     return true;
 }

@@ -6,7 +6,7 @@ void sf_amdgcn_next_field(struct sf_amdgcn_writer *writer)
     sf_text_add(writer->text, writer->fields++ ? ", " : " ");
 }
 
-static void write_register(struct sf_text *text, const struct sf_gpu_value *value, unsigned dwords)
+static void write_register(struct sf_text *text, enum sf_gfx gfx, const struct sf_gpu_value *value, unsigned dwords)
 {
     uint32_t first = value->reg.byte / 4;
 
@@ -19,7 +19,13 @@ static void write_register(struct sf_text *text, const struct sf_gpu_value *valu
             return;
         }
     }
-    sf_text_char(text, value->reg.bank == SF_GPU_SGPR ? 's' : 'v');
+    if (value->reg.bank == SF_GPU_SGPR && first >= SF_GPU_REG_TTMP && first + dwords <= SF_GPU_REG_M0 &&
+        gfx >= SF_GFX12) {
+        sf_text_add(text, "ttmp");
+        first -= SF_GPU_REG_TTMP;
+    } else {
+        sf_text_char(text, value->reg.bank == SF_GPU_SGPR ? 's' : 'v');
+    }
     if (dwords == 1)
         sf_text_unsigned(text, first);
     else
@@ -53,7 +59,7 @@ void sf_amdgcn_value(const struct sf_amdgcn_writer *writer, const struct sf_gpu_
     else if (sf_gpu_is_constant(value))
         write_constant(writer->text, value, slot);
     else
-        write_register(writer->text, value,
+        write_register(writer->text, writer->program->gfx, value,
                        value->widths || narrows ? SF_MIN(wanted, 2) : SF_MAX(sf_gpu_dwords(value), 1));
 }
 

@@ -4,10 +4,11 @@
 
 const char *sf_gpu_llvm_chip(enum sf_gfx gfx)
 {
-    static const char *const chips[] = {"gfx600", "gfx700", "gfx803", "gfx900", "gfx1010", "gfx1030", "gfx1100"};
+    static const char *const chips[SF_GPU_LEVEL_COUNT] = {"gfx600",  "gfx700",  "gfx803",  "gfx900", "gfx1010",
+                                                          "gfx1030", "gfx1100", "gfx1150", "gfx1200"};
 
     for (size_t i = 0; i < SF_COUNT(chips); i++)
-        if (sf_gpu_generation_bit(gfx) == 1u << i)
+        if (sf_gpu_levels[i] == gfx)
             return chips[i];
     return NULL;
 }
@@ -38,6 +39,8 @@ static bool write_operands(struct sf_amdgcn_writer *writer)
     if (sf_gpu_opcode_in(opcode, SF_GPU_FLAT_LIKE))
         return sf_amdgcn_flat(writer);
     switch (opcode->format) {
+    case SF_GPU_VOPD:
+        return sf_amdgcn_vopd_half(writer);
     case SF_GPU_SMEM:
         return sf_amdgcn_smem(writer);
     case SF_GPU_DS:
@@ -51,20 +54,32 @@ static bool write_operands(struct sf_amdgcn_writer *writer)
     }
 }
 
-bool sf_gpu_write_amdgcn_instr(struct sf_text *text, const struct sf_gpu_program *program,
-                               const struct sf_gpu_instr *instr)
+static bool write_operation(struct sf_text *text, const struct sf_gpu_program *program, struct sf_gpu_instr instr)
 {
-    const struct sf_gpu_opcode *opcode = instr->opcode;
-    uint32_t start = text->count;
-
-    if (!opcode || opcode->format == SF_GPU_PSEUDO || sf_gpu_has(instr, SF_GPU_MOD(UNKNOWN) | SF_GPU_MOD(LDS)) ||
-        !has_registers(&instr->definitions) || !has_registers(&instr->operands))
-        return false;
-
+    const struct sf_gpu_opcode *opcode = instr.opcode;
     const char *name = opcode->assembly ? opcode->assembly : opcode->name;
 
     sf_text_add(text, name);
-    if (name[0] != 'p' && write_operands(&(struct sf_amdgcn_writer){text, program, instr, opcode->signature}))
+    return name[0] != 'p' && write_operands(&(struct sf_amdgcn_writer){text, program, &instr, opcode->signature});
+}
+
+static bool write_pair(struct sf_text *text, const struct sf_gpu_program *program, const struct sf_gpu_instr *pair)
+{
+    if (!write_operation(text, program, sf_gpu_half(pair, 0)))
+        return false;
+    sf_text_add(text, " :: ");
+    return write_operation(text, program, sf_gpu_half(pair, 1));
+}
+
+bool sf_gpu_write_amdgcn_instr(struct sf_text *text, const struct sf_gpu_program *program,
+                               const struct sf_gpu_instr *instr)
+{
+    uint32_t start = text->count;
+
+    if (!instr->opcode || sf_gpu_has(instr, SF_GPU_MOD(UNKNOWN) | SF_GPU_MOD(LDS)) ||
+        !has_registers(&instr->definitions) || !has_registers(&instr->operands))
+        return false;
+    if (instr->second ? write_pair(text, program, instr) : write_operation(text, program, sf_gpu_without_masks(instr)))
         return true;
     text->data[text->count = start] = '\0';
     return false;
@@ -94,12 +109,9 @@ const char *sf_gpu_write_amdgcn(struct sf_text *text, const struct sf_gpu_file *
 
     if (problem)
         return problem;
-    sf_vec_for (program, &file->programs) {
-        if (!sf_gpu_llvm_chip(program->gfx))
-            return "Assembly is written for GFX6 to GFX11 only.";
+    sf_vec_for (program, &file->programs)
         if (program->allocated || !program->temps.count)
             write_program(text, program);
-    }
     return text->count > start ? NULL
                                : "Assembly needs physical registers, but every program in the file is from before "
                                  "register allocation.";

@@ -41,6 +41,7 @@ void sf_amdgcn_definitions(struct sf_amdgcn_writer *writer);
 /* What follows the mnemonic. False when the instruction lacks a value that assembly spells. */
 bool sf_amdgcn_salu(struct sf_amdgcn_writer *writer);
 bool sf_amdgcn_valu(struct sf_amdgcn_writer *writer);
+bool sf_amdgcn_vopd_half(struct sf_amdgcn_writer *writer);
 bool sf_amdgcn_interpolation(struct sf_amdgcn_writer *writer);
 bool sf_amdgcn_smem(struct sf_amdgcn_writer *writer);
 bool sf_amdgcn_ds(struct sf_amdgcn_writer *writer);

@@ -163,13 +163,13 @@ bool sf_gpu_expect_counts(struct sf_gpu_checker *checker, unsigned least_definit
            definitions_fit;
 }
 
-void sf_gpu_expect_tied(struct sf_gpu_checker *checker, const struct sf_gpu_value *operand)
+void sf_gpu_expect_tied(struct sf_gpu_checker *checker, const struct sf_gpu_value *operand, uint32_t definition)
 {
-    const struct sf_gpu_register *read = &operand->reg, *written = &checker->instr->definitions.data[0].reg;
+    const struct sf_gpu_register *read = &operand->reg, *written = &checker->instr->definitions.data[definition].reg;
 
     if (checker->program->allocated && read->bank && read->bank == written->bank && read->byte != written->byte)
-        sf_gpu_fail(checker, RULE(OPERAND_TIED), "%s must be in the register of definition 0, which overwrites it",
-                    sf_gpu_name_of(checker, operand));
+        sf_gpu_fail(checker, RULE(OPERAND_TIED), "%s must be in the register of definition %u, which overwrites it",
+                    sf_gpu_name_of(checker, operand), definition);
 }
 
 void sf_gpu_forbid_undef(struct sf_gpu_checker *checker, uint32_t first, uint32_t end)

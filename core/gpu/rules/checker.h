@@ -66,7 +66,7 @@ bool sf_gpu_expect_at(struct sf_gpu_checker *checker, enum sf_gpu_rule rule, con
                       unsigned number);
 bool sf_gpu_expect_counts(struct sf_gpu_checker *checker, unsigned least_definitions, unsigned most_definitions,
                           unsigned least_operands, unsigned most_operands);
-void sf_gpu_expect_tied(struct sf_gpu_checker *checker, const struct sf_gpu_value *operand);
+void sf_gpu_expect_tied(struct sf_gpu_checker *checker, const struct sf_gpu_value *operand, uint32_t definition);
 
 /* The operands from `first` up to `end`, or as many of them as there are, must not be undef. */
 void sf_gpu_forbid_undef(struct sf_gpu_checker *checker, uint32_t first, uint32_t end);
@@ -81,6 +81,12 @@ void sf_gpu_check_literals(struct sf_gpu_checker *checker);
 /* In this instruction a value is a literal, rather than a register or an inline constant. */
 bool sf_gpu_encodes_as_literal(const struct sf_gpu_checker *checker, uint32_t operand_index);
 
+/* Which kind of value each slot of a vector instruction holds, whatever the encoding. False on a breach. */
+bool sf_gpu_check_valu_types(struct sf_gpu_checker *checker);
+
+/* How many different SGPRs, other than null, are among the operands. */
+unsigned sf_gpu_count_sgprs(const struct sf_gpu_instr *instr);
+
 /* False when the instruction cannot have SDWA or DPP at all. */
 bool sf_gpu_check_sdwa(struct sf_gpu_checker *checker);
 bool sf_gpu_check_dpp(struct sf_gpu_checker *checker);
@@ -90,6 +96,7 @@ void sf_gpu_check_valu_modifiers(struct sf_gpu_checker *checker, bool vop3);
 
 void sf_gpu_check_salu(struct sf_gpu_checker *checker);
 void sf_gpu_check_valu(struct sf_gpu_checker *checker);
+void sf_gpu_check_vopd(struct sf_gpu_checker *checker);
 void sf_gpu_check_interpolation(struct sf_gpu_checker *checker);
 void sf_gpu_check_pseudo(struct sf_gpu_checker *checker);
 void sf_gpu_check_phi(struct sf_gpu_checker *checker);
@@ -99,8 +106,11 @@ void sf_gpu_check_image(struct sf_gpu_checker *checker);
 void sf_gpu_check_ds(struct sf_gpu_checker *checker);
 void sf_gpu_check_flat(struct sf_gpu_checker *checker);
 void sf_gpu_check_export(struct sf_gpu_checker *checker);
-void sf_gpu_check_atomic_return(struct sf_gpu_checker *checker);
+void sf_gpu_check_cache_policy(struct sf_gpu_checker *checker);
 void sf_gpu_check_registers(struct sf_gpu_checker *checker);
+
+/* Of the current block. */
+void sf_gpu_check_logical_part(struct sf_gpu_checker *checker);
 
 /* A program has two control-flow graphs: one for each lane, and one for the wave. */
 enum { SF_GPU_LOGICAL, SF_GPU_LINEAR };
@@ -110,6 +120,6 @@ bool sf_gpu_check_control_flow(struct sf_gpu_checker *checker, struct sf_graph g
 
 /* False when the temporaries are too broken to have live ranges. */
 bool sf_gpu_check_temporaries(struct sf_gpu_checker *checker, const struct sf_graph *graphs);
-void sf_gpu_check_overlap(struct sf_gpu_checker *checker, const struct sf_graph graphs[2]);
+void sf_gpu_check_lives(struct sf_gpu_checker *checker, const struct sf_graph graphs[2]);
 
 #endif

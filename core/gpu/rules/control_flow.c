@@ -1,5 +1,5 @@
-/* Blocks are numbered in order; their edges are sorted and never critical; branches and phis agree with the edges; and
- * each temporary has one definition, which dominates its uses. */
+/* Blocks are numbered in order; their edges are sorted and never critical; branches, phis and the marks of the
+ * logical part agree with the edges; and each temporary has one definition, which dominates its uses. */
 #include "core/base/text.h"
 #include "core/gpu/rules/checker.h"
 
@@ -21,6 +21,42 @@ void sf_gpu_check_phi(struct sf_gpu_checker *checker)
                     graph_names[sources == &checker->block->linear_predecessors]);
     if (phi != checker->block->instrs.data && phi[-1].opcode && !sf_gpu_is_phi(&phi[-1]))
         sf_gpu_fail(checker, RULE(PHI_POSITION), "follows %s, which is not a phi", phi[-1].opcode->name);
+}
+
+/* Lanes enter the program at BB0, or again where a ray-tracing shader resumes. Lowering leaves the edges untidy. */
+static bool is_logical(const struct sf_gpu_checker *checker)
+{
+    const struct sf_gpu_block *block = checker->block;
+
+    return block == checker->program->blocks.data || block->logical_predecessors.count ||
+           sf_bytes_find(block->kind, "resume") || checker->program->phase == SF_GPU_PHASE_LOWERED;
+}
+
+void sf_gpu_check_logical_part(struct sf_gpu_checker *checker)
+{
+    static const char *const problems[] = {"comes before any p_logical_start", "repeats p_logical_start",
+                                           "follows p_logical_end"};
+    const struct sf_gpu_instr *start = NULL;
+    unsigned marks = 0;
+
+    sf_vec_for (instr, &checker->block->instrs) {
+        if (!sf_gpu_is_logical_mark(instr))
+            continue;
+        checker->instr = instr;
+        if (marks == 2 || (sf_gpu_pseudo_of(instr) == SF_GPU_P_LOGICAL_END) != marks) {
+            sf_gpu_fail(checker, RULE(CFG_LOGICAL_PART), "%s in BB%u", problems[marks], checker->block->label);
+            return;
+        }
+        start = marks++ ? start : instr;
+    }
+    checker->instr = start;
+    if (marks == 1)
+        sf_gpu_fail(checker, RULE(CFG_LOGICAL_PART), "no p_logical_end follows in BB%u", checker->block->label);
+
+    /* Up to Mesa 25.0, an empty logical part follows a divergent break, where no lane arrives. */
+    if (marks == 2 && !sf_gpu_is_logical_mark(start + 1) && !is_logical(checker))
+        sf_gpu_fail(checker, RULE(CFG_LOGICAL_PART), "BB%u has code in its logical part, but no logical predecessor",
+                    checker->block->label);
 }
 
 static bool build_graph(struct sf_gpu_checker *checker, int which, struct sf_graph *graph)

@@ -19,6 +19,11 @@ static void check_descriptors(struct sf_gpu_checker *checker)
                     instr->opcode->name);
     if (sf_gpu_has(instr, SF_GPU_MOD(R128)) && checker->gfx == SF_GFX9)
         sf_gpu_fail(checker, RULE(MODIFIER_GENERATION), "GFX9 has no r128; it uses that bit for a16");
+
+    /* ACO goes on setting these, and its assembler drops them. */
+    if (sf_gpu_has(instr, SF_GPU_MOD(UNRM) | SF_GPU_MOD(LWE)) && checker->gfx >= SF_GFX12 && checker->exact &&
+        !(instr->opcode->flags & (SF_GPU_SAMPLER | SF_GPU_GATHER | SF_GPU_RAY)))
+        sf_gpu_fail(checker, RULE(MODIFIER_GENERATION), "GFX12 has unrm and lwe only where it has a sampler");
 }
 
 /* Data that goes in beside a result shares its registers. */
@@ -34,7 +39,7 @@ static void check_data_beside_result(struct sf_gpu_checker *checker)
         sf_gpu_fail(checker, RULE(MIMG_DATA), "operand 2 has %u bytes, but the definition that replaces it has %u",
                     data->rc.bytes, result->rc.bytes);
     else
-        sf_gpu_expect_tied(checker, data);
+        sf_gpu_expect_tied(checker, data, 0);
 }
 
 static void check_channels(struct sf_gpu_checker *checker, const struct sf_gpu_value *data)
@@ -82,8 +87,8 @@ static void check_data(struct sf_gpu_checker *checker)
     bool stores = instr->opcode->signature->operand_count, has_data = data->kind != SF_GPU_UNDEF;
     uint32_t before = checker->breaches;
 
-    if (instr->definitions.count)
-        sf_gpu_expect(checker, RULE(MIMG_DATA), instr->definitions.data, VGPR);
+    sf_vec_for (definition, &instr->definitions)
+        sf_gpu_expect(checker, RULE(MIMG_DATA), definition, VGPR);
     if (has_data)
         sf_gpu_expect(checker, RULE(MIMG_DATA), data, VGPR);
     else if (stores)
@@ -93,7 +98,7 @@ static void check_data(struct sf_gpu_checker *checker)
     if (has_data && instr->definitions.count)
         check_data_beside_result(checker);
     if (checker->breaches == before)
-        check_channels(checker, stores ? data : instr->definitions.data);
+        check_channels(checker, stores ? data : &sf_vec_last(&instr->definitions));
 }
 
 /* The coordinates are computed early into a linear VGPR, and the operands after it are copied into its front. */
@@ -116,21 +121,78 @@ static void check_strict_wqm(struct sf_gpu_checker *checker)
             sf_gpu_fail(checker, RULE(MIMG_STRICT_WQM), "operand %u must be a v1 with strict WQM", i);
 }
 
+static uint32_t count_parts(const struct sf_gpu_instr *instr)
+{
+    uint32_t parts = 0;
+
+    for (uint32_t i = ADDRESS; i < instr->operands.count; parts++)
+        sf_gpu_take_joined(instr, &i);
+    return parts;
+}
+
+static void check_ray_parts(struct sf_gpu_checker *checker)
+{
+    const struct sf_gpu_instr *instr = checker->instr;
+    const uint8_t *part = sf_gpu_ray_parts(instr);
+    uint32_t index = ADDRESS;
+
+    for (; *part && index < instr->operands.count; part++) {
+        uint32_t first = index;
+        struct sf_gpu_value joined = sf_gpu_take_joined(instr, &index);
+
+        if (!sf_gpu_may_have_dwords(&joined, *part)) {
+            sf_gpu_fail(checker, RULE(MIMG_NSA), "the part of the ray at operand %u has %u dwords, but needs %u", first,
+                        sf_gpu_dwords(&joined), *part);
+            return;
+        }
+    }
+    if (*part || index < instr->operands.count)
+        sf_gpu_fail(checker, RULE(MIMG_NSA), "the ray has too %s parts", *part ? "few" : "many");
+}
+
 static void check_separate_addresses(struct sf_gpu_checker *checker)
 {
     const struct sf_gpu_instr *instr = checker->instr;
-    uint32_t parts = instr->operands.count - ADDRESS, most = checker->gfx >= SF_GFX11 ? 5 : 13;
-    bool grouped = checker->gfx >= SF_GFX11 && instr->opcode->flags & SF_GPU_RAY;
+    uint32_t parts = count_parts(instr), fields = sf_gpu_image_address_fields(instr->opcode, checker->gfx);
 
-    if (checker->gfx < SF_GFX10 || parts > most) {
-        sf_gpu_fail(checker, RULE(MIMG_NSA), "the address has %u parts, but GFX%s takes %u", parts,
-                    sf_gfx_name(checker->gfx), checker->gfx < SF_GFX10 ? 1 : most);
+    if (instr->opcode->flags & SF_GPU_RAY && checker->gfx >= (parts > 1 ? SF_GFX11 : SF_GFX12)) {
+        check_ray_parts(checker);
         return;
     }
-    for (uint32_t i = 0; i < parts && !grouped; i++)
-        if (!sf_gpu_may_have_bytes(&instr->operands.data[ADDRESS + i], 4) && !(checker->gfx >= SF_GFX11 && i == 4))
+    if (parts > fields) {
+        sf_gpu_fail(checker, RULE(MIMG_NSA), "the address has %u parts, but GFX%s takes %u", parts,
+                    sf_gfx_name(checker->gfx), fields);
+        return;
+    }
+    for (uint32_t index = ADDRESS, part = 1; parts > 1 && part <= parts; part++) {
+        uint32_t first = index;
+        struct sf_gpu_value joined = sf_gpu_take_joined(instr, &index);
+
+        /* GFX12 has no form with one vector, so its last part is spread over whatever fields are left. */
+        bool may_be_vector = checker->gfx >= SF_GFX11 && part == (checker->gfx >= SF_GFX12 ? parts : fields);
+
+        if (!may_be_vector && !sf_gpu_may_have_bytes(&joined, 4))
             sf_gpu_fail(checker, RULE(MIMG_NSA), "operand %u is one of several address parts, so it must be a v1",
-                        ADDRESS + i);
+                        first);
+    }
+}
+
+/* The opcodes that transform a ray return its origin and direction where they found them. */
+static void check_transformed_ray(struct sf_gpu_checker *checker)
+{
+    const struct sf_gpu_instr *instr = checker->instr;
+
+    if (sf_gpu_has(instr, SF_GPU_MOD(A16)))
+        sf_gpu_fail(checker, RULE(MIMG_ADDRESS), "%s has no a16", instr->opcode->name);
+    for (uint32_t i = 0; i < 2; i++) {
+        const struct sf_gpu_value *result = &instr->definitions.data[i];
+        uint32_t tied = sf_gpu_tied_operand(instr, i);
+
+        if (sf_gpu_expect_dwords(checker, RULE(DEFINITION_SIZE), result,
+                                 instr->opcode->signature->definitions[i].dwords) &&
+            tied < instr->operands.count)
+            sf_gpu_expect_tied(checker, &instr->operands.data[tied], i);
+    }
 }
 
 /* A sampled or mipmapped address has room for three coordinates, and only a multisampled image has samples to load. */
@@ -158,7 +220,8 @@ static void check_address_size(struct sf_gpu_checker *checker)
         fits = dwords < 32 && instr->opcode->address >> dwords & 1;
     } else {
         unsigned needed = sf_gpu_image_address_dwords(instr);
-        bool may_pad = instr->operands.count == ADDRESS + 1 && !(instr->opcode->flags & SF_GPU_RAY);
+        bool may_pad =
+            instr->operands.count == ADDRESS + 1 && !(instr->opcode->flags & SF_GPU_RAY) && checker->gfx < SF_GFX12;
 
         fits = dwords == needed || (may_pad && dwords == 8 && needed >= 5 && needed <= 7);
     }
@@ -180,8 +243,10 @@ static void check_address(struct sf_gpu_checker *checker)
     }
     for (uint32_t i = ADDRESS; i < instr->operands.count; i++)
         sf_gpu_expect(checker, RULE(MIMG_ADDRESS), &instr->operands.data[i], VGPR);
-    if (instr->operands.count > ADDRESS + 1 && checker->breaches == before)
+    if (checker->breaches == before)
         check_separate_addresses(checker);
+    if (instr->definitions.count > 1 && checker->breaches == before)
+        check_transformed_ray(checker);
     if (checker->exact && checker->breaches == before)
         check_address_size(checker);
 }
@@ -196,7 +261,7 @@ void sf_gpu_check_image(struct sf_gpu_checker *checker)
         return;
     sf_gpu_forbid_undef(checker, RESOURCE, RESOURCE + 1);
     sf_gpu_forbid_undef(checker, ADDRESS, UINT32_MAX);
-    sf_gpu_check_atomic_return(checker);
+    sf_gpu_check_cache_policy(checker);
     check_descriptors(checker);
     check_data(checker);
     check_address(checker);

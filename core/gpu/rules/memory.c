@@ -10,17 +10,42 @@ static void check_offset(struct sf_gpu_checker *checker, int64_t offset)
                     (long long)offset, sf_gfx_name(checker->gfx), (long long)range.least, (long long)range.most);
 }
 
-void sf_gpu_check_atomic_return(struct sf_gpu_checker *checker)
+/* GFX12 has one field of three bits, which an atomic reads as flags and any other access as a number. */
+static void check_hint(struct sf_gpu_checker *checker)
 {
     const struct sf_gpu_instr *instr = checker->instr;
-    bool glc = sf_gpu_has(instr, SF_GPU_MOD(GLC)), returns = instr->definitions.count;
+    const struct sf_gpu_opcode *opcode = instr->opcode;
+    int32_t hint = sf_gpu_modifier_value(instr, SF_GPU_MOD_TEMPORAL, 0);
+    bool returns = sf_gpu_has(instr, SF_GPU_MOD(ATOMIC_RETURN)), cascades = sf_gpu_has(instr, SF_GPU_MOD(CASCADE));
 
-    if (!(instr->opcode->flags & SF_GPU_ATOMIC))
-        return;
-    if (glc != returns)
+    if (opcode->flags & SF_GPU_ATOMIC) {
+        if (hint > SF_GPU_NON_TEMPORAL)
+            sf_gpu_fail(checker, RULE(MEMORY_CACHE_POLICY), "an atomic has no temporal hint but non_temporal");
+        else if (returns && cascades)
+            sf_gpu_fail(checker, RULE(MEMORY_CACHE_POLICY), "an atomic that returns a value cannot be deferred");
+    } else if (returns || cascades) {
+        sf_gpu_fail(checker, RULE(MEMORY_CACHE_POLICY), "has the hint of an atomic, which %s is not", opcode->name);
+    } else if (opcode->format == SF_GPU_SMEM ? hint > SF_GPU_LAST_SCALAR_HINT
+                                             : hint == SF_GPU_LAST_HINT && !opcode->signature->operand_count) {
+        sf_gpu_fail(checker, RULE(MEMORY_CACHE_POLICY), "%s has no temporal hint %d", opcode->name, hint);
+    }
+}
+
+void sf_gpu_check_cache_policy(struct sf_gpu_checker *checker)
+{
+    const struct sf_gpu_instr *instr = checker->instr;
+    bool is_gfx12 = checker->gfx >= SF_GFX12;
+    bool asks = sf_gpu_has(instr, is_gfx12 ? SF_GPU_MOD(ATOMIC_RETURN) : SF_GPU_MOD(GLC));
+
+    if (checker->exact && instr->opcode->flags & SF_GPU_RAY && sf_gpu_has(instr, SF_GPU_CACHE_MODIFIERS))
+        sf_gpu_fail(checker, RULE(MODIFIER_FORMAT), "the assembler has no cache policy for %s", instr->opcode->name);
+    else if (is_gfx12)
+        check_hint(checker);
+    if (instr->opcode->flags & SF_GPU_ATOMIC && asks != (instr->definitions.count > 0))
         sf_gpu_fail(checker, RULE(MEMORY_ATOMIC_RETURN),
-                    glc ? "glc makes it return a value, but it has no definition"
-                        : "has a definition, but returns a value only with glc");
+                    asks ? "%s makes it return a value, but it has no definition"
+                         : "has a definition, but returns a value only with %s",
+                    is_gfx12 ? "atomic_return" : "glc");
 }
 
 /* Checks the counts of an instruction that has `fixed` operands before its data, and up to `spare` after it. */
@@ -47,7 +72,12 @@ static void check_result(struct sf_gpu_checker *checker, enum sf_gpu_rule type_r
     if (instr->opcode->flags & SF_GPU_COMPARE_SWAP && !sf_gpu_opcode_in(instr->opcode, SF_GPU_FLAT_LIKE) &&
         sf_gpu_dwords(result) == 2u * slot->dwords)
         return;
-    sf_gpu_expect_dwords(checker, RULE(DEFINITION_SIZE), result, slot->dwords + extra_dwords);
+
+    /* ACO gets the alignment that a load of three SGPRs needs by defining four. */
+    if (instr->opcode->format == SF_GPU_SMEM && slot->dwords == 3 && result->rc.bytes == 16 && !checker->exact)
+        return;
+    sf_gpu_expect_dwords(checker, RULE(DEFINITION_SIZE), result,
+                         sf_gpu_slot_dwords(slot, checker->program->wave) + extra_dwords);
 }
 
 static void check_data(struct sf_gpu_checker *checker, enum sf_gpu_rule type_rule, const struct sf_gpu_value *data,
@@ -88,9 +118,9 @@ void sf_gpu_check_smem(struct sf_gpu_checker *checker)
     if (!expect_layout(checker, has_address, has_address))
         return;
     sf_gpu_forbid_undef(checker, 0, UINT32_MAX);
-    sf_gpu_check_atomic_return(checker);
+    sf_gpu_check_cache_policy(checker);
     check_result(checker, RULE(SMEM_DATA), 0);
-    if (checker->exact && sf_gpu_has(instr, SF_GPU_MOD(GLC) | SF_GPU_MOD(DLC))) {
+    if (checker->exact && sf_gpu_has(instr, SF_GPU_CACHE_MODIFIERS)) {
         if (!has_address || (!has_data && !signature->definition_count))
             sf_gpu_fail(checker, RULE(MODIFIER_FORMAT), "%s moves no data, so it has no cache policy",
                         instr->opcode->name);
@@ -107,7 +137,7 @@ void sf_gpu_check_smem(struct sf_gpu_checker *checker)
     if (has_data)
         check_data(checker, RULE(SMEM_DATA), &instr->operands.data[2], &signature->operands[1]);
     if (has_data && instr->definitions.count)
-        sf_gpu_expect_tied(checker, &instr->operands.data[2]);
+        sf_gpu_expect_tied(checker, &instr->operands.data[2], 0);
 }
 
 static void check_buffer_address(struct sf_gpu_checker *checker)
@@ -127,6 +157,14 @@ static void check_buffer_address(struct sf_gpu_checker *checker)
         sf_gpu_expect_dwords(checker, RULE(BUFFER_ADDRESS), address, addr64 ? 2 : dwords);
     else if (address->kind != SF_GPU_UNDEF && checker->exact)
         sf_gpu_fail(checker, RULE(BUFFER_ADDRESS), "has an address, but no offen, idxen or addr64 to read it");
+}
+
+/* GFX12's field holds only a register's number. ACO encodes 0 as null. */
+static void check_scalar_offset(struct sf_gpu_checker *checker, const struct sf_gpu_value *offset)
+{
+    if (sf_gpu_expect_registers(checker, RULE(BUFFER_SCALAR_OFFSET), offset, SGPR | INLINE, 1) &&
+        checker->gfx >= SF_GFX12 && (offset->constant || sf_gpu_is_at(offset, SF_GPU_REG_SCC)))
+        sf_gpu_fail(checker, RULE(BUFFER_SCALAR_OFFSET), "operand 2 must be an SGPR or 0 on GFX12");
 }
 
 static void check_buffer_result(struct sf_gpu_checker *checker)
@@ -167,16 +205,16 @@ void sf_gpu_check_buffer(struct sf_gpu_checker *checker)
     sf_gpu_forbid_undef(checker, 2, UINT32_MAX);
     sf_gpu_expect_registers(checker, RULE(BUFFER_RESOURCE), &operands[0], SGPR, 4);
     check_buffer_address(checker);
-    sf_gpu_expect_registers(checker, RULE(BUFFER_SCALAR_OFFSET), &operands[2], SGPR | INLINE, 1);
+    check_scalar_offset(checker, &operands[2]);
     check_offset(checker, sf_gpu_modifier_value(instr, SF_GPU_MOD_OFFSET, 0));
-    sf_gpu_check_atomic_return(checker);
+    sf_gpu_check_cache_policy(checker);
     check_buffer_result(checker);
     if (signature->operand_count)
         check_data(checker, RULE(BUFFER_DATA), &operands[3], signature->operands);
     else if (instr->operands.count > 3 && (instr->definitions.count || !sf_gpu_is_at(&operands[3], SF_GPU_REG_M0)))
         sf_gpu_expect(checker, RULE(BUFFER_DATA), &operands[3], VGPR);
     if (instr->operands.count > 3 && instr->definitions.count)
-        sf_gpu_expect_tied(checker, &operands[3]);
+        sf_gpu_expect_tied(checker, &operands[3], 0);
 }
 
 static void check_ds_modifiers(struct sf_gpu_checker *checker)
@@ -191,8 +229,31 @@ static void check_ds_modifiers(struct sf_gpu_checker *checker)
     check_offset(checker, flags & SF_GPU_TWO_OFFSETS ? SF_MAX(first, second) : first | second << 8);
     if (flags & SF_GPU_NO_ADDRESS && (first || second))
         sf_gpu_fail(checker, RULE(MODIFIER_FORMAT), "%s has no offset", instr->opcode->name);
-    if (flags & (gds ? SF_GPU_LDS_ONLY : SF_GPU_GDS_ONLY))
+    if (flags & (gds ? SF_GPU_LDS_ONLY : SF_GPU_GDS_ONLY) && checker->gfx < SF_GFX12)
         sf_gpu_fail(checker, RULE(DS_GDS), "%s works only %s gds", instr->opcode->name, gds ? "without" : "with");
+}
+
+static void check_ds_data(struct sf_gpu_checker *checker, uint32_t index)
+{
+    const struct sf_gpu_instr *instr = checker->instr;
+    const struct sf_gpu_signature *signature = instr->opcode->signature;
+
+    for (const struct sf_gpu_slot *slot = signature->operands; slot < signature->operands + signature->operand_count;
+         slot++) {
+        uint32_t first = index;
+        const struct sf_gpu_value *operand = &instr->operands.data[first];
+        struct sf_gpu_value joined = sf_gpu_take_joined(instr, &index);
+
+        if (slot->role == SF_GPU_TIED)
+            sf_gpu_expect_tied(checker, operand, 0);
+        if (index > first + 1 && !sf_gpu_may_have_dwords(&joined, slot->dwords))
+            sf_gpu_fail(checker, RULE(OPERAND_SIZE), "operands %u to %u have %u bits, but %s needs %u there", first,
+                        index - 1, joined.rc.bytes * 8u, instr->opcode->name, slot->dwords * 32u);
+        else if (index == first + 1 && slot == signature->operands)
+            sf_gpu_expect_dwords(checker, RULE(OPERAND_SIZE), operand, slot->dwords);
+        else if (index == first + 1)
+            check_data(checker, RULE(DS_OPERAND_TYPE), operand, slot);
+    }
 }
 
 void sf_gpu_check_ds(struct sf_gpu_checker *checker)
@@ -200,19 +261,18 @@ void sf_gpu_check_ds(struct sf_gpu_checker *checker)
     const struct sf_gpu_instr *instr = checker->instr;
     const struct sf_gpu_signature *signature = instr->opcode->signature;
     struct sf_gpu_span vgprs = sf_gpu_ds_operands(instr);
-    unsigned others = instr->operands.count - vgprs.count, wanted = others + signature->operand_count;
+    unsigned wanted = instr->operands.count - vgprs.count + signature->operand_count;
+    bool has_optional = signature->definitions[1].flags & SF_GPU_OPTIONAL;
     uint32_t before = checker->breaches;
 
-    for (uint32_t i = 0; i < vgprs.count; i++)
+    for (uint32_t i = 0; i < vgprs.count; i++) {
         sf_gpu_expect(checker, RULE(DS_OPERAND_TYPE), &instr->operands.data[vgprs.first + i], VGPR);
-    if (checker->breaches != before || !sf_gpu_expect_counts(checker, SF_MIN(signature->definition_count, 1),
+        wanted += i && instr->operands.data[vgprs.first + i - 1].flags & SF_GPU_JOINS_NEXT;
+    }
+    if (checker->breaches != before || !sf_gpu_expect_counts(checker, signature->definition_count - has_optional,
                                                              signature->definition_count, wanted, wanted))
         return;
-    if (vgprs.count)
-        sf_gpu_expect_dwords(checker, RULE(OPERAND_SIZE), &instr->operands.data[vgprs.first],
-                             signature->operands[0].dwords);
-    for (uint32_t i = 1; i < vgprs.count; i++)
-        check_data(checker, RULE(DS_OPERAND_TYPE), &instr->operands.data[vgprs.first + i], &signature->operands[i]);
+    check_ds_data(checker, vgprs.first);
     for (uint32_t i = 0; i < instr->definitions.count; i++)
         if (sf_gpu_expect(checker, RULE(DS_DEFINITION_TYPE), &instr->definitions.data[i], VGPR) &&
             !(instr->opcode->flags & SF_GPU_GDS_ONLY && !checker->exact))
@@ -236,6 +296,8 @@ static void check_flat_addresses(struct sf_gpu_checker *checker)
         sf_gpu_expect_dwords(checker, RULE(FLAT_SCALAR_ADDRESS), scalar, is_scratch ? 1 : 2);
     if (sf_gpu_is_at(scalar, SF_GPU_REG_EXEC + 1))
         sf_gpu_fail(checker, RULE(FLAT_SCALAR_ADDRESS), "operand 1 cannot be exec_hi, whose number means no address");
+    else if (sf_gpu_is_at(scalar, SF_GPU_REG_EXEC) && !is_scratch && checker->exact)
+        sf_gpu_fail(checker, RULE(FLAT_SCALAR_ADDRESS), "the assembler takes no address from exec");
     if (!sf_gpu_expect(checker, RULE(FLAT_ADDRESS), vector, VGPR))
         return;
     if (!is_scratch && has_vector == needs_none)
@@ -252,12 +314,20 @@ void sf_gpu_check_flat(struct sf_gpu_checker *checker)
     const struct sf_gpu_instr *instr = checker->instr;
     const struct sf_gpu_signature *signature = instr->opcode->signature;
 
+    /* The opcodes that control GFX12's caches move no data, and need no address. */
+    if (!signature->definition_count && !signature->operand_count && !instr->operands.count) {
+        if (sf_gpu_expect_counts(checker, 0, 0, 0, 0))
+            sf_gpu_check_cache_policy(checker);
+        if (sf_gpu_has(instr, SF_GPU_MOD(OFFSET)))
+            sf_gpu_fail(checker, RULE(MODIFIER_FORMAT), "%s has no offset", instr->opcode->name);
+        return;
+    }
     if (!expect_layout(checker, 2, sf_gpu_has(instr, SF_GPU_MOD(LDS))))
         return;
     sf_gpu_forbid_undef(checker, 2, UINT32_MAX);
     check_flat_addresses(checker);
     check_offset(checker, sf_gpu_modifier_value(instr, SF_GPU_MOD_OFFSET, 0));
-    sf_gpu_check_atomic_return(checker);
+    sf_gpu_check_cache_policy(checker);
     check_result(checker, RULE(FLAT_DATA), 0);
     if (signature->operand_count)
         check_data(checker, RULE(FLAT_DATA), &instr->operands.data[2], signature->operands);

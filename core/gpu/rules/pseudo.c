@@ -201,6 +201,8 @@ static void check_bitfield(struct sf_gpu_checker *checker)
     if (sf_gpu_is_sgpr(result) && sf_gpu_expect(checker, RULE(BITFIELD_TYPE), data, SGPR) &&
         (instr->definitions.count < 2 || !sf_gpu_is_at(&instr->definitions.data[1], SF_GPU_REG_SCC)))
         sf_gpu_fail(checker, RULE(BITFIELD_SCC), "the scalar form clobbers scc, so definition 1 must be scc");
+    if (sf_gpu_is_sgpr(data))
+        check_part(checker, result, RULE(BITFIELD_TYPE), RULE(BITFIELD_SUBDWORD));
     if (inserts && !sf_gpu_may_have_bytes(data, result->rc.bytes))
         sf_gpu_fail(checker, RULE(BITFIELD_SIZE), "the data has %u bytes, but the definition has %u", data->rc.bytes,
                     result->rc.bytes);
@@ -219,8 +221,7 @@ static void check_jump_to_epilog(struct sf_gpu_checker *checker)
     else
         sf_gpu_expect_registers(checker, RULE(EPILOG_ADDRESS), &instr->operands.data[0], SGPR, 2);
     for (uint32_t i = 1; i < instr->operands.count; i++)
-        if (instr->operands.data[i].kind != SF_GPU_UNDEF)
-            sf_gpu_expect(checker, RULE(EPILOG_OUTPUTS), &instr->operands.data[i], VGPR);
+        sf_gpu_expect(checker, RULE(EPILOG_OUTPUTS), &instr->operands.data[i], SGPR | VGPR);
 }
 
 static void check_dual_source_export(struct sf_gpu_checker *checker)
@@ -242,10 +243,42 @@ static void check_dual_source_export(struct sf_gpu_checker *checker)
         sf_gpu_expect_at(checker, rule, &results[5], SF_GPU_REG_SCC);
     }
     if (instr->operands.count != 8)
-        sf_gpu_fail(checker, RULE(DUAL_SOURCE_OPERANDS), "has %u operands, but needs 8", instr->operands.count);
+        sf_gpu_fail(checker, RULE(DUAL_SOURCE_OPERANDS), "has %u operands, but needs 8, or 10 with masks",
+                    instr->operands.count);
     sf_vec_for (operand, &instr->operands)
         if (operand->kind != SF_GPU_UNDEF)
             sf_gpu_expect(checker, RULE(DUAL_SOURCE_OPERANDS), operand, VGPR);
+}
+
+static void expect_fixed(struct sf_gpu_checker *checker, enum sf_gpu_rule rule, const struct sf_gpu_value *value)
+{
+    if (value->kind == SF_GPU_REGISTER && !value->reg.bank && !checker->program->allocated)
+        sf_gpu_fail(checker, rule, "%s must be fixed to the register that the calling convention gives it",
+                    sf_gpu_name_of(checker, value));
+}
+
+static void check_call(struct sf_gpu_checker *checker)
+{
+    enum { STACK_POINTER, STACK_BYTES, LANE_CALLEES, NEXT_CALLEE };
+    const struct sf_gpu_instr *instr = checker->instr;
+    const struct sf_gpu_value *operands = instr->operands.data;
+    bool defines_vcc = instr->definitions.count > 1 && sf_gpu_is_at(&instr->definitions.data[1], SF_GPU_REG_VCC);
+    uint32_t results = instr->definitions.count - 1 - defines_vcc, parameters = instr->operands.count - LANE_CALLEES;
+
+    sf_gpu_expect_registers(checker, RULE(CALL_DEFINITIONS), instr->definitions.data, SGPR, 2);
+    if (results > parameters)
+        sf_gpu_fail(checker, RULE(CALL_DEFINITIONS), "defines %u values for %u parameters", results, parameters);
+    sf_vec_for (definition, &instr->definitions)
+        expect_fixed(checker, RULE(CALL_DEFINITIONS), definition);
+
+    /* Before GFX9, the stack pointer is part of the scratch buffer's descriptor. */
+    sf_gpu_expect_registers(checker, RULE(CALL_OPERANDS), &operands[STACK_POINTER], SGPR,
+                            checker->gfx >= SF_GFX9 ? 1 : 4);
+    sf_gpu_expect(checker, RULE(CALL_OPERANDS), &operands[STACK_BYTES], CONSTANT);
+    sf_gpu_expect_registers(checker, RULE(CALL_OPERANDS), &operands[LANE_CALLEES], VGPR, 2);
+    sf_gpu_expect_registers(checker, RULE(CALL_OPERANDS), &operands[NEXT_CALLEE], SGPR, 2);
+    for (uint32_t i = LANE_CALLEES; i < instr->operands.count; i++)
+        expect_fixed(checker, RULE(CALL_OPERANDS), &operands[i]);
 }
 
 static void check_start_linear_vgpr(struct sf_gpu_checker *checker)
@@ -339,6 +372,9 @@ void sf_gpu_check_pseudo(struct sf_gpu_checker *checker)
     case SF_GPU_P_DUAL_SOURCE_EXPORT:
         check_dual_source_export(checker);
         break;
+    case SF_GPU_P_CALL:
+        check_call(checker);
+        break;
     case SF_GPU_P_START_LINEAR_VGPR:
         check_start_linear_vgpr(checker);
         break;
@@ -357,6 +393,7 @@ void sf_gpu_check_pseudo(struct sf_gpu_checker *checker)
     case SF_GPU_P_SCAN:
         check_reduction(checker);
         break;
+    case SF_GPU_P_SCALAR:
     case SF_GPU_P_BRANCH:
     case SF_GPU_P_CONDITION:
     case SF_GPU_P_MASK_QUERY:

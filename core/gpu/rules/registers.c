@@ -25,6 +25,8 @@ static bool is_in_range(const struct sf_gpu_checker *checker, const struct sf_gp
         return end <= sgpr_limit(checker);
     if (end <= SF_GPU_REG_VCC + 2 || (first >= SF_GPU_REG_EXEC && end <= SF_GPU_REG_EXEC + 2))
         return true;
+    if (first >= SF_GPU_REG_TTMP && end <= SF_GPU_REG_M0)
+        return checker->gfx >= SF_GFX12;
     if (end - first > 1)
         return false;
     if (first == SF_GPU_REG_M0 || first == SF_GPU_REG_SCC || (first == SF_GPU_REG_NULL && checker->gfx >= SF_GFX10))
@@ -67,7 +69,8 @@ static bool reaches_offset(const struct sf_gpu_checker *checker, const struct sf
     if (opcode->flags & SF_GPU_MIX && value->flags & SF_GPU_HI)
         return upper_half;
     if (opcode->flags & SF_GPU_HIGH_HALF)
-        return checker->gfx >= SF_GFX8 && (upper_half || opcode->format == SF_GPU_VOP1);
+        return checker->gfx >= SF_GFX8 &&
+               (upper_half || (opcode->format == SF_GPU_VOP1 && value->reg.byte % 4 + value->rc.bytes <= 4));
     if (checker->exact && sf_gpu_opcode_in(opcode, SF_GPU_VALU) && !has_explicit_opsel(checker->instr, value))
         return false;
     return upper_half && checker->gfx >= SF_GFX9 && opcode->flags & SF_GPU_NARROW &&
@@ -78,7 +81,10 @@ static bool reaches_offset(const struct sf_gpu_checker *checker, const struct sf
 static void check_register(struct sf_gpu_checker *checker, const struct sf_gpu_value *value, bool is_definition)
 {
     const struct sf_gpu_register *reg = &value->reg;
-    unsigned alignment = sf_gpu_sgpr_alignment(reg->bytes / 4);
+
+    /* ACO puts three SGPRs anywhere, and only a scalar load takes them at once. */
+    bool is_free_triple = reg->bytes == 12 && checker->instr->opcode->format != SF_GPU_SMEM;
+    unsigned alignment = is_free_triple ? 1 : sf_gpu_sgpr_alignment(reg->bytes / 4);
 
     if (!reg->bank) {
         if (checker->program->allocated || !value->temp)
@@ -100,6 +106,19 @@ static void check_register(struct sf_gpu_checker *checker, const struct sf_gpu_v
     }
 }
 
+static void check_vectors(struct sf_gpu_checker *checker)
+{
+    const sf_gpu_value_vec *operands = &checker->instr->operands;
+
+    for (uint32_t i = 1; checker->program->allocated && i < operands->count; i++) {
+        const struct sf_gpu_value *previous = &operands->data[i - 1], *operand = &operands->data[i];
+
+        if (previous->flags & SF_GPU_JOINS_NEXT && previous->reg.bank && operand->reg.bank &&
+            (operand->reg.bank != previous->reg.bank || operand->reg.byte != previous->reg.byte + previous->rc.bytes))
+            sf_gpu_fail(checker, RULE(REGISTER_VECTOR), "operand %u is not in the register after operand %u", i, i - 1);
+    }
+}
+
 void sf_gpu_check_registers(struct sf_gpu_checker *checker)
 {
     sf_vec_for (definition, &checker->instr->definitions)
@@ -107,4 +126,5 @@ void sf_gpu_check_registers(struct sf_gpu_checker *checker)
     sf_vec_for (operand, &checker->instr->operands)
         if (operand->kind == SF_GPU_REGISTER)
             check_register(checker, operand, false);
+    check_vectors(checker);
 }

@@ -39,7 +39,7 @@ static void check_slot(struct sf_gpu_checker *checker, const struct sf_gpu_value
     if (fixed && !sf_gpu_expect_at(checker, fixed_rule, value, fixed))
         return;
     if (slot->role == SF_GPU_TIED)
-        sf_gpu_expect_tied(checker, value);
+        sf_gpu_expect_tied(checker, value, 0);
     if (is_definition && value->rc.subdword && value->rc.bytes > 4)
         sf_gpu_fail(checker, RULE(DEFINITION_SIZE), "%s has %u bytes, which only a load can write",
                     sf_gpu_name_of(checker, value), value->rc.bytes);
@@ -121,6 +121,11 @@ static void check_scalar_value(struct sf_gpu_checker *checker, enum sf_gpu_rule 
     if (!sf_gpu_expect(checker, rule, value, slot->flags & ANY_KIND) || slot->role == SF_GPU_TIED)
         return;
 
+    if (slot->flags & SF_GPU_ONLY_M0 && !sf_gpu_is_constant(value)) {
+        sf_gpu_expect_at(checker, RULE(OPERAND_FIXED_REGISTER), value, SF_GPU_REG_M0);
+        return;
+    }
+
     /* Only a field that takes constants is wide enough to name scc. */
     bool reachable = sf_gpu_is_at(value, SF_GPU_REG_SCC)
                          ? slot->flags & INLINE || (!checker->exact && rule == RULE(SALU_OPERAND_TYPE))
@@ -139,6 +144,25 @@ static bool waits_on_null_definition(const struct sf_gpu_instr *instr)
            sf_gpu_is_at(&instr->definitions.data[0], SF_GPU_REG_NULL);
 }
 
+/* s_waitcnt waits on the counters from before GFX12, and each later opcode on those in its name. */
+static void check_counters(struct sf_gpu_checker *checker)
+{
+    const char *name = checker->instr->opcode->name;
+
+    sf_vec_for (modifier, &checker->instr->modifiers) {
+        const struct sf_gpu_spelling *spelling = modifier->spelling;
+        int size = (int)strlen(spelling->prefix) - 1;
+        bool has_counter = !spelling->first_gfx && strcmp(name, "s_waitcnt") == 0;
+
+        if (spelling->kind != SF_GPU_MOD_COUNTER || !sf_gpu_opcode_in(checker->instr->opcode, spelling->formats))
+            continue;
+        for (const char *word = name; (word = strchr(word, '_'));)
+            has_counter |= strncmp(++word, spelling->prefix, (size_t)size) == 0;
+        if (!has_counter)
+            sf_gpu_fail(checker, RULE(MODIFIER_FORMAT), "%s does not wait on %.*s", name, size, spelling->prefix);
+    }
+}
+
 void sf_gpu_check_salu(struct sf_gpu_checker *checker)
 {
     const struct sf_gpu_instr *instr = checker->instr;
@@ -151,9 +175,11 @@ void sf_gpu_check_salu(struct sf_gpu_checker *checker)
                            &signature->definitions[i]);
     for (uint32_t i = 0; i < instr->operands.count; i++)
         check_scalar_value(checker, RULE(SALU_OPERAND_TYPE), &instr->operands.data[i], &signature->operands[i]);
+    if (sf_gpu_has(instr, SF_GPU_MOD(COUNTER)))
+        check_counters(checker);
 
     /* The further constants of p_constaddr_addlo are notes to ACO's assembler. */
-    if (instr->opcode->name[0] != 'p')
+    if (instr->opcode->name[0] != 'p' || instr->opcode->format != SF_GPU_SOP2)
         sf_gpu_check_literals(checker);
     if (sf_gpu_has(instr, SF_GPU_MOD(IMMEDIATE)) && !(instr->opcode->flags & SF_GPU_HAS_IMMEDIATE) &&
         instr->opcode->format != SF_GPU_SOPP)

@@ -25,8 +25,7 @@ static void check_special(struct sf_gpu_checker *checker, enum sf_gpu_rule rule,
                     checker->instr->opcode->name);
 }
 
-/* What holds in every encoding. False when the instruction is too far off to try them. */
-static bool check_types(struct sf_gpu_checker *checker)
+bool sf_gpu_check_valu_types(struct sf_gpu_checker *checker)
 {
     const struct sf_gpu_instr *instr = checker->instr;
     const struct sf_gpu_signature *signature = instr->opcode->signature;
@@ -74,14 +73,9 @@ static unsigned count_literal_reads(const struct sf_gpu_checker *checker)
     return (widths & 1) + (widths >> 1 & 1) + (widths >> 2);
 }
 
-static unsigned count_scalar_reads(const struct sf_gpu_checker *checker)
+unsigned sf_gpu_count_sgprs(const struct sf_gpu_instr *instr)
 {
-    const struct sf_gpu_instr *instr = checker->instr;
-    const struct sf_gpu_signature *signature = instr->opcode->signature;
-
-    /* m0 is read even when the program does not list it. */
-    unsigned reads = instr->operands.count < signature->operand_count &&
-                     signature->operands[instr->operands.count].role == SF_GPU_M0;
+    unsigned count = 0;
 
     for (uint32_t i = 0; i < instr->operands.count; i++) {
         const struct sf_gpu_value *operand = &instr->operands.data[i];
@@ -89,9 +83,21 @@ static unsigned count_scalar_reads(const struct sf_gpu_checker *checker)
 
         for (uint32_t j = 0; is_new && j < i; j++)
             is_new = !sf_gpu_is_sgpr(&instr->operands.data[j]) || !same_scalar(operand, &instr->operands.data[j]);
-        reads += is_new;
+        count += is_new;
     }
-    return reads + count_literal_reads(checker);
+    return count;
+}
+
+static unsigned count_scalar_reads(const struct sf_gpu_checker *checker)
+{
+    const struct sf_gpu_instr *instr = checker->instr;
+    const struct sf_gpu_signature *signature = instr->opcode->signature;
+
+    /* m0 is read even when the program does not list it. */
+    bool hides_m0 = instr->operands.count < signature->operand_count &&
+                    signature->operands[instr->operands.count].role == SF_GPU_M0;
+
+    return hides_m0 + sf_gpu_count_sgprs(instr) + count_literal_reads(checker);
 }
 
 /* Scalar registers and literals reach the vector unit over one narrow bus. */
@@ -113,6 +119,17 @@ static void check_constant_bus(struct sf_gpu_checker *checker)
                     limit == 1 && checker->gfx >= SF_GFX10 ? " in a 64-bit shift" : "");
 }
 
+/* DPP takes the first source's field, and before GFX11.5 the second source must be a VGPR as well. */
+static unsigned dpp_scalar_positions(const struct sf_gpu_checker *checker)
+{
+    unsigned positions = checker->gfx >= SF_GFX11_5 ? 6 : 4;
+
+    for (unsigned i = 1; checker->exact && i < 3; i++)
+        if (!(checker->instr->opcode->signature->operands[i].flags & SF_GPU_TAKES_DPP_SCALAR))
+            positions &= ~(1u << i);
+    return positions;
+}
+
 /* Which sources have a field wide enough for an SGPR or a constant, as a bit for each. */
 static unsigned scalar_positions(const struct sf_gpu_checker *checker, bool vop3, const char **encoding)
 {
@@ -124,7 +141,7 @@ static unsigned scalar_positions(const struct sf_gpu_checker *checker, bool vop3
     }
     if (sf_gpu_has(instr, SF_GPU_DPP_MODIFIERS)) {
         *encoding = "DPP";
-        return vop3 ? 4 : 0;
+        return vop3 ? dpp_scalar_positions(checker) : 0;
     }
     *encoding = vop3 ? "VOP3" : sf_gpu_format_name(instr->opcode->format);
     return vop3 || instr->opcode->flags & SF_GPU_LANE_ACCESS ? 15 : 1;
@@ -256,7 +273,7 @@ static void check_mix_definition(struct sf_gpu_checker *checker)
 
 void sf_gpu_check_valu(struct sf_gpu_checker *checker)
 {
-    if (!sf_gpu_check_signature(checker) || !check_types(checker))
+    if (!sf_gpu_check_signature(checker) || !sf_gpu_check_valu_types(checker))
         return;
 
     uint32_t before = checker->breaches;

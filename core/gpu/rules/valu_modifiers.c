@@ -8,7 +8,8 @@ static bool is_plain_32_bit(const struct sf_gpu_opcode *opcode)
     const struct sf_gpu_signature *signature = opcode->signature;
 
     if (opcode->flags & (SF_GPU_LANE_ACCESS | SF_GPU_PERMUTE) || opcode->format == SF_GPU_VINTERP ||
-        !signature->operand_count || signature->definitions[0].dwords > 1 || !(signature->operands[0].flags & SGPR))
+        !signature->operand_count || signature->definitions[0].dwords > 1 ||
+        (signature->operands[0].flags & (SGPR | VGPR)) != (SGPR | VGPR))
         return false;
     for (unsigned i = 0; i < signature->operand_count; i++)
         if (signature->operands[i].dwords > 1 || signature->operands[i].role == SF_GPU_CONSTANT)
@@ -174,7 +175,8 @@ static uint32_t allowed_source_modifiers(const struct sf_gpu_checker *checker, c
         return packed ? neg | SF_GPU_NEG : both;
     if (!vop3)
         return slot->flags & (is_sdwa ? SF_GPU_TAKES_SDWA_NEG : SF_GPU_TAKES_DPP_NEG) ? both : 0;
-    return (slot->flags & SF_GPU_TAKES_NEG ? neg : 0) | (slot->flags & SF_GPU_TAKES_ABS ? both & SF_GPU_ABS : 0);
+    return both & ((slot->flags & SF_GPU_TAKES_NEG ? SF_GPU_NEG | SF_GPU_NEG_LOW : 0) |
+                   (slot->flags & SF_GPU_TAKES_ABS ? SF_GPU_ABS | SF_GPU_NEG_HIGH : 0));
 }
 
 static void check_sdwa_output(struct sf_gpu_checker *checker)

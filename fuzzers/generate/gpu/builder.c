@@ -65,6 +65,13 @@ void sf_gpu_emit(struct sf_gpu_builder *builder)
     }
 }
 
+void sf_gpu_emit_pinned(struct sf_gpu_builder *builder)
+{
+    append(builder);
+    publish(builder, false);
+    sf_vec_last(&builder->live).loop_depth = 1;
+}
+
 static bool is_free(const struct sf_gpu_builder *builder, enum sf_gpu_bank bank, unsigned first, unsigned dwords)
 {
     sf_vec_for (live, &builder->live)
@@ -76,17 +83,35 @@ static bool is_free(const struct sf_gpu_builder *builder, enum sf_gpu_bank bank,
     return true;
 }
 
-/* Loops pin single registers in the lower half of a bank only, and no instruction holds enough to fill the rest. */
-static unsigned find_free(struct sf_gpu_builder *builder, struct sf_gpu_class rc)
+/* Where a value may start: at a byte that leaves `offset` when divided by `period`. */
+struct placement {
+    unsigned period, offset;
+};
+
+static const struct placement anywhere = {4, 0};
+
+/* A value keeps its place inside a register, and in a dual-issue pair its bank, which the rules were met with. */
+static struct placement placement_of(const struct sf_gpu_instr *instr, const struct sf_gpu_value *value)
 {
-    unsigned dwords = (rc.bytes + 3u) / 4, step = rc.bank == SF_GPU_SGPR ? sf_gpu_sgpr_alignment(dwords) : 1;
-    unsigned places = ((rc.bank == SF_GPU_SGPR ? SF_GPU_BUILDER_SGPRS : SF_GPU_BUILDER_VGPRS) - dwords) / step + 1;
+    unsigned period = instr->second && sf_gpu_is_vgpr(value) ? 16 : 4;
+
+    return (struct placement){period, value->reg.byte % period};
+}
+
+/* The first byte of free registers. Loops pin single registers in the lower half of a bank only, and no instruction
+ * holds enough to fill the rest. */
+static unsigned find_free(struct sf_gpu_builder *builder, struct sf_gpu_class rc, struct placement placement)
+{
+    unsigned dwords = (rc.bytes + 3u) / 4, first = placement.offset / 4;
+    unsigned step = rc.bank == SF_GPU_SGPR ? sf_gpu_sgpr_alignment(dwords) : placement.period / 4;
+    unsigned places =
+        ((rc.bank == SF_GPU_SGPR ? SF_GPU_BUILDER_SGPRS : SF_GPU_BUILDER_VGPRS) - dwords - first) / step + 1;
     unsigned start = sf_choose(builder->maker.choices, places);
 
     for (unsigned i = 0; i < places; i++)
-        if (is_free(builder, rc.bank, (start + i) % places * step, dwords))
-            return (start + i) % places * step;
-    return 0;
+        if (is_free(builder, rc.bank, first + (start + i) % places * step, dwords))
+            return (start + i) % places * step * 4 + placement.offset;
+    return placement.offset;
 }
 
 struct sf_gpu_value sf_gpu_define_at(struct sf_gpu_builder *builder, struct sf_gpu_class rc, unsigned number)
@@ -104,7 +129,7 @@ struct sf_gpu_value sf_gpu_define_at(struct sf_gpu_builder *builder, struct sf_g
 
 struct sf_gpu_value sf_gpu_define(struct sf_gpu_builder *builder, struct sf_gpu_class rc)
 {
-    return sf_gpu_define_at(builder, rc, find_free(builder, rc));
+    return sf_gpu_define_at(builder, rc, find_free(builder, rc, anywhere) / 4);
 }
 
 static struct sf_gpu_value piece_of(struct sf_gpu_builder *builder, struct sf_gpu_class rc, unsigned bytes)
@@ -118,9 +143,8 @@ static struct sf_gpu_value piece_of(struct sf_gpu_builder *builder, struct sf_gp
     return sf_gpu_choose_inline(&builder->maker);
 }
 
-/* Emits a new value ahead of the instruction being built. `offset` is its first byte in its register. */
-static struct sf_gpu_value make_value(struct sf_gpu_builder *builder, struct sf_gpu_class rc, unsigned number,
-                                      unsigned offset)
+/* Emits a new value ahead of the instruction being built, at a byte of its bank. */
+static struct sf_gpu_value make_value(struct sf_gpu_builder *builder, struct sf_gpu_class rc, unsigned byte)
 {
     struct sf_gpu_instr interrupted = builder->instr;
 
@@ -131,8 +155,8 @@ static struct sf_gpu_value make_value(struct sf_gpu_builder *builder, struct sf_
         bytes = left >= 4 ? 4 : left >= 2 ? 2 : 1;
         sf_gpu_add_operand(builder, piece_of(builder, rc, bytes));
     }
-    sf_gpu_define_at(builder, rc, number);
-    builder->instr.definitions.data[0].reg.byte += offset;
+    sf_gpu_define_at(builder, rc, byte / 4);
+    builder->instr.definitions.data[0].reg.byte = byte;
 
     struct sf_gpu_value value = builder->instr.definitions.data[0];
 
@@ -142,25 +166,29 @@ static struct sf_gpu_value make_value(struct sf_gpu_builder *builder, struct sf_
     return value;
 }
 
-static struct sf_gpu_value use_at_offset(struct sf_gpu_builder *builder, struct sf_gpu_class rc, unsigned offset)
+static struct sf_gpu_value use_placed(struct sf_gpu_builder *builder, struct sf_gpu_class rc,
+                                      struct placement placement)
 {
     uint32_t count = builder->live.count, start = sf_choose(builder->maker.choices, count);
 
     for (uint32_t i = 0; i < count; i++) {
         struct sf_gpu_live *live = &builder->live.data[(start + i) % count];
 
-        if (sf_gpu_same_class(live->value.rc, rc) && live->value.reg.byte % 4 == offset &&
+        /* One half of a pair may be about to overwrite what it holds. */
+        if (live->held && builder->instr.second && rc.bank == SF_GPU_VGPR)
+            continue;
+        if (sf_gpu_same_class(live->value.rc, rc) && live->value.reg.byte % placement.period == placement.offset &&
             !sf_gpu_is_named(&live->value)) {
             live->held = true;
             return live->value;
         }
     }
-    return make_value(builder, rc, find_free(builder, rc), offset);
+    return make_value(builder, rc, find_free(builder, rc, placement));
 }
 
 struct sf_gpu_value sf_gpu_use(struct sf_gpu_builder *builder, struct sf_gpu_class rc)
 {
-    return use_at_offset(builder, rc, 0);
+    return use_placed(builder, rc, anywhere);
 }
 
 struct sf_gpu_value sf_gpu_use_at(struct sf_gpu_builder *builder, struct sf_gpu_class rc, unsigned number)
@@ -180,7 +208,7 @@ struct sf_gpu_value sf_gpu_use_at(struct sf_gpu_builder *builder, struct sf_gpu_
         if (live->held)
             return bare;
     }
-    return make_value(builder, rc, number, 0);
+    return make_value(builder, rc, number * 4);
 }
 
 static bool same_register(const struct sf_gpu_value *a, const struct sf_gpu_value *b)
@@ -197,12 +225,14 @@ static struct sf_gpu_value bind_operand(struct sf_gpu_builder *builder, const st
     if (operand->kind != SF_GPU_REGISTER)
         return *operand;
 
-    if (index == sf_gpu_tied_operand(instr) && !sf_gpu_is_named(operand))
-        return make_value(
-            builder, operand->rc,
-            find_free(builder, sf_gpu_class_of(operand->rc.bank,
-                                               SF_MAX(operand->rc.bytes, instr->definitions.data[0].rc.bytes))),
-            operand->reg.byte % 4);
+    /* A tied operand is a new value, with room for the definition that replaces it. */
+    for (uint32_t i = 0; i < instr->definitions.count && !sf_gpu_is_named(operand); i++) {
+        struct sf_gpu_class room =
+            sf_gpu_class_of(operand->rc.bank, SF_MAX(operand->rc.bytes, instr->definitions.data[i].rc.bytes));
+
+        if (index == sf_gpu_tied_operand(instr, i))
+            return make_value(builder, operand->rc, find_free(builder, room, placement_of(instr, operand)));
+    }
 
     /* A repeated SGPR counts once on the constant bus, so it must stay repeated. */
     for (uint32_t i = 0; i < index; i++)
@@ -210,13 +240,11 @@ static struct sf_gpu_value bind_operand(struct sf_gpu_builder *builder, const st
             return builder->instr.operands.data[i];
     if (sf_gpu_is_named(operand))
         return sf_gpu_use_at(builder, operand->rc, operand->reg.byte / 4);
-    return use_at_offset(builder, operand->rc, operand->reg.byte % 4);
+    return use_placed(builder, operand->rc, placement_of(instr, operand));
 }
 
 void sf_gpu_emit_bound(struct sf_gpu_builder *builder, struct sf_gpu_instr instr)
 {
-    uint32_t tied = sf_gpu_tied_operand(&instr);
-
     builder->instr = instr;
     builder->instr.operands = builder->instr.definitions = (sf_gpu_value_vec){0};
     for (uint32_t i = 0; i < instr.operands.count; i++) {
@@ -225,13 +253,14 @@ void sf_gpu_emit_bound(struct sf_gpu_builder *builder, struct sf_gpu_instr instr
         operand.flags = (operand.flags & ~SF_GPU_SOURCE_FLAGS) | (instr.operands.data[i].flags & SF_GPU_SOURCE_FLAGS);
         sf_gpu_add_operand(builder, operand);
     }
-    sf_vec_for (definition, &instr.definitions) {
-        if (sf_gpu_is_named(definition))
-            sf_gpu_define_at(builder, definition->rc, definition->reg.byte / 4);
-        else if (tied < instr.operands.count && definition == instr.definitions.data)
-            sf_gpu_define_at(builder, definition->rc, builder->instr.operands.data[tied].reg.byte / 4);
-        else
-            sf_gpu_define(builder, definition->rc);
+    for (uint32_t i = 0; i < instr.definitions.count; i++) {
+        const struct sf_gpu_value *definition = &instr.definitions.data[i];
+        uint32_t tied = sf_gpu_tied_operand(&instr, i), byte = definition->reg.byte;
+
+        if (!sf_gpu_is_named(definition))
+            byte = tied < instr.operands.count ? builder->instr.operands.data[tied].reg.byte
+                                               : find_free(builder, definition->rc, placement_of(&instr, definition));
+        sf_gpu_define_at(builder, definition->rc, byte / 4);
         sf_vec_last(&builder->instr.definitions).reg.byte += definition->reg.byte % 4;
     }
     sf_gpu_emit(builder);

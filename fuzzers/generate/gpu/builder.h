@@ -24,6 +24,7 @@ enum sf_gpu_feature {
     SF_GPU_WITH_IMAGES = 1 << 13,
     SF_GPU_WITH_FLAT = 1 << 14,
     SF_GPU_WITH_EXPORTS = 1 << 15,
+    SF_GPU_WITH_DUAL_ISSUE = 1 << 16,
     SF_GPU_FORMS = SF_GPU_WITH_UNALLOCATED | SF_GPU_WITH_ALLOCATED | SF_GPU_WITH_REGISTERS_ONLY
 };
 
@@ -50,6 +51,7 @@ struct sf_gpu_builder {
     bool bare; /* instructions keep the registers that they were made with */
     SF_VEC(struct sf_gpu_live) live;
     uint32_t last_temp, emitted;
+    unsigned nesting; /* how many branches and loops are open; 0 in a top-level block */
 
     struct sf_gpu_instr instr; /* being built */
 };
@@ -58,6 +60,9 @@ struct sf_gpu_builder {
 void sf_gpu_begin(struct sf_gpu_builder *builder, const char *opcode);
 void sf_gpu_add_operand(struct sf_gpu_builder *builder, struct sf_gpu_value operand);
 void sf_gpu_emit(struct sf_gpu_builder *builder);
+
+/* As above, and the definition keeps its register until the top-level construct that follows has ended. */
+void sf_gpu_emit_pinned(struct sf_gpu_builder *builder);
 
 /* Adds a definition in free registers, or at a given one, and returns it as an operand. */
 struct sf_gpu_value sf_gpu_define(struct sf_gpu_builder *builder, struct sf_gpu_class rc);

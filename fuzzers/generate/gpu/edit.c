@@ -44,8 +44,9 @@ struct sf_gpu_value sf_gpu_choose_literal(struct sf_gpu_maker *maker)
 
 static int32_t choose_number(struct sf_gpu_maker *maker, const struct sf_gpu_spelling *spelling)
 {
-    static const int32_t offsets[] = {0,    4,    16,    255,   256, 1020,  2047,  2048,  4095,
-                                      4096, 8191, 65535, 65536, -4,  -2048, -2049, -4096, -4097};
+    static const int32_t offsets[] = {0,     4,     16,       255,      256,       1020,     2047,  2048,
+                                      4095,  4096,  8191,     65535,    65536,     -4,       -2048, -2049,
+                                      -4096, -4097, 0x7fffff, 0x800000, -0x800000, -0x800001};
     int32_t offset = SF_PICK(maker->choices, offsets);
 
     if (spelling->most > 0xffff || spelling->least < 0)
@@ -119,7 +120,8 @@ static void add_modifier(struct sf_gpu_maker *maker, struct sf_gpu_instr *instr)
         SF_GPU_MOD(CLAMP), SF_GPU_MOD(OMOD),     SF_GPU_SDWA_MODIFIERS, SF_GPU_MOD(DPP16),
         SF_GPU_MOD(DPP8),  SF_GPU_MOD(ENCODING), SF_GPU_MOD(OPSEL_HI),  UINT64_MAX,
     };
-    uint64_t never = SF_GPU_MOD(TARGET_BLOCK) | SF_GPU_MOD(LDS) | SF_GPU_MOD(NOTE) | maker->banned_modifiers;
+    uint64_t never =
+        SF_GPU_MOD(TARGET_BLOCK) | SF_GPU_MOD(COUNTER) | SF_GPU_MOD(LDS) | SF_GPU_MOD(NOTE) | maker->banned_modifiers;
     uint64_t kinds =
         sf_gpu_opcode_in(instr->opcode, SF_GPU_VALU) ? SF_PICK(maker->choices, vector_groups) : ~SF_GPU_MOD(ENCODING);
 
@@ -223,7 +225,8 @@ static struct sf_gpu_value other_register(struct sf_gpu_maker *maker, enum sf_gp
 static struct sf_gpu_value other_operand(struct sf_gpu_maker *maker, const struct sf_gpu_instr *instr,
                                          enum sf_gpu_bank bank, unsigned bytes)
 {
-    static const uint32_t notable[] = {8, 16, 32, SF_GPU_INVERSE_TWO_PI, 0x400, 0xfffff, 0x100000, 0xfffffffc};
+    static const uint32_t notable[] = {8,        16,       32,        SF_GPU_INVERSE_TWO_PI, 0x400, 0xfffff, 0x100000,
+                                       0x7fffff, 0x800000, 0xfffffffc};
 
     switch (sf_choose(maker->choices, 16)) {
     case 0:
@@ -268,27 +271,39 @@ static void change_count(struct sf_gpu_maker *maker, struct sf_gpu_instr *instr)
 }
 
 /* A neighbour in the table is usually a relative, and may be from another generation. */
-static void change_opcode(struct sf_gpu_maker *maker, struct sf_gpu_instr *instr)
+static void change_opcode(struct sf_gpu_maker *maker, const struct sf_gpu_opcode **changed)
 {
     for (unsigned attempt = 0; attempt < 64; attempt++) {
         size_t index = sf_choose(maker->choices, attempt < 8 ? 16 : sf_gpu_hardware_opcode_count);
 
         if (attempt < 8)
-            index += (size_t)(instr->opcode - sf_gpu_hardware_opcodes) + sf_gpu_hardware_opcode_count - 8;
+            index += (size_t)(*changed - sf_gpu_hardware_opcodes) + sf_gpu_hardware_opcode_count - 8;
 
         const char *name = sf_gpu_hardware_opcodes[index % sf_gpu_hardware_opcode_count].name;
         const struct sf_gpu_opcode *opcode = sf_gpu_opcode_find(sf_bytes_of(name), maker->program->gfx);
 
-        if (opcode != instr->opcode && opcode->format == instr->opcode->format && name[0] != 'p') {
-            instr->opcode = opcode;
+        if (opcode != *changed && opcode->format == (*changed)->format && name[0] != 'p') {
+            *changed = opcode;
             return;
         }
     }
 }
 
+/* A pair has no modifiers. Its faults come of where its values lie relative to each other. */
+static void reuse_register(struct sf_gpu_maker *maker, struct sf_gpu_instr *instr)
+{
+    const sf_gpu_value_vec *models = sf_chance(maker->choices, 30) ? &instr->definitions : &instr->operands;
+    const struct sf_gpu_value *model = &models->data[sf_choose(maker->choices, models->count)];
+    struct sf_gpu_value *operand = &instr->operands.data[sf_choose(maker->choices, instr->operands.count)];
+
+    if (model->reg.bank == SF_GPU_VGPR)
+        *operand = sf_gpu_register_at(model->rc, model->reg.byte / 4 ^ sf_choose(maker->choices, 2) * 4);
+}
+
 void sf_gpu_edit_instr(struct sf_gpu_maker *maker, struct sf_gpu_instr *instr)
 {
     bool is_pseudo = instr->opcode->format == SF_GPU_PSEUDO;
+    bool pairs = instr->second && instr->second->format == SF_GPU_VOPD;
     unsigned choice = sf_choose(maker->choices, 100);
 
     if (choice < 45 && instr->operands.count)
@@ -299,7 +314,9 @@ void sf_gpu_edit_instr(struct sf_gpu_maker *maker, struct sf_gpu_instr *instr)
     else if (choice >= 95 || (is_pseudo && choice < 85))
         change_count(maker, instr);
     else if (choice >= 87 && !is_pseudo)
-        change_opcode(maker, instr);
+        change_opcode(maker, pairs && sf_chance(maker->choices, 50) ? &instr->second : &instr->opcode);
+    else if (pairs && choice < 80 && instr->operands.count && instr->definitions.count)
+        reuse_register(maker, instr);
     else
         sf_gpu_edit_modifiers(maker, instr);
 }

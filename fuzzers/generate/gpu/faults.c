@@ -174,6 +174,39 @@ static void retarget_branch(struct sf_gpu_maker *maker, struct sf_gpu_program *p
         branch->modifiers.data[0].value = (int32_t)sf_choose(maker->choices, program->blocks.count + 1);
 }
 
+static void unbalance_logical_part(struct sf_gpu_maker *maker, struct sf_gpu_program *program)
+{
+    struct sf_gpu_block *block = choose_block(maker, program);
+    uint32_t index = sf_choose(maker->choices, block->instrs.count);
+
+    if (block->instrs.count && sf_gpu_is_logical_mark(&block->instrs.data[index]))
+        sf_gpu_remove_instr(block, index);
+    else
+        insert_line(maker, program, sf_chance(maker->choices, 50) ? "p_logical_start" : "p_logical_end");
+}
+
+/* Moves a p_end_linear_vgpr into the block before its own, which ends a branch or a loop. */
+static void end_linear_vgpr_early(struct sf_gpu_maker *maker, struct sf_gpu_program *program)
+{
+    struct sf_gpu_block *block = choose_block(maker, program);
+
+    for (uint32_t i = 0; block != program->blocks.data && block[-1].instrs.count && i < block->instrs.count; i++) {
+        if (sf_gpu_pseudo_of(&block->instrs.data[i]) == SF_GPU_P_END_LINEAR_VGPR) {
+            sf_gpu_insert_instr(maker->arena, &block[-1], block[-1].instrs.count - 1, block->instrs.data[i]);
+            sf_gpu_remove_instr(block, i);
+            return;
+        }
+    }
+}
+
+static void join_operands(struct sf_gpu_maker *maker, struct sf_gpu_program *program)
+{
+    struct sf_gpu_instr *instr = sf_gpu_choose_instr(maker->choices, program, (struct sf_gpu_subject){0});
+
+    if (instr && instr->operands.count > 1)
+        instr->operands.data[instr->operands.count - 2].flags |= SF_GPU_JOINS_NEXT;
+}
+
 static void swap_instrs(struct sf_gpu_maker *maker, struct sf_gpu_program *program)
 {
     struct sf_gpu_block *block = choose_block(maker, program);
@@ -279,6 +312,7 @@ const struct sf_gpu_fault sf_gpu_faults[SF_GPU_RULE_COUNT] = {
     FAULT(OPERAND_TIED) =              {{IN(MUBUF) | IN(MIMG), SF_GPU_ATOMIC}, 0, 0, PLACED},
     FAULT(OPERAND_UNDEF) =             {{ALU | IN(SMEM)}},
     FAULT(OPERAND_INLINE_CONSTANT) =   {{ALU},                             0,   70},
+    FAULT(OPERAND_WQM_MASKS) =         {{SF_GPU_VMEM | IN(EXP)}},
     FAULT(LITERAL_COUNT) =             {{IN(SOP2) | IN(SOPC)}},
     FAULT(LITERAL_ENCODING) =          {{IN(VOP2) | IN(VOP3)}},
     FAULT(MODIFIER_FORMAT) =           {{SF_GPU_HARDWARE}},
@@ -302,6 +336,10 @@ const struct sf_gpu_fault sf_gpu_faults[SF_GPU_RULE_COUNT] = {
     FAULT(DPP_AVAILABLE) =             {{SF_GPU_VALU}},
     FAULT(OPSEL_AVAILABLE) =           {{SF_GPU_VALU}},
     FAULT(OPSEL_SUBDWORD) =            {{IN(VOP3) | IN(VOP3P), SF_GPU_HAS_OPSEL}, 90},
+    FAULT(VOPD_PAIR) =                 {{IN(VOPD)},                        110},
+    FAULT(VOPD_DESTINATION) =          {{IN(VOPD)},                        110, 0,   PLACED},
+    FAULT(VOPD_SOURCE_BANK) =          {{IN(VOPD)},                        110, 0,   PLACED},
+    FAULT(VOPD_DEPENDENCY) =           {{IN(VOPD)},                        120, 0,   PLACED},
     FAULT(INTERP_OPERAND_TYPE) =       {{IN(VINTRP) | IN(LDSDIR)}},
     FAULT(CREATE_VECTOR_SIZE) =        {PSEUDO(CREATE_VECTOR)},
     FAULT(CREATE_VECTOR_ALIGNMENT) =   {PSEUDO(CREATE_VECTOR)},
@@ -329,18 +367,23 @@ const struct sf_gpu_fault sf_gpu_faults[SF_GPU_RULE_COUNT] = {
     FAULT(BITFIELD_SIZE) =             {PSEUDO(INSERT)},
     FAULT(BITFIELD_BITS) =             {PSEUDO(INSERT)},
     FAULT(BITFIELD_INDEX) =            {PSEUDO(EXTRACT)},
+    FAULT(BITFIELD_SUBDWORD) =         {PSEUDO(EXTRACT),                   0,   80},
     FAULT(EPILOG_DEFINITIONS) =        {PSEUDO(JUMP_TO_EPILOG)},
     FAULT(EPILOG_ADDRESS) =            {PSEUDO(JUMP_TO_EPILOG)},
     FAULT(EPILOG_OUTPUTS) =            {PSEUDO(JUMP_TO_EPILOG)},
     FAULT(DUAL_SOURCE_DEFINITIONS) =   {PSEUDO(DUAL_SOURCE_EXPORT),        110},
     FAULT(DUAL_SOURCE_OPERANDS) =      {PSEUDO(DUAL_SOURCE_EXPORT),        110},
+    FAULT(CALL_DEFINITIONS) =          {PSEUDO(CALL)},
+    FAULT(CALL_OPERANDS) =             {PSEUDO(CALL)},
     FAULT(LINEAR_VGPR_START) =         {PSEUDO(START_LINEAR_VGPR)},
     FAULT(LINEAR_VGPR_OPERAND) =       {PSEUDO(END_LINEAR_VGPR)},
+    FAULT(LINEAR_VGPR_KILL) =          {PSEUDO(BRANCH),                    0,   0,   NAMED, end_linear_vgpr_early},
     FAULT(REDUCTION_OPERAND_TYPE) =    {PSEUDO(REDUCE)},
     FAULT(REDUCTION_DEFINITION_TYPE) = {PSEUDO(REDUCE)},
     FAULT(PSEUDO_SCALAR) =             {PSEUDO(CONDITION)},
     FAULT(MEMORY_OFFSET) =             {{SF_GPU_BUFFER | SF_GPU_FLAT_LIKE | IN(DS)}},
     FAULT(MEMORY_ATOMIC_RETURN) =      {{SF_GPU_VMEM, SF_GPU_ATOMIC}},
+    FAULT(MEMORY_CACHE_POLICY) =       {{SF_GPU_VMEM | IN(SMEM)},          120},
     FAULT(SMEM_BASE) =                 {{IN(SMEM)}},
     FAULT(SMEM_OFFSET) =               {{IN(SMEM)}},
     FAULT(SMEM_DATA) =                 {{IN(SMEM)}},
@@ -359,7 +402,7 @@ const struct sf_gpu_fault sf_gpu_faults[SF_GPU_RULE_COUNT] = {
     FAULT(MIMG_D16) =                  {{IN(MIMG)}},
     FAULT(DS_OPERAND_TYPE) =           {{IN(DS)}},
     FAULT(DS_DEFINITION_TYPE) =        {{IN(DS)}},
-    FAULT(DS_GDS) =                    {{IN(DS), SF_GPU_GDS_ONLY}},
+    FAULT(DS_GDS) =                    {{IN(DS), SF_GPU_GDS_ONLY},         0,   115},
     FAULT(EXP_OPERAND_TYPE) =          {{IN(EXP)}},
     FAULT(EXP_TARGET) =                {{IN(EXP)}},
     FAULT(FLAT_ADDRESS) =              {{SF_GPU_FLAT_LIKE},                70},
@@ -370,6 +413,7 @@ const struct sf_gpu_fault sf_gpu_faults[SF_GPU_RULE_COUNT] = {
     FAULT(CFG_PREDECESSORS) =          {PSEUDO(BRANCH),                    .edit = change_predecessors},
     FAULT(CFG_CRITICAL_EDGE) =         {PSEUDO(BRANCH),                    .edit = change_predecessors},
     FAULT(CFG_BRANCH) =                {PSEUDO(BRANCH),                    .edit = retarget_branch},
+    FAULT(CFG_LOGICAL_PART) =          {PSEUDO(BRANCH),                    .edit = unbalance_logical_part},
     FAULT(SSA_SINGLE_DEFINITION) =     {{SF_GPU_VALU},                     0,   0,   NAMED, rename_definition},
     FAULT(SSA_DEFINED) =               {{SF_GPU_VALU},                     0,   0,   NAMED, read_unknown_temporary},
     FAULT(SSA_DOMINANCE) =             {{SF_GPU_VALU},                     0,   0,   NAMED, read_other_temporary},
@@ -378,6 +422,7 @@ const struct sf_gpu_fault sf_gpu_faults[SF_GPU_RULE_COUNT] = {
     FAULT(REGISTER_CLASS) =            {{ALU},                             0,   0,   PLACED},
     FAULT(REGISTER_ALIGNMENT) =        {{IN(SMEM) | IN(SOP2) | IN(MUBUF)}, 0,   0,   PLACED},
     FAULT(REGISTER_SUBDWORD) =         {{SF_GPU_VALU | IN(DS)},            0,   0,   PLACED},
+    FAULT(REGISTER_VECTOR) =           {{IN(MIMG)},                        0,   0,   PLACED, join_operands},
     FAULT(REGISTER_CONSISTENT) =       {{SF_GPU_VALU},                     0,   0,   SF_GPU_WITH_ALLOCATED, change_register},
     FAULT(REGISTER_OVERLAP) =          {{SF_GPU_VALU},                     0,   0,   SF_GPU_WITH_ALLOCATED, clobber_operand},
 };

@@ -41,6 +41,12 @@ static void add_edge(struct sf_gpu_builder *builder, uint32_t from, uint32_t to,
     }
 }
 
+/* The kind of the block where a branch or a loop ends. */
+static const char *joining(const struct sf_gpu_builder *builder, const char *kind)
+{
+    return builder->nesting > 1 ? kind : sf_printf(builder->maker.arena, "top-level, %s", kind);
+}
+
 static uint32_t continue_in(struct sf_gpu_builder *builder, uint32_t from, unsigned graphs, const char *kind)
 {
     uint32_t block = start_block(builder, kind);
@@ -122,7 +128,7 @@ static void emit_uniform_if(struct sf_gpu_builder *builder, uint32_t size, unsig
         continue_in(builder, head, BOTH, "uniform, ");
         arms[i] = finish_arm(builder, size / 2, depth);
     }
-    add_edge(builder, arms[1].end, continue_in(builder, arms[0].end, BOTH, "uniform, "), BOTH);
+    add_edge(builder, arms[1].end, continue_in(builder, arms[0].end, BOTH, joining(builder, "uniform, ")), BOTH);
     emit_phi(builder, one_vgpr, arms[0].vector, arms[1].vector);
     emit_phi(builder, one_sgpr, arms[0].scalar, arms[1].scalar);
     emit_plain(builder, "p_logical_start");
@@ -142,7 +148,7 @@ static void emit_divergent_if(struct sf_gpu_builder *builder, uint32_t size, uns
         uint32_t skip = continue_in(builder, fork, LINEAR, "uniform, ");
 
         emit_plain(builder, "p_branch");
-        fork = continue_in(builder, arms[i].end, LINEAR, i ? "merge, " : "invert, ");
+        fork = continue_in(builder, arms[i].end, LINEAR, i ? joining(builder, "merge, ") : "invert, ");
         add_edge(builder, skip, fork, LINEAR);
         if (i == 0) {
             sf_gpu_begin(builder, "p_cbranch_z");
@@ -193,7 +199,7 @@ static void emit_loop(struct sf_gpu_builder *builder, uint32_t size, unsigned de
     continue_in(builder, latch, BOTH, "uniform, continue, ");
     emit_plain(builder, "p_logical_start");
     add_edge(builder, end_with_jump(builder), header, BOTH);
-    continue_in(builder, latch, BOTH, "uniform, loop-exit, ");
+    continue_in(builder, latch, BOTH, joining(builder, "uniform, loop-exit, "));
     emit_plain(builder, "p_logical_start");
     sf_vec_for (live, &builder->live)
         live->loop_depth = live->loop_depth > depth ? 0 : live->loop_depth;
@@ -219,6 +225,7 @@ static void emit_instr(struct sf_gpu_builder *builder)
         {SF_GPU_WITH_IMAGES, SF_GPU_IN(MIMG)},
         {SF_GPU_WITH_FLAT, SF_GPU_FLAT_LIKE},
         {SF_GPU_WITH_EXPORTS, SF_GPU_IN(EXP)},
+        {SF_GPU_WITH_DUAL_ISSUE, SF_GPU_IN(VOPD)},
     };
     uint32_t index = sf_choose(builder->maker.choices, SF_COUNT(families));
 
@@ -229,41 +236,68 @@ static void emit_instr(struct sf_gpu_builder *builder)
         sf_gpu_emit_any_pseudo(builder);
 }
 
-static void emit_construct(struct sf_gpu_builder *builder, uint32_t size, unsigned depth)
+/* A linear VGPR may die only at the top level. So all code inside a construct shares one, which outlasts it. */
+static struct sf_gpu_value start_shared_linear_vgpr(struct sf_gpu_builder *builder)
 {
-    static void (*const constructs[])(struct sf_gpu_builder *, uint32_t, unsigned) = {emit_uniform_if,
-                                                                                      emit_divergent_if, emit_loop};
+    for (uint32_t i = builder->live.count; i-- > 0;)
+        if (builder->live.data[i].value.rc.linear)
+            builder->live.data[i] = sf_vec_pop(&builder->live);
+    sf_gpu_begin(builder, "p_start_linear_vgpr");
+
+    struct sf_gpu_value shared =
+        sf_gpu_define_at(builder, (struct sf_gpu_class){SF_GPU_VGPR, .linear = true, .bytes = 4},
+                         sf_choose(builder->maker.choices, SF_GPU_BUILDER_SGPRS / 2));
+
+    sf_gpu_emit_pinned(builder);
+    return shared;
+}
+
+typedef void construct(struct sf_gpu_builder *builder, uint32_t size, unsigned depth);
+
+static void emit_construct(struct sf_gpu_builder *builder, construct *emit, uint32_t size, unsigned depth)
+{
+    bool shares = !builder->nesting && builder->features & SF_GPU_WITH_PSEUDO;
+    struct sf_gpu_value shared = shares ? start_shared_linear_vgpr(builder) : (struct sf_gpu_value){0};
 
     builder->instr = (struct sf_gpu_instr){0};
-    SF_PICK(builder->maker.choices, constructs)(builder, size, depth);
+    builder->nesting++;
+    emit(builder, size, depth);
+    builder->nesting--;
+    if (!shares)
+        return;
+    sf_vec_for (live, &builder->live)
+        live->loop_depth = 0;
+    sf_gpu_begin(builder, "p_end_linear_vgpr");
+    sf_gpu_add_operand(builder, shared);
+    sf_gpu_emit(builder);
 }
 
 /* The recursion ends at DEEPEST. */
 static void emit_region(struct sf_gpu_builder *builder, uint32_t size, unsigned depth)
 {
     enum { CONSTRUCT_OVERHEAD = 16, LARGEST_CONSTRUCT = 150 };
+    static construct *const constructs[] = {emit_uniform_if, emit_divergent_if, emit_loop};
 
     for (uint32_t end = builder->emitted + size; builder->emitted < end;) {
         uint32_t left = end - builder->emitted;
 
         if (builder->features & SF_GPU_WITH_CONTROL_FLOW && depth < DEEPEST && left > CONSTRUCT_OVERHEAD &&
-            sf_chance(builder->maker.choices, 6))
-            emit_construct(builder,
-                           sf_choose(builder->maker.choices, SF_MIN(left - CONSTRUCT_OVERHEAD, LARGEST_CONSTRUCT)),
-                           depth);
-        else
+            sf_chance(builder->maker.choices, 6)) {
+            uint32_t inner = sf_choose(builder->maker.choices, SF_MIN(left - CONSTRUCT_OVERHEAD, LARGEST_CONSTRUCT));
+
+            emit_construct(builder, SF_PICK(builder->maker.choices, constructs), inner, depth);
+        } else {
             emit_instr(builder);
+        }
     }
 }
 
 static void emit_subject(struct sf_gpu_builder *builder, struct sf_gpu_subject subject)
 {
-    if (subject.pseudo >= SF_GPU_P_BRANCH && subject.pseudo <= SF_GPU_P_LINEAR_PHI) {
-        builder->instr = (struct sf_gpu_instr){0};
-        emit_uniform_if(builder, 4, DEEPEST);
-    } else if (subject.formats || (subject.pseudo && subject.pseudo != SF_GPU_P_JUMP_TO_EPILOG)) {
+    if (subject.pseudo >= SF_GPU_P_BRANCH && subject.pseudo <= SF_GPU_P_LINEAR_PHI)
+        emit_construct(builder, emit_uniform_if, 4, DEEPEST);
+    else if (subject.formats || (subject.pseudo && subject.pseudo != SF_GPU_P_JUMP_TO_EPILOG))
         sf_gpu_emit_subject(builder, subject);
-    }
 }
 
 static void emit_program(struct sf_gpu_builder *builder, uint32_t size, struct sf_gpu_subject subject)

@@ -5,17 +5,21 @@
 #include "fuzzers/generate/gpu/faults.h"
 
 static const char *const features[] = {
-    "unallocated", "allocated",     "registers-only", "control-flow", "pseudo",  "encodings", "sdwa", "dpp",
-    "salu",        "interpolation", "smem",           "ds",           "buffers", "images",    "flat", "exports",
+    "unallocated", "allocated", "registers-only", "control-flow",  "pseudo",     "encodings",
+    "sdwa",        "dpp",       "salu",           "interpolation", "smem",       "ds",
+    "buffers",     "images",    "flat",           "exports",       "dual-issue",
 };
-
-static const enum sf_gfx levels[] = {SF_GFX6, SF_GFX7, SF_GFX8, SF_GFX9, SF_GFX10, SF_GFX10_3, SF_GFX11};
 
 static const struct sf_gpu_fault no_fault = {{0}};
 
 static const struct sf_gpu_fault *fault_for(const struct sf_rule *rule)
 {
     return rule ? &sf_gpu_faults[rule - sf_gpu_rules] : &no_fault;
+}
+
+static bool needs_wave32(const struct sf_rule *rule)
+{
+    return fault_for(rule)->subject.formats == SF_GPU_IN(VOPD);
 }
 
 static bool suits(enum sf_gfx gfx, const struct sf_rule *rule, const struct sf_options *options)
@@ -25,34 +29,38 @@ static bool suits(enum sf_gfx gfx, const struct sf_rule *rule, const struct sf_o
 
     if ((options->gfx && options->gfx != gfx) || gfx < fault->first_gfx || (fault->last_gfx && gfx > fault->last_gfx))
         return false;
-    return breaks_target ? options->wave != 64 : options->wave != 32 || gfx >= SF_GFX10;
+    if (breaks_target || needs_wave32(rule))
+        return options->wave != 64;
+    return options->wave != 32 || gfx >= SF_GFX10;
 }
 
 static unsigned list_levels(const struct sf_rule *rule, const struct sf_options *options, enum sf_gfx *suitable)
 {
     unsigned count = 0;
 
-    for (size_t i = 0; i < SF_COUNT(levels); i++)
-        if (suits(levels[i], rule, options))
-            suitable[count++] = levels[i];
+    for (size_t i = 0; i < SF_GPU_LEVEL_COUNT; i++)
+        if (suits(sf_gpu_levels[i], rule, options))
+            suitable[count++] = sf_gpu_levels[i];
     return count;
 }
 
 static bool can_break(const struct sf_rule *rule, const struct sf_options *options)
 {
-    enum sf_gfx suitable[SF_COUNT(levels)];
+    enum sf_gfx suitable[SF_GPU_LEVEL_COUNT];
 
     return list_levels(rule, options, suitable) > 0;
 }
 
-/* A target with no valid programs gets those of the nearest that has some, under the header that was asked for. */
+/* A target with no valid programs, such as wave32 on GFX9, gets those of wave64 under the header that was asked for. */
 static struct sf_gpu_program choose_target(struct sf_choices *choices, const struct sf_generate_request *request)
 {
-    enum sf_gfx suitable[SF_COUNT(levels)] = {SF_MIN(request->options->gfx, SF_GFX11)};
+    enum sf_gfx suitable[SF_GPU_LEVEL_COUNT] = {request->options->gfx};
     unsigned count = list_levels(request->fault, request->options, suitable);
     struct sf_gpu_program program = {suitable[sf_choose(choices, count)], 64};
 
-    if (program.gfx >= SF_GFX10 && (request->options->wave || !request->options->gfx))
+    if (needs_wave32(request->fault))
+        program.wave = 32;
+    else if (program.gfx >= SF_GFX10 && (request->options->wave || !request->options->gfx))
         program.wave = request->options->wave ? request->options->wave : 32u << sf_choose(choices, 2);
     return program;
 }

@@ -21,6 +21,8 @@ struct sf_gpu_maker sf_gpu_maker_for(struct sf_arena *arena, struct sf_choices *
     for (size_t i = 0; i < sf_gpu_hardware_opcode_count; i++) {
         const struct sf_gpu_opcode *opcode = &sf_gpu_hardware_opcodes[i];
 
+        if (opcode->format == SF_GPU_VOPD && program->wave != 32)
+            continue;
         if (opcode->generations & generation && !(opcode->flags & SF_GPU_DUMPS_ONLY) && opcode->name[0] != 'p')
             sf_vec_push(arena, &maker.opcodes[opcode->format], opcode);
     }
@@ -82,7 +84,9 @@ static struct sf_gpu_value plain_value(struct sf_gpu_maker *maker, const struct 
 
     if (fixed)
         return sf_gpu_register_at(sf_gpu_class_of(SF_GPU_SGPR, bytes), fixed);
-    if (slot->role == SF_GPU_TIED)
+    if (slot->flags & SF_GPU_ONLY_M0)
+        return sf_gpu_register_at(sf_gpu_class_of(SF_GPU_SGPR, bytes), SF_GPU_REG_M0);
+    if (slot->role == SF_GPU_TIED && instr->definitions.count)
         return instr->definitions.data[0];
     if (slot->role == SF_GPU_CONSTANT)
         return sf_gpu_choose_literal(maker);
@@ -123,12 +127,34 @@ static void make_alu(struct sf_gpu_maker *maker, struct sf_gpu_instr *instr)
         sf_gpu_choose_modifier(maker, instr, SF_GPU_MOD_ATTRIBUTE);
 }
 
+/* The opcode takes whichever half it can. Many draws break a rule of the pair, and are made again. */
+static void make_pair(struct sf_gpu_maker *maker, struct sf_gpu_instr *instr)
+{
+    struct sf_gpu_instr second = {instr->opcode};
+    const struct sf_gpu_opcode *other = sf_gpu_choose_opcode(maker, SF_GPU_IN(VOPD), 0);
+
+    if (instr->opcode->flags & SF_GPU_SECOND_ONLY)
+        instr->opcode = other;
+    else
+        second.opcode = other;
+    make_alu(maker, instr);
+    make_alu(maker, &second);
+    if (instr->operands.count > 2 && second.operands.count > 2 && sf_gpu_is_constant(&instr->operands.data[2]) &&
+        sf_gpu_is_constant(&second.operands.data[2]))
+        second.operands.data[2] = instr->operands.data[2];
+    instr->second = second.opcode;
+    instr->first_definitions = (uint16_t)instr->definitions.count;
+    instr->first_operands = (uint16_t)instr->operands.count;
+    sf_vec_append(maker->arena, &instr->definitions, second.definitions.data, second.definitions.count);
+    sf_vec_append(maker->arena, &instr->operands, second.operands.data, second.operands.count);
+}
+
 /* An atomic that returns nothing has no definition. Except in the flat formats, the result replaces the data. */
 static void finish_atomic(struct sf_gpu_maker *maker, struct sf_gpu_instr *instr, uint32_t data_index)
 {
     if (!(instr->opcode->flags & SF_GPU_ATOMIC))
         return;
-    if (!maybe_modifier(maker, instr, 50, "glc"))
+    if (!maybe_modifier(maker, instr, 50, maker->program->gfx >= SF_GFX12 ? "atomic_return" : "glc"))
         instr->definitions.count = 0;
     else if (!sf_gpu_opcode_in(instr->opcode, SF_GPU_FLAT_LIKE))
         instr->definitions.data[0].reg.byte = instr->operands.data[data_index].reg.byte;
@@ -193,8 +219,14 @@ static void make_buffer(struct sf_gpu_maker *maker, struct sf_gpu_instr *instr)
 static void add_image_address(struct sf_gpu_maker *maker, struct sf_gpu_instr *instr)
 {
     enum sf_gfx gfx = maker->program->gfx;
-    unsigned dwords = sf_choose_between(maker->choices, 1, 12), most_parts = gfx >= SF_GFX11 ? 5 : 13;
+    unsigned dwords = sf_choose_between(maker->choices, 1, 12),
+             most_parts = sf_gpu_image_address_fields(instr->opcode, gfx);
 
+    if (instr->opcode->flags & SF_GPU_RAY && gfx >= (sf_chance(maker->choices, 50) ? SF_GFX11 : SF_GFX12)) {
+        for (const uint8_t *part = sf_gpu_ray_parts(instr); *part; part++)
+            add_register(maker, instr, SF_GPU_VGPR, *part);
+        return;
+    }
     if (gfx >= SF_GFX10)
         dwords = sf_gpu_image_address_dwords(instr);
     while (gfx < SF_GFX10 && !(instr->opcode->address >> dwords & 1))
@@ -228,7 +260,7 @@ static void make_image(struct sf_gpu_maker *maker, struct sf_gpu_instr *instr)
     unsigned dwords = sf_gpu_image_data_dwords(instr, sf_gpu_modifier_value(instr, SF_GPU_MOD_DMASK, 15), gfx);
     struct sf_gpu_value data = sf_gpu_choose_register(maker, SF_GPU_VGPR, dwords * 4);
 
-    if (opcode->signature->definition_count)
+    for (unsigned i = 0; i < opcode->signature->definition_count; i++)
         sf_vec_push(maker->arena, &instr->definitions, data);
     add_register(maker, instr, SF_GPU_SGPR, opcode->flags & SF_GPU_RAY ? 4 : 8);
     add_operand(maker, instr,
@@ -236,6 +268,8 @@ static void make_image(struct sf_gpu_maker *maker, struct sf_gpu_instr *instr)
                                                : sf_gpu_undef(SF_GPU_SGPR, 16));
     add_operand(maker, instr, stores || sf_gpu_has(instr, SF_GPU_MOD(TFE)) ? data : sf_gpu_undef(SF_GPU_VGPR, 4));
     add_image_address(maker, instr);
+    for (uint32_t i = 0; i + 1 < instr->definitions.count; i++)
+        instr->definitions.data[i] = instr->operands.data[sf_gpu_tied_operand(instr, i)];
     finish_atomic(maker, instr, 2);
 }
 
@@ -245,6 +279,8 @@ static void make_flat(struct sf_gpu_maker *maker, struct sf_gpu_instr *instr)
     bool is_scratch = opcode->format == SF_GPU_SCRATCH;
     bool has_scalar = opcode->format != SF_GPU_FLAT && sf_chance(maker->choices, 50);
 
+    if (!opcode->signature->definition_count && !opcode->signature->operand_count)
+        return;
     add_definitions(maker, instr);
     if (opcode->flags & SF_GPU_NO_ADDRESS || (is_scratch && has_scalar))
         add_operand(maker, instr, sf_gpu_undef(SF_GPU_VGPR, 4));
@@ -258,11 +294,25 @@ static void make_flat(struct sf_gpu_maker *maker, struct sf_gpu_instr *instr)
     finish_atomic(maker, instr, 2);
 }
 
+static void add_masks(struct sf_gpu_maker *maker, struct sf_gpu_instr *instr)
+{
+    bool undefined = sf_chance(maker->choices, 30);
+
+    for (unsigned i = 0; i < 2; i++)
+        add_operand(maker, instr,
+                    undefined ? sf_gpu_undef(SF_GPU_SGPR, 4)
+                              : sf_gpu_choose_register(maker, SF_GPU_SGPR, maker->program->wave / 8));
+    if (instr->opcode->format != SF_GPU_EXP)
+        sf_gpu_set_modifier(maker->arena, instr, "disable_wqm");
+}
+
 static struct sf_gpu_instr make_plain(struct sf_gpu_maker *maker, const struct sf_gpu_opcode *opcode)
 {
     struct sf_gpu_instr instr = {opcode};
 
-    if (opcode->format == SF_GPU_SMEM)
+    if (opcode->format == SF_GPU_VOPD)
+        make_pair(maker, &instr);
+    else if (opcode->format == SF_GPU_SMEM)
         make_smem(maker, &instr);
     else if (opcode->format == SF_GPU_DS)
         make_ds(maker, &instr);
@@ -276,6 +326,8 @@ static struct sf_gpu_instr make_plain(struct sf_gpu_maker *maker, const struct s
         make_alu(maker, &instr);
     if (opcode->format == SF_GPU_EXP)
         sf_gpu_set_modifier(maker->arena, &instr, sf_chance(maker->choices, 50) ? "mrt0" : "pos0");
+    if (sf_gpu_opcode_in(opcode, SF_GPU_VMEM | SF_GPU_IN(EXP)) && instr.operands.count && sf_chance(maker->choices, 20))
+        add_masks(maker, &instr);
     sf_gpu_set_modifier(maker->arena, &instr, "enc:any");
     return instr;
 }
@@ -304,7 +356,7 @@ static bool keeps_shape(const struct sf_gpu_instr *before, const struct sf_gpu_i
 struct sf_gpu_instr sf_gpu_make_instr(struct sf_gpu_maker *maker, const struct sf_gpu_opcode *opcode)
 {
     struct sf_gpu_instr instr;
-    unsigned edits = sf_choose(maker->choices, sf_gpu_opcode_in(opcode, SF_GPU_VALU) ? 10 : 5);
+    unsigned edits = sf_choose(maker->choices, sf_gpu_opcode_in(opcode, SF_GPU_VALU | SF_GPU_IN(VOPD)) ? 10 : 5);
 
     /* A few plain forms are unlucky, such as a 16-bit opcode that cannot reach the VGPR that it drew. */
     for (unsigned attempt = 0; attempt < 200; attempt++) {

@@ -93,7 +93,7 @@ static void parallelcopy(struct sf_gpu_builder *builder)
         enum sf_gpu_bank bank = choose_bank(builder);
         unsigned bytes = element_bytes(builder, bank);
 
-        copies[i] = chance(builder, 8) ? linear_vgprs(1) : sf_gpu_class_of(bank, bytes);
+        copies[i] = !builder->nesting && chance(builder, 8) ? linear_vgprs(1) : sf_gpu_class_of(bank, bytes);
         if (copies[i].linear)
             add_use(builder, copies[i]);
         else if (bytes > 1 && chance(builder, 25))
@@ -166,6 +166,25 @@ static void jump_to_epilog(struct sf_gpu_builder *builder)
     add_use(builder, sf_gpu_class_of(SF_GPU_SGPR, 8));
     for (unsigned count = between(builder, 1, 4); count; count--)
         add_vgpr_or_undef(builder);
+    if (chance(builder, 30))
+        add_use(builder, one_sgpr);
+}
+
+static void call(struct sf_gpu_builder *builder)
+{
+    struct sf_gpu_class address = sf_gpu_class_of(SF_GPU_SGPR, 8);
+    unsigned parameters = between(builder, 0, 3);
+
+    sf_gpu_begin(builder, "p_call");
+    add_use(builder, sf_gpu_class_of(SF_GPU_SGPR, builder->program->gfx >= SF_GFX9 ? 4 : 16));
+    add_constant(builder, 4 * between(builder, 0, 40));
+    add_use(builder, sf_gpu_class_of(SF_GPU_VGPR, 8));
+    add_use(builder, address);
+    for (unsigned i = 0; i < parameters; i++)
+        add_use(builder, sf_gpu_class_of(choose_bank(builder), 4));
+    sf_gpu_define(builder, address);
+    for (unsigned i = between(builder, 0, parameters + 2); i > 0; i--)
+        sf_gpu_define(builder, one_vgpr);
 }
 
 static void dual_source_export(struct sf_gpu_builder *builder)
@@ -175,6 +194,8 @@ static void dual_source_export(struct sf_gpu_builder *builder)
     sf_gpu_begin(builder, "p_dual_src_export_gfx11");
     for (unsigned i = 0; i < 8; i++)
         add_vgpr_or_undef(builder);
+    for (unsigned masks = chance(builder, 50) ? 2 : 0; masks; masks--)
+        add_use(builder, mask);
     sf_gpu_define(builder, sf_gpu_class_of(SF_GPU_VGPR, 16));
     sf_gpu_define(builder, sf_gpu_class_of(SF_GPU_VGPR, 16));
     sf_gpu_define(builder, chance(builder, 50) ? one_vgpr : mask);
@@ -230,10 +251,12 @@ static void simple(struct sf_gpu_builder *builder, enum sf_gpu_pseudo kind)
         sf_gpu_begin(builder, first ? "p_elect" : "p_is_helper");
         sf_gpu_add_operand(builder, sf_gpu_use_at(builder, mask, SF_GPU_REG_EXEC));
         sf_gpu_define(builder, mask);
-    } else if (first && builder->features & SF_GPU_WITH_IMAGES) {
+    } else if (first && builder->features & SF_GPU_WITH_IMAGES && !builder->nesting) {
         sample_in_strict_wqm(builder);
     } else {
-        sf_gpu_begin(builder, "p_barrier");
+        static const char *const barriers[] = {"p_barrier", "p_barrier_signal", "p_barrier_wait"};
+
+        sf_gpu_begin(builder, barriers[builder->program->gfx >= SF_GFX12 ? between(builder, 0, 2) : 0]);
         sf_gpu_set_modifier(builder->maker.arena, &builder->instr, "storage:shared");
         sf_gpu_set_modifier(builder->maker.arena, &builder->instr, "scope:workgroup");
     }
@@ -242,6 +265,8 @@ static void simple(struct sf_gpu_builder *builder, enum sf_gpu_pseudo kind)
 void sf_gpu_emit_pseudo(struct sf_gpu_builder *builder, enum sf_gpu_pseudo kind)
 {
     if (builder->program->gfx < SF_GFX11 && (kind == SF_GPU_P_DUAL_SOURCE_EXPORT || kind == SF_GPU_P_INTERPOLATE))
+        return;
+    if (builder->nesting && (kind == SF_GPU_P_START_LINEAR_VGPR || kind == SF_GPU_P_END_LINEAR_VGPR))
         return;
     switch (kind) {
     case SF_GPU_P_PARALLELCOPY:
@@ -271,6 +296,9 @@ void sf_gpu_emit_pseudo(struct sf_gpu_builder *builder, enum sf_gpu_pseudo kind)
         break;
     case SF_GPU_P_JUMP_TO_EPILOG:
         jump_to_epilog(builder);
+        break;
+    case SF_GPU_P_CALL:
+        call(builder);
         break;
     case SF_GPU_P_DUAL_SOURCE_EXPORT:
         dual_source_export(builder);

@@ -85,7 +85,7 @@ static void insert_at(struct sf_gpu_maker *maker, struct sf_gpu_program *program
                       struct sf_gpu_instr instr)
 {
     for (uint32_t i = 0; i < instr.operands.count; i++)
-        if (i != sf_gpu_tied_operand(&instr))
+        if (i != sf_gpu_tied_operand(&instr, 0) && i != sf_gpu_tied_operand(&instr, 1))
             read_earlier_value(maker, place.block, place.index, &instr.operands.data[i]);
     sf_gpu_insert_instr(maker->arena, place.block, place.index, instr);
     sf_gpu_name_new_values(maker, program, &place.block->instrs.data[place.index]);
@@ -170,6 +170,8 @@ static bool bring_in(struct sf_gpu_maker *maker, struct sf_gpu_program *program,
         if (!instr.opcode || instr.opcode->format == SF_GPU_PSEUDO)
             continue;
         instr.opcode = sf_gpu_opcode_find(sf_bytes_of(instr.opcode->name), program->gfx);
+        if (instr.second)
+            instr.second = sf_gpu_opcode_find(sf_bytes_of(instr.second->name), program->gfx);
         sf_vec_for (definition, &instr.definitions)
             move_to_spare_register(maker, definition);
         sf_vec_for (operand, &instr.operands)

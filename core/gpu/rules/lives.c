@@ -1,7 +1,9 @@
-/* After register allocation, a temporary still owns its bytes wherever it is needed.
+/* The rules that need live ranges: a linear VGPR dies only in a top-level block, and after register allocation a
+ * temporary still owns its bytes wherever it is needed.
  *
  * Each use is followed backwards to its definition, which lists the temporaries that are live into and out of each
  * block. Each block is then played forwards, with a note for each register byte of who wrote it last. */
+#include "core/base/text.h"
 #include "core/gpu/rules/checker.h"
 
 enum { BANK_BYTES = 256 * 4, FILE_BYTES = 2 * BANK_BYTES };
@@ -63,7 +65,8 @@ static void list_uses(struct overlap *overlap, const struct sf_gpu_block *block,
         uint32_t reader = sources ? sources->data[i] : block->label;
         struct block_lives *lives = &overlap->blocks[reader];
 
-        if (!operand->index)
+        /* Before allocation, only linear VGPRs have a rule here. */
+        if (!operand->index || !(overlap->program->allocated || operand->rc.linear))
             continue;
         if (sources && sf_gpu_pseudo_of(instr) == SF_GPU_P_PHI && sf_gpu_is_sgpr(operand))
             sf_vec_push(overlap->checker->scratch, &lives->at_logical_end, operand->index);
@@ -199,7 +202,33 @@ static void play_block(struct overlap *overlap, const struct sf_gpu_block *block
     expect_all_owned(overlap, &lives->out);
 }
 
-void sf_gpu_check_overlap(struct sf_gpu_checker *checker, const struct sf_graph graphs[2])
+/* Inside control flow, the allocator could not move the other linear VGPRs to close the gap that one leaves. */
+static void check_linear_kills(struct overlap *overlap, const struct sf_gpu_block *block, uint32_t *outlives)
+{
+    uint32_t mark = block->label + 1;
+
+    /* A program that was written without its blocks' kinds does not say which are top-level. */
+    if (!block->kind.size || sf_bytes_find(block->kind, "top-level"))
+        return;
+    sf_vec_for (index, &overlap->blocks[block->label].out)
+        outlives[*index] = mark;
+    sf_vec_for (index, &overlap->blocks[block->label].at_branch)
+        outlives[*index] = mark;
+    for (uint32_t i = block->instrs.count; i-- > 0;) {
+        const struct sf_gpu_instr *instr = &block->instrs.data[i];
+
+        sf_vec_for (operand, &instr->operands) {
+            if (!operand->index || !operand->rc.linear || sf_gpu_is_phi(instr) || outlives[operand->index] == mark)
+                continue;
+            outlives[operand->index] = mark;
+            overlap->checker->instr = instr;
+            sf_gpu_fail(overlap->checker, RULE(LINEAR_VGPR_KILL),
+                        "the linear VGPR %%%u dies here, but BB%u is not top-level", operand->temp, block->label);
+        }
+    }
+}
+
+void sf_gpu_check_lives(struct sf_gpu_checker *checker, const struct sf_graph graphs[2])
 {
     const struct sf_gpu_program *program = checker->program;
     struct overlap overlap = {
@@ -208,14 +237,18 @@ void sf_gpu_check_overlap(struct sf_gpu_checker *checker, const struct sf_graph 
         SF_NEW_ARRAY(checker->scratch, struct block_lives, program->blocks.count),
         .first_use = SF_NEW_ARRAY(checker->scratch, uint32_t, program->temps.count + 1),
         .reported = SF_NEW_ARRAY(checker->scratch, bool, program->temps.count + 1),
-        .owners = SF_NEW_ARRAY(checker->scratch, struct owner, FILE_BYTES),
+        .owners = SF_NEW_ARRAY(checker->scratch, struct owner, program->allocated ? FILE_BYTES : 1),
     };
+    uint32_t *outlives = SF_NEW_ARRAY(checker->scratch, uint32_t, program->temps.count + 1);
 
     sf_vec_for (block, &program->blocks)
         sf_vec_for (instr, &block->instrs)
             list_uses(&overlap, block, instr);
     for (uint32_t index = 1; index <= program->temps.count; index++)
         follow_uses(&overlap, graphs, index);
-    sf_vec_for (block, &program->blocks)
-        play_block(&overlap, block);
+    sf_vec_for (block, &program->blocks) {
+        check_linear_kills(&overlap, block, outlives);
+        if (program->allocated)
+            play_block(&overlap, block);
+    }
 }
