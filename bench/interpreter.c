@@ -127,9 +127,9 @@ static const char *disagreement(struct sf_arena *arena, struct totals *totals, s
 
     struct sf_attempt result = device.run(&device, arena, actual, count, NULL);
 
-    totals->refused += result.status == SF_ATTEMPT_REFUSED;
+    totals->refused += result.status == SF_ATTEMPT_REFUSED || result.status == SF_ATTEMPT_WITHHELD;
     if (result.status != SF_ATTEMPT_DONE)
-        return result.status == SF_ATTEMPT_REFUSED ? NULL : result.message;
+        return result.status == SF_ATTEMPT_DIED ? result.message : NULL;
     totals->compared_modules++;
     for (unsigned i = 0; i < count; i++) {
         struct sf_comparison comparison = sf_launch_compare(&expected[i], &actual[i].launch);

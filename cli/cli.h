@@ -42,8 +42,8 @@ struct cli_command {
     int (*run)(struct cli *cli);
 };
 
-extern const struct cli_command cli_check, cli_rules, cli_convert, cli_generate, cli_mutate, cli_run, cli_fuzz,
-    cli_repro, cli_reduce, cli_report;
+extern const struct cli_command cli_check, cli_rules, cli_convert, cli_generate, cli_mutate, cli_run, cli_compare,
+    cli_fuzz, cli_repro, cli_reduce, cli_report;
 
 /* Prints the message and exits with STATUS_ERROR. */
 _Noreturn void cli_fail(const char *format, ...) SF_PRINTF(1, 2);

@@ -28,7 +28,7 @@ int cli_spirv_to_aco(struct cli *cli, const char *path, const struct sf_input *i
         fprintf(stderr, "%s: ACO reports: %s\n", path, log.complaint);
     if (result.status == SF_ATTEMPT_UNAVAILABLE)
         cli_fail("%s", result.message);
-    if (result.status == SF_ATTEMPT_REFUSED) {
+    if (result.status == SF_ATTEMPT_REFUSED || result.status == SF_ATTEMPT_WITHHELD) {
         fprintf(stderr, "%s: unsupported on GFX%s: %s\n", path, sf_gfx_name(device.gfx), result.message);
         return STATUS_UNSUPPORTED;
     }

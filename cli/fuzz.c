@@ -63,30 +63,50 @@ static void read_corpus(const struct cli *cli, const struct sf_subject_kind *kin
                                                      : SHIPPED_CORPUS_PERCENT;
 }
 
-/* Returns how many there are. */
+static void print_row(const struct cli *cli, const struct sf_finding *finding)
+{
+    const char *const words[] = {cli->program, "repro", finding->folder, finding->subject_option,
+                                 finding->subject_value};
+    sf_string_vec replay = {0};
+
+    printf("%-14s %6ju %5u -> %-4u ", sf_outcome_name(&finding->outcome), (uintmax_t)finding->hits,
+           finding->original_size, finding->reduced_size);
+    cli_print_safely(stdout, sf_finding_title(cli->arena, finding));
+    sf_vec_append(cli->arena, &replay, words, strcmp(finding->subject_option, "--against") == 0 ? 3 : 5);
+    printf("\n%36s%s\n", "", sf_shell_line(cli->arena, &replay));
+}
+
+/* Refusals come first, so that the findings stay on the screen. Returns how many findings there are. */
 static unsigned print_findings(const struct cli *cli, const struct sf_campaign *campaign)
 {
-    sf_finding_vec findings = {0};
-    unsigned count = 0;
+    sf_finding_vec stored = {0};
+    unsigned rows = 0, count = 0;
 
-    cli_must(sf_findings_read(cli->arena, campaign->folder, &findings));
-    sf_vec_for (finding, &findings) {
-        sf_string_vec replay = {0};
-        const char *const words[] = {cli->program, "repro", finding->folder, finding->subject_option,
-                                     finding->subject_value};
-
+    cli_must(sf_refusals_read(cli->arena, campaign->folder, &stored));
+    cli_must(sf_findings_read(cli->arena, campaign->folder, &stored));
+    sf_vec_for (finding, &stored) {
         if (sf_has_string(&campaign->known, finding->signature))
             continue;
-        if (count++ == 0)
+        if (rows++ == 0)
             printf("\n%-14s %6s %12s  %s\n", "KIND", "HITS", "INSTRUCTIONS", "WHAT, AND THE COMMAND THAT REPLAYS IT");
-        printf("%-14s %6ju %5u -> %-4u ", sf_failure_name(finding->outcome.failure), (uintmax_t)finding->hits,
-               finding->original_size, finding->reduced_size);
-        cli_print_safely(stdout, sf_finding_title(cli->arena, finding));
-        sf_vec_append(cli->arena, &replay, words, strcmp(finding->subject_option, "--against") == 0 ? 3 : 5);
-        printf("\n%36s%s\n", "", sf_shell_line(cli->arena, &replay));
+        print_row(cli, finding);
+        count += !finding->outcome.refused;
     }
     printf("\n%u finding%s in %s\n", count, count == 1 ? "" : "s", campaign->folder);
     return count;
+}
+
+static void print_reasons(struct sf_arena *arena, const struct sf_campaign *campaign)
+{
+    sf_reason_vec reasons = sf_reasons_list(arena, &campaign->progress->not_compared);
+
+    if (reasons.count)
+        printf("\nNOT COMPARED  WHY\n");
+    sf_vec_for (reason, &reasons) {
+        printf("%12ju  ", (uintmax_t)reason->count);
+        cli_print_safely(stdout, reason->text);
+        putchar('\n');
+    }
 }
 
 static void print_totals(const struct sf_campaign *campaign, double elapsed)
@@ -98,6 +118,17 @@ static void print_totals(const struct sf_campaign *campaign, double elapsed)
            (uintmax_t)sf_campaign_count(campaign, SF_REPEATS), (uintmax_t)sf_campaign_count(campaign, SF_SILENCED),
            (uintmax_t)sf_campaign_count(campaign, SF_UNCONFIRMED),
            (uintmax_t)sf_campaign_count(campaign, SF_NOT_TRIAGED));
+}
+
+/* A campaign that tested nothing must not pass for a clean one. */
+static void check_reach(const struct sf_campaign *campaign)
+{
+    uint64_t refused = sf_campaign_count(campaign, SF_REFUSED), submitted = sf_campaign_count(campaign, SF_SUBMITTED);
+
+    if (submitted == 0 && !sf_interrupted())
+        cli_fail("no program reached the subject");
+    if (submitted && refused == submitted)
+        cli_fail("the subject refused every program; check its command, and try another --target-env");
     if (share(campaign, SF_REFUSED) > 90)
         printf("The subject refused nearly every program. Check its command, and try another --target-env.\n");
 }
@@ -136,7 +167,12 @@ static int run(struct cli *cli)
 
     cli_must(sf_campaign_run(cli->arena, &campaign));
     print_totals(&campaign, sf_now() - start);
-    return print_findings(cli, &campaign) ? STATUS_FAILURE : STATUS_OK;
+    print_reasons(cli->arena, &campaign);
+
+    unsigned findings = print_findings(cli, &campaign);
+
+    check_reach(&campaign);
+    return findings ? STATUS_FAILURE : STATUS_OK;
 }
 
 static const struct cli_option options[] = {
@@ -155,7 +191,8 @@ const struct cli_command cli_fuzz = {
     .name = "fuzz",
     .usage = "SUBJECT [OPTION]...",
     .summary = "Run a campaign against a compiler, and write a reduced finding per defect.",
-    .details = "Exits with 1 when the folder holds a finding that is not silenced.",
+    .details = "Exits with 1 when the folder holds a finding that is not silenced, and with 2 when the\n"
+               "subject refuses every program or cannot be run.",
     .example = "shadefray fuzz --against spirv-opt --time 600 -o findings",
     .options = options,
     .takes_subject = true,

@@ -4,8 +4,8 @@
 #include "cli/cli.h"
 
 static const struct cli_command *const commands[] = {
-    &cli_check, &cli_rules, &cli_convert, &cli_generate, &cli_mutate, &cli_run,
-    &cli_fuzz,  &cli_repro, &cli_reduce,  &cli_report,   NULL,
+    &cli_check,   &cli_rules, &cli_convert, &cli_generate, &cli_mutate, &cli_run,
+    &cli_compare, &cli_fuzz,  &cli_repro,   &cli_reduce,   &cli_report, NULL,
 };
 
 static void print_overview(FILE *stream)

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/crash_file.h"
+#include "cli/translate.h"
 #include "core/base/text.h"
 #include "fuzzers/system/clock.h"
 #include "fuzzers/system/files.h"
@@ -94,6 +95,10 @@ static void add_tests(struct run *run, struct sf_subject *subject)
             sf_case_keep_runnable(cli->arena, &run->failing);
             sf_case_drop_knobs(cli->arena, &run->failing);
         }
+        if (run->failing.outcome.unsupported)
+            exit(cli_refuse(run->path, run->failing.outcome.summary, false));
+        /* A refusal is no failure, so there is nothing to keep. */
+        run->failing.outcome.refused = false;
         if (run->failing.outcome.error && !sf_interrupted())
             cli_fail("%s: %s", run->path, run->failing.outcome.error);
         reduction->options = run->failing.trial.options;

@@ -6,14 +6,15 @@ static int run(struct cli *cli)
 {
     const char *folder = cli_only_argument(cli, "campaign folder");
     const char *destination = cli_value(cli, "-o") ? cli_value(cli, "-o") : sf_path(cli->arena, folder, "report.html");
-    sf_finding_vec findings = {0};
+    sf_finding_vec findings = {0}, refusals = {0};
     sf_run_vec runs = {0};
 
     cli_must(sf_findings_read(cli->arena, folder, &findings));
+    cli_must(sf_refusals_read(cli->arena, folder, &refusals));
     cli_must(sf_runs_read(cli->arena, folder, &runs));
     if (findings.count == 0 && runs.count == 0)
         cli_fail("%s holds no findings and no runs; name the folder that 'shadefray fuzz -o' wrote", folder);
-    cli_must(sf_write_file(cli->arena, destination, sf_campaign_html(cli->arena, &findings, &runs)));
+    cli_must(sf_write_file(cli->arena, destination, sf_campaign_html(cli->arena, &findings, &refusals, &runs)));
     if (strcmp(destination, "-") != 0)
         printf("%s\n", destination);
     return STATUS_OK;

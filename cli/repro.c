@@ -55,24 +55,25 @@ static void print_plain_commands(const struct cli *cli, const char *path, struct
 static int print_outcome(const struct cli *cli, const char *path, const struct sf_trial *trial,
                          const struct sf_outcome *outcome)
 {
-    const char *summary = outcome->failure    ? outcome->summary
-                          : outcome->refused  ? "the subject refuses the program cleanly"
-                          : outcome->compared ? "the subject passes"
-                                              : "the subject ends cleanly; there was no result to compare";
+    const char *summary = outcome->compared && !outcome->failure ? "the subject passes" : outcome->summary;
+    int status = outcome->unsupported ? STATUS_UNSUPPORTED : STATUS_OK;
 
+    status = outcome->failure ? STATUS_FAILURE : status;
     cli_must(outcome->error);
 
     const char *witness = ask_device(cli, trial, outcome);
 
     if (cli_value(cli, "--json")) {
-        cli_print_json(json_pack("{s:o, s:s, s:o, s:o, s:o, s:b, s:b, s:o*}", "file", sf_json_text(path), "kind",
-                                 sf_failure_name(outcome->failure), "summary", sf_json_text(summary), "cause",
+        cli_print_json(json_pack("{s:o, s:s, s:o, s:o, s:o, s:b, s:b, s:b, s:o*, s:o*}", "file", sf_json_text(path),
+                                 "kind", sf_failure_name(outcome->failure), "summary", sf_json_text(summary), "cause",
                                  sf_json_text(outcome->failure ? outcome->cause : ""), "passes",
                                  sf_json_words(&trial->knobs), "refused", outcome->refused, "compared",
-                                 outcome->compared, "device", witness ? sf_json_text(witness) : NULL));
-        return outcome->failure ? STATUS_FAILURE : STATUS_OK;
+                                 outcome->compared, "unsupported", outcome->unsupported, "reason",
+                                 outcome->compared ? NULL : sf_json_text(outcome->not_compared), "device",
+                                 witness ? sf_json_text(witness) : NULL));
+        return status;
     }
-    printf("%s: ", sf_failure_name(outcome->failure));
+    printf("%s: ", outcome->unsupported ? "unsupported" : sf_failure_name(outcome->failure));
     cli_print_safely(stdout, summary);
     putchar('\n');
     if (witness)
@@ -87,7 +88,7 @@ static int print_outcome(const struct cli *cli, const char *path, const struct s
     }
     if (outcome->failure && outcome->commands)
         print_plain_commands(cli, path, trial->program, outcome->commands);
-    return outcome->failure ? STATUS_FAILURE : STATUS_OK;
+    return status;
 }
 
 /* A finding may come from a stranger, so nothing in it may choose what runs, or add flags that we do not know. */

@@ -12,21 +12,6 @@ static const char *const outcome_names[] = {
     [SF_EXEC_OUT_OF_FUEL] = "out-of-fuel", [SF_EXEC_CANNOT_RUN] = "cannot-run",
 };
 
-/* Takes a launch, or a finding that holds one. */
-static void read_inputs(const struct cli *cli, const char *path, struct sf_launch *launch)
-{
-    json_t *file;
-
-    cli_must(sf_json_read(cli->arena, path, &file));
-
-    const json_t *nested = json_object_get(file, "inputs");
-    const char *error = sf_launch_from_json(cli->arena, nested ? nested : file, launch);
-
-    json_decref(file);
-    if (error)
-        cli_fail("%s: %s", path, error);
-}
-
 static void read_groups(const struct cli *cli, const char *text, uint32_t groups[3])
 {
     const char *rest = text;
@@ -105,7 +90,7 @@ static int run_on_device(const struct cli *cli, const char *path, struct sf_byte
     if (result.status == SF_ATTEMPT_UNAVAILABLE)
         cli_fail("%s", result.message);
     if (result.status != SF_ATTEMPT_DONE)
-        return cli_refuse(path, result.message, result.status != SF_ATTEMPT_REFUSED);
+        return cli_refuse(path, result.message, result.status == SF_ATTEMPT_DIED);
     print_result(cli, launch, (struct sf_execution){SF_EXEC_FINISHED});
     return STATUS_OK;
 }
@@ -130,7 +115,7 @@ static int run(struct cli *cli)
 
     check_usage(cli, path, input.program.format);
     if (inputs)
-        read_inputs(cli, inputs, &launch);
+        cli_must(sf_launch_read(cli->arena, inputs, &launch));
     if (cli_value(cli, "--groups"))
         read_groups(cli, cli_value(cli, "--groups"), launch.groups);
     if (cli_value(cli, "--device") && !cli->options.env_given)
@@ -150,12 +135,8 @@ static int run(struct cli *cli)
         launch.buffers =
             sf_reference_inputs(cli->arena, reference, cli_number(cli, "--seed", SF_INPUTS_TAME, 0, UINT64_MAX))
                 .buffers;
-    if (cli_value(cli, "--save-inputs")) {
-        json_t *object = sf_launch_to_json(&launch);
-
-        cli_must(sf_json_write(cli->arena, cli_value(cli, "--save-inputs"), object));
-        json_decref(object);
-    }
+    if (cli_value(cli, "--save-inputs"))
+        cli_must(sf_launch_write(cli->arena, cli_value(cli, "--save-inputs"), &launch));
     return cli_value(cli, "--device") ? run_on_device(cli, path, bytes, &launch)
                                       : interpret(cli, path, reference, &launch);
 }

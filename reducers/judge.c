@@ -62,6 +62,8 @@ static bool keeps_to_the_rules(const struct sf_engine *engine, struct sf_program
         keeps &= verdict != SF_ERROR;
     sf_vec_for (diagnostic, &report.diagnostics)
         keeps &= diagnostic->unsupported || sf_map_get(&engine->input_rules, (uintptr_t)diagnostic->rule);
+    if (keeps && engine->request->admits)
+        keeps = engine->request->admits(engine->request->context, &scratch, program);
     sf_arena_reset(&scratch);
     return keeps;
 }

@@ -45,6 +45,9 @@ struct sf_reduce_request {
 
     /* Ends before retrying the edits that failed on a larger program. The result is seldom larger for it. */
     bool quick;
+
+    /* What else a candidate that keeps to the rules must be. It is asked in this process, before the test. */
+    bool (*admits)(void *context, struct sf_arena *scratch, struct sf_program candidate);
 };
 
 enum sf_reduce_status { SF_REDUCE_FINISHED, SF_REDUCE_STOPPED, SF_REDUCE_TEST_ERROR };

@@ -51,6 +51,7 @@ static void record_run(struct sf_heap *heap, const struct sf_campaign *campaign,
     run->seconds = elapsed;
     for (enum sf_counter counter = 0; counter < SF_COUNTER_COUNT; counter++)
         run->counters[counter] = sf_campaign_count(campaign, counter);
+    run->not_compared = sf_reasons_list(&scratch, &campaign->progress->not_compared);
     sf_campaign_fail(campaign, sf_run_store(&scratch, campaign->folder, run));
     sf_arena_reset(&scratch);
 }

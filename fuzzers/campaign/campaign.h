@@ -5,12 +5,14 @@
 #include <stdatomic.h>
 
 #include "fuzzers/campaign/corpus.h"
+#include "fuzzers/campaign/reasons.h"
 #include "fuzzers/judge/judge.h"
 
 enum sf_counter {
     SF_PROGRAMS,
     SF_VALID_PROGRAMS,
     SF_COMPARED,
+    SF_SUBMITTED, /* to the compiler */
     SF_REFUSED,
     SF_FAILURES,
     SF_NEW_FINDINGS,
@@ -24,6 +26,7 @@ enum sf_counter {
 /* Shared by all the processes. */
 struct sf_campaign_progress {
     atomic_uint_least64_t next_index, counters[SF_COUNTER_COUNT];
+    struct sf_reason_table not_compared;
     atomic_bool failed;
     char error[1024]; /* written by whoever set `failed` */
 };

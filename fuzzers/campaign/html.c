@@ -125,14 +125,35 @@ static void add_throughput(struct sf_text *page, const sf_run_vec *runs)
     sf_text_add(page, "</table>\n");
 }
 
-static void add_index(struct sf_text *page, const sf_finding_vec *findings)
+static void add_reasons(struct sf_text *page, const sf_run_vec *runs)
 {
-    sf_text_add(page,
-                "<h2>Findings</h2>\n<table>\n<tr><th>Kind<th>What<th class=number>Hits<th class=number>Instructions\n");
+    sf_reason_vec reasons = {0};
+
+    sf_vec_for (run, runs)
+        sf_vec_for (reason, &run->not_compared)
+            sf_reasons_add(page->arena, &reasons, *reason);
+    if (!reasons.count)
+        return;
+    sf_text_add(page, "<h2>Not compared</h2>\n<table>\n<tr><th class=number>Programs<th>Why\n");
+    sf_vec_for (reason, &reasons) {
+        sf_text_printf(page, "<tr><td class=number>%ju", (uintmax_t)reason->count);
+        add_between(page, "<td>", reason->text, "\n");
+    }
+    sf_text_add(page, "</table>\n");
+}
+
+/* `first` is the number of the first one's case. */
+static void add_index(struct sf_text *page, const char *heading, const sf_finding_vec *findings, uint32_t first)
+{
+    if (!findings->count)
+        return;
+    sf_text_printf(page,
+                   "<h2>%s</h2>\n<table>\n<tr><th>Kind<th>What<th class=number>Hits<th class=number>Instructions\n",
+                   heading);
     for (uint32_t i = 0; i < findings->count; i++) {
         const struct sf_finding *finding = &findings->data[i];
 
-        sf_text_printf(page, "<tr><td>%s<td><a href=\"#finding-%u\">", sf_failure_name(finding->outcome.failure), i);
+        sf_text_printf(page, "<tr><td>%s<td><a href=\"#finding-%u\">", sf_outcome_name(&finding->outcome), first + i);
         add_between(page, "", sf_finding_title(page->arena, finding), "</a>");
         sf_text_printf(page, "<td class=number>%ju<td class=number>%u &rarr; %u\n", (uintmax_t)finding->hits,
                        finding->original_size, finding->reduced_size);
@@ -157,7 +178,8 @@ static void add_case(struct sf_text *page, const struct sf_finding *finding, uin
     sf_text_add(page, "</pre>\n");
 }
 
-struct sf_bytes sf_campaign_html(struct sf_arena *arena, sf_finding_vec *findings, sf_run_vec *runs)
+struct sf_bytes sf_campaign_html(struct sf_arena *arena, sf_finding_vec *findings, const sf_finding_vec *refusals,
+                                 sf_run_vec *runs)
 {
     struct sf_text page = {.arena = arena};
     uint64_t programs = 0;
@@ -174,13 +196,16 @@ struct sf_bytes sf_campaign_html(struct sf_arena *arena, sf_finding_vec *finding
     if (runs->count) {
         add_plot(&page, findings, runs);
         add_throughput(&page, runs);
+        add_reasons(&page, runs);
     }
-    if (findings->count) {
-        add_index(&page, findings);
+    add_index(&page, "Findings", findings, 0);
+    add_index(&page, "Valid programs that were refused", refusals, findings->count);
+    if (findings->count || refusals->count)
         sf_text_add(&page, "<h2>Reduced cases</h2>\n");
-    }
     for (uint32_t i = 0; i < findings->count; i++)
         add_case(&page, &findings->data[i], i);
+    for (uint32_t i = 0; i < refusals->count; i++)
+        add_case(&page, &refusals->data[i], findings->count + i);
     sf_text_add(&page, "</html>\n");
     return sf_text_bytes(&page);
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "fuzzers/system/clock.h"
+#include "fuzzers/system/files.h"
 #include "fuzzers/triage/signature.h"
 
 /* Shares of a worker's time so far. Past them, a failure is triaged only if it looks new. */
@@ -9,11 +10,9 @@
 #define GROUP_SHARE 0.1
 
 #define LONGEST_REDUCTION_SECONDS 30.0
+#define LONGEST_REFUSAL_SECONDS 5.0
 
-double sf_search_timeout(const struct sf_campaign *campaign)
-{
-    return SF_MIN(campaign->timeout, SF_MAX(campaign->timeout / 10, 1.0));
-}
+enum { MOST_REFUSAL_GROUPS = 100 };
 
 static void count(const struct sf_intake *intake, enum sf_counter counter)
 {
@@ -28,6 +27,40 @@ static double elapsed(const struct sf_intake *intake)
 static bool has_time(const struct sf_intake *intake)
 {
     return intake->seconds < TRIAGE_SHARE * elapsed(intake);
+}
+
+static double reduction_deadline(const struct sf_campaign *campaign, double seconds)
+{
+    /* A reduction that is under way when time is up gets a little longer. */
+    return SF_MIN(sf_now() + seconds, campaign->deadline + SF_MIN(campaign->seconds / 8 + 2, 10.0));
+}
+
+static void set_search_timeout(const struct sf_intake *intake)
+{
+    double whole = intake->campaign->timeout;
+
+    intake->subject->timeout = SF_MIN(whole, SF_MAX(SF_MAX(whole / 10, 1.0), 2 * intake->slowest));
+}
+
+void sf_intake_judge(struct sf_intake *intake, struct sf_arena *scratch, struct sf_case *tried)
+{
+    const double forgetting = 0.999;
+    struct sf_triage_limits limits = {intake->campaign->timeout};
+
+    intake->slowest *= forgetting;
+    set_search_timeout(intake);
+    tried->outcome = sf_judge(intake->subject, scratch, &tried->trial);
+    if (tried->outcome.failure != SF_FAILURE_HANG || intake->subject->timeout == limits.timeout ||
+        intake->hanging_seconds > GROUP_SHARE * elapsed(intake))
+        return;
+
+    double start = sf_now();
+
+    if (sf_triage_confirm(scratch, tried, &limits))
+        intake->hanging_seconds += sf_now() - start;
+    else
+        intake->slowest = sf_now() - start;
+    set_search_timeout(intake);
 }
 
 /* Counts a failure whose signature is silenced or stored already, and says so. */
@@ -75,9 +108,7 @@ static const char *make_finding(struct sf_intake *intake, struct sf_arena *scrat
         count(intake, SF_UNCONFIRMED);
         return failing.outcome.error;
     }
-    /* A reduction that is under way when time is up gets a little longer. */
-    limits.deadline =
-        SF_MIN(sf_now() + LONGEST_REDUCTION_SECONDS, campaign->deadline + SF_MIN(campaign->seconds / 8 + 2, 10.0));
+    limits.deadline = reduction_deadline(campaign, LONGEST_REDUCTION_SECONDS);
     sf_triage_reduce(scratch, failing, &limits, finding);
     /* The shape of a half-reduced case is noise, and would pass for a new defect. */
     if (sf_needs_shape(&finding->outcome) && !finding->fully_reduced &&
@@ -147,4 +178,31 @@ const char *sf_intake_take(struct sf_intake *intake, struct sf_arena *scratch, s
     error = take_narrowed(intake, scratch, failing, &finding);
     intake->seconds += sf_now() - start;
     return error;
+}
+
+const char *sf_intake_take_refusal(struct sf_intake *intake, struct sf_arena *scratch, struct sf_case refused,
+                                   uint64_t program_index)
+{
+    const struct sf_campaign *campaign = intake->campaign;
+    const char *signature = sf_signature(scratch, intake->subject, &refused.trial, &refused.outcome, NULL);
+    const char *folder = sf_path(scratch, campaign->folder, SF_REFUSALS_FOLDER), *error = NULL;
+    struct sf_triage_limits limits = {campaign->timeout, reduction_deadline(campaign, LONGEST_REFUSAL_SECONDS)};
+    struct sf_finding example = {
+        .found_with = refused.trial.knobs, .seed = campaign->seed, .program_index = program_index, .hits = 1};
+    double start = sf_now();
+
+    if (!sf_finding_named(&intake->refusals, signature))
+        error = sf_refusals_read(intake->arena, campaign->folder, &intake->refusals);
+
+    const struct sf_finding *stored = sf_finding_named(&intake->refusals, signature);
+
+    if (stored)
+        return sf_finding_add_hits(scratch, stored->folder, 1);
+    if (error || intake->refusals.count >= MOST_REFUSAL_GROUPS)
+        return error;
+    sf_case_drop_knobs(scratch, &refused);
+    sf_triage_reduce(scratch, refused, &limits, &example);
+    intake->seconds += sf_now() - start;
+    error = sf_make_folders(scratch, folder);
+    return error ? error : sf_finding_store(scratch, folder, &example);
 }

@@ -12,15 +12,19 @@ struct sf_intake {
     const struct sf_campaign *campaign;
     struct sf_subject *subject;
 
-    sf_finding_vec findings;
+    sf_finding_vec findings, refusals;
     struct sf_map sightings, microseconds; /* per group of failures that look alike */
-    double seconds;
+    double seconds, hanging_seconds;       /* spent on triage, and on waiting for runs that then did not end */
+    double slowest; /* the seconds of a recent run that passed the time limit for searching, and then ended */
 };
 
-/* The subject's time limit while searching. A suspected hang then gets the user's whole limit. */
-double sf_search_timeout(const struct sf_campaign *campaign);
+/* Judges the case's trial within a short time limit. What passes that gets the user's whole limit, within a share of
+ * the time, since it may yet crash or give a wrong result. */
+void sf_intake_judge(struct sf_intake *intake, struct sf_arena *scratch, struct sf_case *tried);
 
-/* Returns an error message, or NULL. */
+/* Both return an error message, or NULL. */
+const char *sf_intake_take_refusal(struct sf_intake *intake, struct sf_arena *scratch, struct sf_case refused,
+                                   uint64_t program_index);
 const char *sf_intake_take(struct sf_intake *intake, struct sf_arena *scratch, struct sf_case failing,
                            uint64_t program_index);
 

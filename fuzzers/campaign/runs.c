@@ -9,7 +9,7 @@ static const char *const counter_names[SF_COUNTER_COUNT] = {
     [SF_PROGRAMS] = "programs",       [SF_VALID_PROGRAMS] = "valid", [SF_COMPARED] = "compared",
     [SF_REFUSED] = "refused",         [SF_FAILURES] = "failures",    [SF_NEW_FINDINGS] = "new_findings",
     [SF_REPEATS] = "repeats",         [SF_SILENCED] = "silenced",    [SF_UNCONFIRMED] = "unconfirmed",
-    [SF_NOT_TRIAGED] = "not_triaged",
+    [SF_NOT_TRIAGED] = "not_triaged", [SF_SUBMITTED] = "submitted",
 };
 
 const char *sf_run_store(struct sf_arena *arena, const char *campaign_folder, const struct sf_run *run)
@@ -25,6 +25,13 @@ const char *sf_run_store(struct sf_arena *arena, const char *campaign_folder, co
 
     for (size_t i = 0; i < SF_COUNTER_COUNT; i++)
         json_object_set_new(record, counter_names[i], json_integer((json_int_t)run->counters[i]));
+
+    json_t *reasons = json_array();
+
+    sf_vec_for (reason, &run->not_compared)
+        json_array_append_new(reasons, json_pack("{s:o, s:I}", "reason", sf_json_text(reason->text), "programs",
+                                                 (json_int_t)reason->count));
+    json_object_set_new(record, "not_compared", reasons);
 
     const char *error = sf_make_folders(arena, folder);
 
@@ -43,9 +50,14 @@ static struct sf_run from_json(struct sf_arena *arena, const json_t *record)
                          .started_at = (int64_t)sf_json_get_number(record, "started_at"),
                          .seconds = json_number_value(json_object_get(record, "seconds")),
                          .jobs = (unsigned)sf_json_get_number(record, "jobs")};
+    const json_t *reasons = json_object_get(record, "not_compared");
 
     for (size_t i = 0; i < SF_COUNTER_COUNT; i++)
         run.counters[i] = sf_json_get_number(record, counter_names[i]);
+    for (size_t i = 0; i < json_array_size(reasons); i++)
+        sf_vec_push(arena, &run.not_compared,
+                    (struct sf_reason){sf_json_get_text(arena, json_array_get(reasons, i), "reason", ""),
+                                       sf_json_get_number(json_array_get(reasons, i), "programs")});
     return run;
 }
 

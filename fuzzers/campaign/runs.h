@@ -12,6 +12,7 @@ struct sf_run {
     double seconds;
     unsigned jobs;
     uint64_t counters[SF_COUNTER_COUNT];
+    sf_reason_vec not_compared;
 };
 
 typedef SF_VEC(struct sf_run) sf_run_vec;

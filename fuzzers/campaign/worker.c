@@ -79,18 +79,24 @@ static const char *try_program(struct worker *worker, struct sf_intake *intake, 
     trial.program.bytes = make_program(worker, scratch, &choices, &trial.options);
 
     enum sf_verdict verdict = sf_program_verdict(scratch->heap, trial.program, &trial.options);
+    struct sf_case tried = {subject, trial, SF_NO_OUTCOME};
+    const struct sf_outcome *outcome = &tried.outcome;
+    bool is_judged = verdict != SF_INVALID || subject->kind->takes_invalid;
 
+    if (is_judged)
+        sf_intake_judge(intake, scratch, &tried);
+    if (outcome->error)
+        return outcome->error;
     counters[SF_PROGRAMS]++;
     counters[SF_VALID_PROGRAMS] += verdict == SF_VALID;
-    if (verdict == SF_INVALID && !subject->kind->takes_invalid)
-        return NULL;
-
-    struct sf_outcome outcome = sf_judge(subject, scratch, &trial);
-
-    counters[SF_COMPARED] += outcome.compared;
-    counters[SF_REFUSED] += outcome.refused;
-    return outcome.failure ? sf_intake_take(intake, scratch, (struct sf_case){subject, trial, outcome}, index)
-                           : outcome.error;
+    counters[SF_SUBMITTED] += is_judged && !outcome->unsupported;
+    counters[SF_COMPARED] += outcome->compared;
+    counters[SF_REFUSED] += outcome->refused;
+    if (!outcome->compared)
+        sf_reasons_count(&campaign->progress->not_compared, is_judged ? outcome->not_compared : "it is invalid");
+    if (outcome->refused && verdict == SF_VALID)
+        return sf_intake_take_refusal(intake, scratch, tried, index);
+    return outcome->failure ? sf_intake_take(intake, scratch, tried, index) : NULL;
 }
 
 static bool is_over(const struct sf_campaign *campaign)
@@ -108,7 +114,6 @@ void sf_campaign_work(struct sf_arena *arena, const struct sf_campaign *campaign
         sf_subject_open(&worker.subject, arena, campaign->subject_option, campaign->subject_value, campaign->timeout);
 
     if (!error) {
-        worker.subject.timeout = sf_search_timeout(campaign);
         worker.generator = sf_generator_for(sf_format_named(worker.subject.kind->format));
         sf_vec_for (feature, &worker.subject.without)
             worker.without |= sf_feature_bit(worker.generator, *feature);

@@ -7,6 +7,7 @@
 
 enum sf_attempt_status {
     SF_ATTEMPT_DONE,
+    SF_ATTEMPT_WITHHELD,   /* we never handed it the program */
     SF_ATTEMPT_REFUSED,    /* it declined cleanly */
     SF_ATTEMPT_DIED,       /* it crashed, or passed a limit */
     SF_ATTEMPT_UNAVAILABLE /* there is no such tool or device, or we were interrupted */

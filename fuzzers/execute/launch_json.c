@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/base/text.h"
+#include "fuzzers/system/json.h"
 
 enum { WORD_DIGITS = 8, MAX_BUFFER_WORDS = 1 << 26 };
 
@@ -138,4 +139,28 @@ const char *sf_launch_from_json(struct sf_arena *arena, const json_t *json, stru
             return sf_printf(arena, "in buffer %zu, %s", i, error);
     }
     return NULL;
+}
+
+const char *sf_launch_read(struct sf_arena *arena, const char *path, struct sf_launch *launch)
+{
+    json_t *file;
+    const char *error = sf_json_read(arena, path, &file);
+
+    if (error)
+        return error;
+
+    const json_t *nested = json_object_get(file, "inputs");
+
+    error = sf_launch_from_json(arena, nested ? nested : file, launch);
+    json_decref(file);
+    return error ? sf_printf(arena, "%s: %s", path, error) : NULL;
+}
+
+const char *sf_launch_write(struct sf_arena *arena, const char *path, const struct sf_launch *launch)
+{
+    json_t *object = sf_launch_to_json(launch);
+    const char *error = sf_json_write(arena, path, object);
+
+    json_decref(object);
+    return error;
 }

@@ -5,11 +5,24 @@
 
 enum { FRAMES_IN_CAUSE = 3, LONGEST_LOG = 16384 };
 
+/* Rust prints "FILE:LINE:COLUMN:", and before version 1.73 "'MESSAGE', FILE:LINE:COLUMN". */
+static const char *place_of_panic(struct sf_arena *arena, const char *text)
+{
+    const char *after_message = *text == '\'' ? strstr(text, "', ") : NULL;
+    const char *place = after_message ? after_message + strlen("', ") : text;
+    size_t length = strcspn(place, "\n");
+
+    return sf_copy(arena, place, length - (length && place[length - 1] == ':'));
+}
+
 static const char *crash_cause(struct sf_arena *arena, const char *manner, const char *log)
 {
     static const char *const last_words[] = {"Assertion", "what():"};
     sf_string_vec frames = sf_stack_in(arena, sf_bytes_of(log), FRAMES_IN_CAUSE);
+    const char *panic = strstr(log, "panicked at ");
 
+    if (panic)
+        return sf_printf(arena, "%s at %s", manner, place_of_panic(arena, panic + strlen("panicked at ")));
     if (frames.count)
         return sf_printf(arena, "%s at %s", manner, sf_join(arena, &frames, " < "));
     for (size_t i = 0; i < SF_COUNT(last_words); i++)
@@ -49,9 +62,19 @@ bool sf_judge_attempt(struct sf_arena *arena, const char *tool, const struct sf_
         outcome->error = attempt->message;
     } else if (attempt->status == SF_ATTEMPT_DIED) {
         judge_death(arena, tool, attempt, outcome);
+    } else if (attempt->status == SF_ATTEMPT_WITHHELD) {
+        outcome->unsupported = true;
+        outcome->not_compared = sf_printf(arena, "unsupported: %s", sf_message_shape(arena, attempt->message));
+        outcome->summary = sf_printf(arena, "the program was not handed to %s: %s", tool, attempt->message);
     } else if (attempt->status == SF_ATTEMPT_REFUSED) {
+        const char *message = *attempt->message
+                                  ? attempt->message
+                                  : sf_printf(arena, "exit status %d, no message", attempt->ending.status);
+
         outcome->refused = true;
-        outcome->log = attempt->log.size ? outcome->log : attempt->message;
+        outcome->not_compared = "the subject refuses it";
+        outcome->cause = sf_message_shape(arena, message);
+        outcome->summary = sf_printf(arena, "%s refuses the program: %s", tool, message);
     }
     return attempt->status == SF_ATTEMPT_DONE;
 }

@@ -9,9 +9,15 @@ const char *sf_failure_name(enum sf_failure failure)
     return names[failure];
 }
 
+const char *sf_outcome_name(const struct sf_outcome *outcome)
+{
+    return outcome->refused ? "refusal" : sf_failure_name(outcome->failure);
+}
+
 bool sf_same_failure(const struct sf_outcome *first, const struct sf_outcome *second)
 {
-    return first->failure && first->failure == second->failure && strcmp(first->cause, second->cause) == 0;
+    return (first->failure || first->refused) && first->failure == second->failure &&
+           first->refused == second->refused && strcmp(first->cause, second->cause) == 0;
 }
 
 void sf_fail(struct sf_arena *arena, struct sf_outcome *outcome, enum sf_failure failure, const char *cause,
@@ -62,5 +68,26 @@ struct sf_outcome sf_judge(struct sf_subject *subject, struct sf_arena *arena, c
         outcome.failure = SF_FAILURE_NONE;
     if (outcome.failure && compilation.setting)
         outcome.summary = sf_printf(arena, "%s (%s)", outcome.summary, compilation.setting);
+    if (outcome.failure && !outcome.compared)
+        outcome.not_compared = sf_printf(arena, "it gave a failure of the kind %s", sf_failure_name(outcome.failure));
+    else if (!outcome.compared && !*outcome.not_compared)
+        outcome.not_compared = "the subject gives no result";
+    if (!outcome.compared && !*outcome.summary)
+        outcome.summary = sf_printf(arena, "nothing was compared: %s", outcome.not_compared);
     return outcome;
+}
+
+static void hand_back(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
+                      struct sf_compilation *compilation)
+{
+    (void)arena;
+    compilation->tool = "the compiler";
+    compilation->module = (struct sf_program){trial->program.format, *(const struct sf_bytes *)subject->state};
+}
+
+struct sf_outcome sf_judge_pair(struct sf_arena *arena, const struct sf_trial *trial, struct sf_bytes compiled)
+{
+    static const struct sf_subject_kind kind = {.compile = hand_back};
+
+    return sf_judge(&(struct sf_subject){&kind, arena, .state = &compiled}, arena, trial);
 }

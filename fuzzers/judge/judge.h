@@ -19,9 +19,11 @@ enum sf_failure {
 /* Its strings and buffers are in the arena given to the judge. No string but `error` and `commands` is NULL. */
 struct sf_outcome {
     enum sf_failure failure;
-    const char *error; /* the trial could not be run, so nothing is known */
-    bool refused;      /* the compiler declined cleanly */
-    bool compared;     /* a result or a verdict was compared with ours */
+    const char *error;        /* the trial could not be run, so nothing is known */
+    bool unsupported;         /* we never handed the program to the compiler */
+    bool refused;             /* the compiler declined cleanly */
+    bool compared;            /* a result or a verdict was compared with ours */
+    const char *not_compared; /* otherwise why not, as a phrase that many programs share */
 
     /* What stays the same while the case is reduced, with no ids or addresses that move: top stack frames, a rule id, a
      * message with its numbers removed. Empty when there is no such thing, as for a wrong value. */
@@ -36,13 +38,20 @@ struct sf_outcome {
 /* Has the subject compile the trial's program, and judges what comes of it. */
 struct sf_outcome sf_judge(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial);
 
+/* The same for a module that some compiler has already made of it. */
+struct sf_outcome sf_judge_pair(struct sf_arena *arena, const struct sf_trial *trial, struct sf_bytes compiled);
+
 /* Fills in a crash, a hang, a refusal or an error. True when the attempt was done, and there is more to judge. */
 bool sf_judge_attempt(struct sf_arena *arena, const char *tool, const struct sf_attempt *attempt,
                       struct sf_outcome *outcome);
 
-#define SF_NO_OUTCOME ((struct sf_outcome){.cause = "", .summary = "", .log = ""})
+#define SF_NO_OUTCOME ((struct sf_outcome){.cause = "", .summary = "", .log = "", .not_compared = ""})
 
+/* Two refusals with the same message count too. */
 bool sf_same_failure(const struct sf_outcome *first, const struct sf_outcome *second);
+
+/* A failure's name, or "refusal". */
+const char *sf_outcome_name(const struct sf_outcome *outcome);
 
 /* "wrong-code" */
 const char *sf_failure_name(enum sf_failure failure);

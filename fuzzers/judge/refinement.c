@@ -30,6 +30,7 @@ static void compare_runs(const struct sf_hearing *hearing, const struct sf_refer
 
         struct sf_execution run = sf_reference_run(arena, source, &expected[count], &strict);
 
+        outcome->not_compared = run.reason ? run.reason : "no result is promised";
         count += run.outcome == SF_EXEC_FINISHED && (!output->loop_limit || run.loop_iterations < output->loop_limit);
     }
 
@@ -59,8 +60,10 @@ static void compare_modules(const struct sf_hearing *hearing, const struct sf_la
 {
     const struct sf_reference *source = sf_reference_prepare(hearing->arena, hearing->trial->program.bytes, settings);
 
-    if (source->refusal)
+    if (source->refusal) {
+        hearing->outcome->not_compared = sf_message_shape(hearing->arena, source->refusal);
         return;
+    }
 
     const struct sf_reference *output = sf_reference_prepare(hearing->arena, hearing->outcome->output, settings);
     struct sf_executor executor = sf_reference_executor(output);

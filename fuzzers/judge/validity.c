@@ -39,24 +39,36 @@ bool sf_check_module(const struct sf_hearing *hearing)
     }
     outcome->output = sf_spv_to_host_order(arena, compilation->module.bytes);
     compilation->module.format->check(outcome->output, &trial->options, &report);
-    if (sf_report_verdict(&report) == SF_VALID)
-        return !compilation->changes_meaning;
+
+    bool is_valid = sf_report_verdict(&report) == SF_VALID;
+    /* A fault in the output may have come with an input that was not fully checked. */
+    bool input_is_valid = sf_program_verdict(arena->heap, trial->program, &trial->options) == SF_VALID;
+
+    outcome->not_compared = "our validator does not check all that it uses";
+    if (is_valid && compilation->changes_meaning)
+        outcome->not_compared = "a pass changes its meaning on purpose";
+    if (is_valid)
+        return input_is_valid && !compilation->changes_meaning;
 
     const struct sf_diagnostic *breach = sf_report_first_error(&report);
     struct sf_opinion opinion = second_opinion(hearing, false);
 
-    /* If the input was not fully checked, a fault in the output may have come with it. A compiler that has a validator
-     * has run it on the input. */
-    if (opinion.verdict == SF_OPINION_VALID ||
-        (opinion.verdict == SF_OPINION_NONE &&
-         (!breach || sf_program_verdict(arena->heap, trial->program, &trial->options) != SF_VALID)))
+    /* A compiler that has a validator has run it on the input, so its word is enough. */
+    if (opinion.verdict != SF_OPINION_INVALID && (!breach || !input_is_valid))
         return false;
+    if (opinion.verdict == SF_OPINION_VALID && !opinion.is_outdated) {
+        outcome->not_compared = sf_printf(arena, "only our validator rejects the output, by %s", breach->rule->id);
+        return false;
+    }
     if (breach)
         sf_fail(arena, outcome, SF_FAILURE_INVALID_OUTPUT, breach->rule->id, "%s writes an invalid module: %s [%s]",
                 compilation->tool, breach->message, breach->rule->id);
     else
         sf_fail(arena, outcome, SF_FAILURE_INVALID_OUTPUT, sf_message_shape(arena, opinion.asking.attempt.message),
                 "%s writes an invalid module: %s", compilation->tool, opinion.asking.attempt.message);
+    if (opinion.verdict == SF_OPINION_VALID)
+        outcome->summary = sf_printf(arena, "%s; the installed %s disagrees, but may predate the rule",
+                                     outcome->summary, opinion.asking.tool);
     cite(hearing, &opinion);
     return false;
 }
@@ -65,6 +77,7 @@ void sf_check_specialized_module(const struct sf_hearing *hearing, const char *f
 {
     struct sf_opinion opinion = second_opinion(hearing, true);
 
+    hearing->outcome->not_compared = "the output does not translate";
     /* The fault is the translator's word, not a rule's, so a validator that is at hand must agree. */
     if (hearing->subject->kind->validate && opinion.verdict != SF_OPINION_INVALID)
         return;
@@ -88,6 +101,7 @@ void sf_check_dump(const struct sf_hearing *hearing)
 
     outcome->error = report.error;
     outcome->compared = sf_report_verdict(&report) != SF_UNSUPPORTED;
+    outcome->not_compared = "our rules do not cover all of its dump";
     if (!breach)
         return;
     sf_fail(hearing->arena, outcome, SF_FAILURE_RULE, breach->rule->id, "%s's output breaks %s: %s",

@@ -15,6 +15,8 @@ void sf_check_verdict(const struct sf_hearing *hearing)
     const struct sf_diagnostic *breach = sf_report_first_error(&report);
 
     outcome->refused = false;
+    outcome->cause = outcome->summary = "";
+    outcome->not_compared = "our validator does not check all that it uses";
     outcome->compared = breach || sf_report_verdict(&report) == SF_VALID;
     if (breach && !rejects)
         sf_fail(arena, outcome, SF_FAILURE_DISAGREEMENT, sf_printf(arena, "accepts a breach of %s", breach->rule->id),

@@ -88,6 +88,6 @@ bool sf_driver_refuse_misuse(struct sf_arena *arena, struct sf_bytes binary, str
     const char *misuse = module ? find_misuse(module) : NULL;
 
     if (misuse)
-        compilation->attempt = (struct sf_attempt){SF_ATTEMPT_REFUSED, misuse};
+        compilation->attempt = (struct sf_attempt){SF_ATTEMPT_WITHHELD, misuse};
     return misuse;
 }

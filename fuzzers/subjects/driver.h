@@ -8,7 +8,7 @@
 /* Starts the device, and sets the subject's `version` and `without` from it. Returns an error message, or NULL. */
 const char *sf_driver_open(struct sf_subject *subject, struct sf_device *device, struct sf_device_info *info);
 
-/* Fills in a refusal and returns true for a module that validators accept, but that no application may give a driver.
+/* Withholds, and returns true for, a module that validators accept, but that no application may give a driver.
  */
 bool sf_driver_refuse_misuse(struct sf_arena *arena, struct sf_bytes binary, struct sf_compilation *compilation);
 

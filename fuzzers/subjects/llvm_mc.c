@@ -273,7 +273,8 @@ static void compile(struct sf_subject *subject, struct sf_arena *arena, const st
             (program->wave == 64 || program->gfx >= SF_GFX10))
             assemble(subject, arena, program, compilation);
     if (compilation->attempt.status == SF_ATTEMPT_DONE && !compilation->rulings.count)
-        compilation->attempt = (struct sf_attempt){SF_ATTEMPT_REFUSED, "it has no instruction that assembly can spell"};
+        compilation->attempt =
+            (struct sf_attempt){SF_ATTEMPT_WITHHELD, "it has no instruction that assembly can spell"};
 }
 
 static const char *read_version(struct sf_subject *subject, const char *path)

@@ -47,7 +47,7 @@ static void compile(struct sf_subject *subject, struct sf_arena *arena, const st
     sf_split_words(arena, sf_printf(arena, "spirv-cross {in} %s", flags ? flags : back_ends[0]), &words);
     sf_tool_run(subject, arena, &words, trial->program, compilation);
     /* Built without exceptions, it declines by printing this and aborting. */
-    if (compilation->attempt.ending.ending == SF_SIGNALLED &&
+    if (compilation->attempt.status == SF_ATTEMPT_DIED &&
         sf_bytes_find(compilation->attempt.log, "There was a compiler error"))
         compilation->attempt.status = SF_ATTEMPT_REFUSED;
 }

@@ -7,7 +7,7 @@
 struct state {
     const char *help;
     sf_string_vec offered;
-    bool has_validator;
+    bool has_validator, validator_is_outdated;
 };
 
 static const char *open_spirv_opt(struct sf_subject *subject)
@@ -20,6 +20,8 @@ static const char *open_spirv_opt(struct sf_subject *subject)
     state->help = sf_tool_ask(subject, "spirv-opt", "--help");
     state->offered = sf_spirv_opt_offered(subject->arena, state->help);
     state->has_validator = sf_find_program(subject->arena, "spirv-val");
+    state->validator_is_outdated =
+        state->has_validator && sf_spirv_val_is_outdated(sf_tool_ask(subject, "spirv-val", "--version"));
     return NULL;
 }
 
@@ -84,7 +86,7 @@ static struct sf_opinion validate(struct sf_subject *subject, struct sf_arena *a
 {
     const struct state *state = subject->state;
     struct sf_trial asked = {module->program, module->options};
-    struct sf_opinion opinion = {0};
+    struct sf_opinion opinion = {.is_outdated = state->validator_is_outdated};
 
     if (state->has_validator && specialized) {
         asked.knobs = sf_spirv_opt_freezing(arena);

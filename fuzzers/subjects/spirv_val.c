@@ -12,6 +12,14 @@ sf_string_vec sf_spirv_val_words(struct sf_arena *arena, const struct sf_options
     return words;
 }
 
+bool sf_spirv_val_is_outdated(const char *version)
+{
+    static const char reference[] = "v2026.2";
+    const char *number = strstr(version, "v20");
+
+    return !number || strverscmp(number, reference) < 0;
+}
+
 /* Older versions say this of valid modules. */
 static bool names_unknown_word(const char *message)
 {

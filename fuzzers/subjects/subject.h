@@ -17,6 +17,7 @@ struct sf_trial {
     sf_string_vec knobs;            /* passes, a back end, or any other list that blame can shorten */
     uint64_t input_seed;            /* launches are drawn from it, to fit the program */
     const struct sf_launch *inputs; /* when not NULL, the one launch to use instead */
+    bool is_thorough;               /* a user waits for this one answer, so many more launches are worth trying */
 };
 
 /* One instruction that an assembler was asked about, and what each side makes of it. */
@@ -52,6 +53,7 @@ struct sf_compilation {
 /* What the validator that comes with a subject makes of a module. */
 struct sf_opinion {
     enum { SF_OPINION_NONE, SF_OPINION_VALID, SF_OPINION_INVALID } verdict;
+    bool is_outdated;             /* it is older than the one that our rules were last held against */
     struct sf_compilation asking; /* for its message, log and commands, with {in} for the module */
 };
 

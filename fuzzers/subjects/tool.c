@@ -57,6 +57,10 @@ struct sf_attempt sf_attempt_of(struct sf_arena *arena, struct sf_process_result
     attempt.message = first_line(arena, (const char *)(result.err.size ? result.err.data : result.out.data));
     if (result.ending == SF_NOT_RUN)
         return (struct sf_attempt){SF_ATTEMPT_UNAVAILABLE, result.error};
+    if (sf_could_not_start(&result))
+        return (struct sf_attempt){SF_ATTEMPT_UNAVAILABLE,
+                                   sf_printf(arena, "the command could not start a program (exit status %d): %s",
+                                             result.status, attempt.message)};
     if (result.ending != SF_EXITED || sf_manner_of_death(arena, &result))
         attempt.status = SF_ATTEMPT_DIED;
     else if (result.status != 0)

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "fuzzers/system/files.h"
+#include "fuzzers/system/session.h"
 
 struct order {
     enum { WATCH_FOLDER, WATCH_GROUP, FORGET_GROUP } kind;
@@ -47,8 +48,10 @@ static _Noreturn void serve(int orders)
             }
         }
     }
-    sf_vec_for (group, &groups)
+    sf_vec_for (group, &groups) {
         kill(-*group, SIGKILL);
+        sf_session_kill(*group);
+    }
     sf_vec_for (folder, &folders)
         sf_remove_tree(*folder);
     _exit(0);

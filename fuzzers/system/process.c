@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -12,13 +11,13 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "core/formats.h"
 #include "fuzzers/system/clock.h"
 #include "fuzzers/system/files.h"
 #include "fuzzers/system/janitor.h"
+#include "fuzzers/system/session.h"
 
 #define DEFAULT_MEMORY_LIMIT ((size_t)2 << 30)
 #define FILE_SIZE_LIMIT ((rlim_t)1 << 30)
@@ -43,7 +42,7 @@ static char **environment_with(struct sf_arena *arena, const sf_string_vec *addi
 static _Noreturn void become(const struct sf_command *command, const struct sf_process *process, char **arguments,
                              char **environment, int failure_pipe)
 {
-    setpgid(0, 0);
+    setsid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){FILE_SIZE_LIMIT, FILE_SIZE_LIMIT});
@@ -115,25 +114,6 @@ struct sf_process sf_process_start(struct sf_arena *arena, const struct sf_comma
     return process;
 }
 
-/* Watched from outside, because an address-space limit would break a compiler built with a sanitizer. */
-static bool is_over_memory(const struct sf_process *process)
-{
-    char text[128];
-
-    snprintf(text, sizeof text, "/proc/%ld/statm", (long)process->pid);
-
-    int file = open(text, O_RDONLY | O_CLOEXEC);
-    ssize_t size = file < 0 ? 0 : read(file, text, sizeof text - 1);
-
-    if (file >= 0)
-        close(file);
-    text[SF_MAX(size, 0)] = '\0';
-
-    const char *resident = strchr(text, ' ');
-
-    return resident && strtoull(resident, NULL, 10) * (size_t)getpagesize() > process->memory_limit;
-}
-
 /* Leaves it a zombie, so that its group's id cannot be reused before the group is killed. */
 static bool has_ended(const struct sf_process *process)
 {
@@ -142,53 +122,60 @@ static bool has_ended(const struct sf_process *process)
     return waitid(P_PID, (id_t)process->pid, &information, WEXITED | WNOHANG | WNOWAIT) != 0 || information.si_pid;
 }
 
-static struct sf_process_moment moment_of(const struct sf_process *process)
-{
-    struct timespec used = {0};
-    clockid_t clock;
-
-    if (clock_getcpuclockid(process->pid, &clock) == 0)
-        clock_gettime(clock, &used);
-    return (struct sf_process_moment){sf_now(), (double)used.tv_sec + (double)used.tv_nsec / 1e9};
-}
-
 void sf_process_set_timeout(struct sf_process *process, double seconds)
 {
     process->timeout = seconds;
-    process->started = process->last_progress = moment_of(process);
+    process->started = process->last_progress = (struct sf_process_moment){sf_now(), -1};
+    process->last_look = process->started.wall;
 }
 
-static bool is_late(struct sf_process *process)
+/* Memory is watched from outside, because an address-space limit would break a compiler built with a sanitizer. */
+static void look_at(struct sf_process *process)
 {
-    enum { MOST_STRETCH = 30 };
-    struct sf_process_moment now = moment_of(process);
-    double waited = now.wall - process->started.wall;
+    struct sf_usage usage = sf_session_usage(process->pid);
+    struct sf_process_moment now = {sf_now(), usage.cpu_seconds};
 
+    if (process->started.cpu < 0)
+        process->started.cpu = now.cpu;
     if (now.cpu > process->last_progress.cpu)
         process->last_progress = now;
+    process->last_look = now.wall;
+    process->is_over_memory = usage.resident_bytes > process->memory_limit;
+}
+
+static bool is_late(const struct sf_process *process)
+{
+    enum { MOST_STRETCH = 30 };
+    double waited = process->last_look - process->started.wall,
+           worked = process->last_progress.cpu - process->started.cpu;
+
     if (process->timeout <= 0 || waited < process->timeout)
         return false;
 
-    bool is_idle = now.wall - process->last_progress.wall > SF_MIN(process->timeout, 1.0);
+    bool is_idle = process->last_look - process->last_progress.wall > SF_MIN(process->timeout, 1.0);
     /* Less than this share of a core is polling, not work. */
-    bool is_crawling = (now.cpu - process->started.cpu) * MOST_STRETCH < waited;
+    bool is_crawling = worked * MOST_STRETCH < waited;
 
-    return is_idle || is_crawling || now.cpu - process->started.cpu >= process->timeout;
+    return is_idle || is_crawling || worked >= process->timeout;
 }
 
 bool sf_process_await(struct sf_process *process, int descriptor)
 {
+    enum { LOOK_EVERY_MS = 50 };
     struct pollfd watched[] = {{.fd = descriptor, .events = POLLIN},
                                {.fd = (int)syscall(SYS_pidfd_open, process->pid, 0), .events = POLLIN}};
     /* Kernels without pidfd are polled more often. */
-    int interval_ms = watched[1].fd < 0 ? 1 : 50;
+    int interval_ms = watched[1].fd < 0 ? 1 : LOOK_EVERY_MS;
     bool over = process->pid == 0;
 
     while (!over) {
-        bool must_stop = is_late(process) || sf_interrupted();
-        int ready = poll(watched, SF_COUNT(watched), must_stop ? 0 : interval_ms);
+        if (sf_now() >= process->last_look + LOOK_EVERY_MS / 1e3)
+            look_at(process);
 
-        over = watched[0].revents || must_stop || has_ended(process) || (ready == 0 && is_over_memory(process));
+        bool must_stop = process->is_over_memory || is_late(process) || sf_interrupted();
+
+        poll(watched, SF_COUNT(watched), must_stop ? 0 : interval_ms);
+        over = watched[0].revents || must_stop || has_ended(process);
     }
     if (watched[1].fd >= 0)
         close(watched[1].fd);
@@ -212,6 +199,8 @@ static int reap(struct sf_process *process, struct rusage *usage)
 {
     int status = 0;
 
+    if (!has_ended(process))
+        sf_session_kill(process->pid);
     kill(-process->pid, SIGKILL);
     kill(process->pid, SIGKILL);
     sf_janitor_watch_group(process->pid, false);
@@ -242,7 +231,7 @@ struct sf_process_result sf_process_finish(struct sf_arena *arena, struct sf_pro
         return result;
     sf_process_await(process, -1);
 
-    bool ended = has_ended(process), over_memory = !ended && is_over_memory(process);
+    bool ended = has_ended(process);
     int status = reap(process, &usage);
 
     if (ended) {
@@ -251,7 +240,7 @@ struct sf_process_result sf_process_finish(struct sf_arena *arena, struct sf_pro
     } else if (sf_interrupted()) {
         result.error = "interrupted";
     } else {
-        result.ending = over_memory ? SF_OVER_MEMORY : SF_TIMED_OUT;
+        result.ending = process->is_over_memory ? SF_OVER_MEMORY : SF_TIMED_OUT;
     }
     result.cpu_seconds = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
                          (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;

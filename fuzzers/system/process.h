@@ -1,5 +1,5 @@
-/* Runs other programs: without a shell, within limits of time, memory and output, and in a process group that never
- * outlives this program. */
+/* Runs other programs: without a shell, within limits of time, memory and output, and in a session that never
+ * outlives this program. The limits cover all that it starts. */
 #ifndef SF_SYSTEM_PROCESS_H
 #define SF_SYSTEM_PROCESS_H
 
@@ -43,7 +43,9 @@ struct sf_process {
     int out, err;   /* files that collect its output */
     double timeout; /* 0 for none */
     struct sf_process_moment started, last_progress;
+    double last_look;
     size_t memory_limit;
+    bool is_over_memory;
     const char *error;
 };
 
@@ -66,6 +68,12 @@ bool sf_process_await(struct sf_process *process, int descriptor);
 struct sf_bytes sf_process_take_output(struct sf_arena *arena, int file);
 
 void sf_process_kill(struct sf_process *process);
+
+/* Whether a shell or `env` says that it could not start a program. */
+static inline bool sf_could_not_start(const struct sf_process_result *result)
+{
+    return result->ending == SF_EXITED && (result->status == 126 || result->status == 127);
+}
 
 /* "SIGSEGV" */
 const char *sf_signal_name(struct sf_arena *arena, int signal_number);

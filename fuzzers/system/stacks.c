@@ -1,6 +1,7 @@
 #include "fuzzers/system/stacks.h"
 
 #include <ctype.h>
+#include <signal.h>
 #include <stdlib.h>
 
 #include "core/base/text.h"
@@ -69,7 +70,18 @@ sf_string_vec sf_stack_in(struct sf_arena *arena, struct sf_bytes log, uint32_t 
 
 const char *sf_manner_of_death(struct sf_arena *arena, const struct sf_process_result *result)
 {
+    enum { RUST_PANIC = 101, SHELL_SIGNALS = 128 };
+
     if (result->status != 0 && sf_bytes_find(result->err, "SUMMARY: ") && sf_bytes_find(result->err, "Sanitizer"))
         return "a sanitizer report";
-    return result->ending == SF_SIGNALLED ? sf_signal_name(arena, result->status) : NULL;
+    if (result->ending == SF_SIGNALLED)
+        return sf_signal_name(arena, result->status);
+    if (result->ending != SF_EXITED || result->status == 0)
+        return NULL;
+    if (result->status > SHELL_SIGNALS && result->status < SHELL_SIGNALS + NSIG)
+        return sf_signal_name(arena, result->status - SHELL_SIGNALS);
+    if (result->status == RUST_PANIC)
+        return "a panic";
+    /* A wrapper may turn any status into its own. */
+    return sf_bytes_find(result->err, SF_FRAME_PREFIX) ? "a signal" : NULL;
 }

@@ -10,7 +10,8 @@ void sf_preload_backtrace(struct sf_arena *arena, struct sf_command *command);
 /* The top frames that the helper or a sanitizer printed, without those of the runtime libraries. */
 sf_string_vec sf_stack_in(struct sf_arena *arena, struct sf_bytes log, uint32_t most);
 
-/* "SIGSEGV", "a sanitizer report"; NULL for an ordinary exit with any status, and for a process that we ended. */
+/* "SIGSEGV", also from behind a wrapper script; "a panic"; "a sanitizer report". NULL for an ordinary exit, and for a
+ * process that we ended. */
 const char *sf_manner_of_death(struct sf_arena *arena, const struct sf_process_result *result);
 
 #endif

@@ -22,6 +22,7 @@ static const char *objection_to(const struct sf_subject *subject, struct sf_aren
 struct sf_case sf_case_survey(struct sf_subject *subject, struct sf_arena *arena, struct sf_trial trial)
 {
     sf_subject_adjust_options(subject, &trial.options);
+    trial.is_thorough = true;
 
     struct sf_case best = {subject, trial, SF_NO_OUTCOME};
 
@@ -36,7 +37,8 @@ struct sf_case sf_case_survey(struct sf_subject *subject, struct sf_arena *arena
         if (variation.outcome.failure || variation.outcome.error || !varied)
             return variation;
         /* With no failure, the variation that got furthest speaks for all. */
-        if (index == 0 || best.outcome.refused || (variation.outcome.compared && !best.outcome.compared))
+        if (index == 0 || best.outcome.refused || best.outcome.unsupported ||
+            (variation.outcome.compared && !best.outcome.compared))
             best.outcome = variation.outcome;
     }
     return best;

@@ -30,7 +30,7 @@ static json_t *to_json(struct sf_arena *arena, const struct sf_finding *finding)
         "{s:i, s:s, s:s, s:o, s:o, s:o, s:{s:o, s:o}, s:o, s:o, s:s, s:s, s:o, s:o, s:o, s:f, s:I, s:I, s:I, s:I,"
         " s:{s:i, s:i}, s:b, s:I, s:o*}",
         "format_version",    SF_FINDING_FORMAT,
-        "kind",              sf_failure_name(outcome->failure),
+        "kind",              sf_outcome_name(outcome),
         "signature",         finding->signature,
         "summary",           sf_json_text(outcome->summary),
         "cause",             sf_json_text(outcome->cause),
@@ -89,7 +89,7 @@ static const char *write_files(struct sf_arena *arena, const char *folder, const
     if (!error && outcome->output.size)
         error = write_program(arena, folder, "output", (struct sf_program){reduced.format, outcome->output});
     if (!error && outcome->inputs)
-        error = write_json(arena, folder, "inputs.json", sf_launch_to_json(outcome->inputs));
+        error = sf_launch_write(arena, sf_path(arena, folder, "inputs.json"), outcome->inputs);
     error =
         error ? error : sf_write_file(arena, sf_path(arena, folder, "report.md"), sf_finding_markdown(arena, finding));
     return error ? error : write_json(arena, folder, RECORD, to_json(arena, finding));
@@ -167,6 +167,7 @@ static const char *from_json(struct sf_arena *arena, const json_t *record, struc
     for (enum sf_failure failure = SF_FAILURE_CRASH; failure < SF_FAILURE_COUNT; failure++)
         if (strcmp(sf_failure_name(failure), kind) == 0)
             outcome->failure = failure;
+    outcome->refused = strcmp(kind, "refusal") == 0;
     outcome->summary = sf_json_get_text(arena, record, "summary", "");
     outcome->cause = sf_json_get_text(arena, record, "cause", "");
     outcome->commands = sf_json_get_text(arena, record, "command", "");
@@ -187,8 +188,8 @@ static const char *from_json(struct sf_arena *arena, const json_t *record, struc
     finding->trial.program.format = sf_format_named(sf_json_get_text(arena, record, "program_format", ""));
     finding->trial.knobs = sf_json_get_words(arena, record, "passes");
     finding->trial.input_seed = sf_json_get_number(record, "input_seed");
-    if (!sf_json_get_number(record, "format_version") || !outcome->failure || !finding->signature ||
-        !finding->subject_option || !finding->subject_value || !finding->trial.program.format)
+    if (!sf_json_get_number(record, "format_version") || !(outcome->failure || outcome->refused) ||
+        !finding->signature || !finding->subject_option || !finding->subject_value || !finding->trial.program.format)
         return "it lacks a known format_version, kind, signature, subject or program_format";
 
     const char *error = read_options(arena, record, &finding->trial.options);
@@ -234,7 +235,7 @@ const char *sf_finding_read(struct sf_arena *arena, const char *path, struct sf_
     const char *name = sf_base_name(path);
     json_t *record;
 
-    *finding = (struct sf_finding){.folder = sf_copy_string(arena, path)};
+    *finding = (struct sf_finding){.folder = sf_copy_string(arena, path), .outcome = SF_NO_OUTCOME};
     if (strcmp(name, RECORD) == 0)
         finding->folder = name == path ? "." : sf_copy(arena, path, (size_t)(name - path - 1));
     path = sf_path(arena, finding->folder, RECORD);
@@ -246,6 +247,16 @@ const char *sf_finding_read(struct sf_arena *arena, const char *path, struct sf_
     error = from_json(arena, record, finding);
     json_decref(record);
     return error ? sf_printf(arena, "cannot use %s: %s", path, error) : read_reduced(arena, finding);
+}
+
+const char *sf_refusals_read(struct sf_arena *arena, const char *campaign_folder, sf_finding_vec *refusals)
+{
+    struct sf_arena scratch = {.heap = arena->heap};
+    const char *folder = sf_path(&scratch, campaign_folder, SF_REFUSALS_FOLDER);
+    const char *error = sf_is_folder(folder) ? sf_findings_read(arena, folder, refusals) : NULL;
+
+    sf_arena_reset(&scratch);
+    return error;
 }
 
 struct sf_finding *sf_finding_named(const sf_finding_vec *findings, const char *signature)

@@ -37,6 +37,10 @@ const char *sf_finding_add_hits(struct sf_arena *arena, const char *folder, uint
 /* Appends the findings of a campaign's folder that are not in `findings` yet. */
 const char *sf_findings_read(struct sf_arena *arena, const char *campaign_folder, sf_finding_vec *findings);
 
+/* A refusal of a valid program is stored like a finding, but is none, so it lies in a folder of its own. */
+#define SF_REFUSALS_FOLDER "refusals"
+const char *sf_refusals_read(struct sf_arena *arena, const char *campaign_folder, sf_finding_vec *refusals);
+
 bool sf_is_finding(struct sf_arena *arena, const char *path);
 
 /* NULL when there is none. */

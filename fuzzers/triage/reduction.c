@@ -118,6 +118,11 @@ enum sf_test_outcome sf_reduction_check_input(struct sf_reduction *reduction)
     return outcome;
 }
 
+static bool admits(void *context, struct sf_arena *scratch, struct sf_program candidate)
+{
+    return sf_admits(scratch, &((const struct sf_reduction *)context)->admission, candidate);
+}
+
 static void note_improvement(void *context, const struct sf_reduce_progress *progress)
 {
     struct sf_reduction *reduction = context;
@@ -154,11 +159,13 @@ struct sf_reduce_result sf_reduction_run(struct sf_reduction *reduction)
                                         .rule = reduction->rule,
                                         .context = reduction,
                                         .test = reduction->tests.count ? sf_reduction_judge : NULL,
+                                        .admits = admits,
                                         .improved = note_improvement,
                                         .should_stop = should_stop,
                                         .quick = reduction->quick};
 
     sf_vec_push(reduction->arena, &reduction->milestones, result.program);
+    reduction->admission = sf_admission_of(reduction->arena, result.program, &reduction->options);
     /* A smaller program may need fewer passes, and fewer passes a smaller program. */
     do {
         request.jobs = sf_reduction_start_workers(reduction, result.program.format, jobs);

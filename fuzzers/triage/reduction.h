@@ -4,6 +4,7 @@
 #define SF_TRIAGE_REDUCTION_H
 
 #include "core/formats.h"
+#include "fuzzers/triage/admission.h"
 #include "fuzzers/triage/case.h"
 #include "reducers/reduce.h"
 
@@ -50,6 +51,7 @@ struct sf_reduction {
     SF_VEC(struct sf_reduction_worker) workers;
     /* From the input on, each a good deal smaller than the last: what to go back to when the test proves flaky. */
     SF_VEC(struct sf_program) milestones;
+    struct sf_admission admission;
     uint64_t test_count;
     bool is_slow, is_stopped;
     char why[1024]; /* the last candidate was not interesting, or could not be tested */

@@ -134,8 +134,6 @@ static const char *place_candidate(struct sf_reduction *reduction, void *state)
 static enum sf_test_outcome judge_command(struct sf_reduction *reduction, void *state, struct sf_arena *arena,
                                           struct sf_program candidate)
 {
-    /* How a shell says that it could not start a program. */
-    enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 };
     const struct sf_command *command = &((struct command_test *)state)->command;
     const char *name = command->words.data[0];
     const char *error =
@@ -159,7 +157,7 @@ static enum sf_test_outcome judge_command(struct sf_reduction *reduction, void *
                                     "%s died of %s; to keep a crash, give it as --consumer 'CMD {in}'", name,
                                     sf_signal_name(arena, result.status));
     default:
-        if (result.status == NOT_EXECUTABLE || result.status == NOT_FOUND)
+        if (sf_could_not_start(&result))
             return sf_reduction_because(reduction, SF_TEST_ERROR, "%s could not start a program (exit status %d): %.*s",
                                         name, result.status, (int)strcspn((const char *)result.err.data, "\n"),
                                         result.err.data);

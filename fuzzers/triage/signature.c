@@ -31,10 +31,10 @@ const char *sf_signature(struct sf_arena *arena, const struct sf_subject *subjec
                          const struct sf_outcome *outcome, const sf_string_vec *shape)
 {
     enum { LONGEST_LABEL = 40 };
-    /* Stack frames name the place of a crash, whichever pass led there. */
-    bool passes_matter =
-        trial->knobs.count && !(outcome->failure == SF_FAILURE_CRASH && strstr(outcome->cause, " at "));
-    const char *kind = sf_failure_name(outcome->failure);
+    /* Stack frames name the place of a crash, and a message that of a refusal, whichever pass led there. */
+    bool passes_matter = trial->knobs.count && !outcome->refused &&
+                         !(outcome->failure == SF_FAILURE_CRASH && strstr(outcome->cause, " at "));
+    const char *kind = sf_outcome_name(outcome);
     struct sf_text key = {.arena = arena};
 
     sf_text_printf(&key, "%s\n%s\n%s\n%s\n", subject->kind->name, kind, outcome->cause,

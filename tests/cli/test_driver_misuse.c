@@ -27,7 +27,7 @@ static bool is_refused(const char *model, const char *modes, unsigned width)
     struct sf_compilation compilation = {0};
 
     return sf_driver_refuse_misuse(test_arena(), test_assemble(text, ""), &compilation) &&
-           compilation.attempt.status == SF_ATTEMPT_REFUSED;
+           compilation.attempt.status == SF_ATTEMPT_WITHHELD;
 }
 
 TEST(find_lsb_takes_32_bits_only)

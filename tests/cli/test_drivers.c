@@ -152,7 +152,7 @@ static uint32_t check_dumps(const sf_corpus *corpus, enum sf_gfx gfx, unsigned w
         struct sf_bytes dump = sf_aco_log_read(&scratch, &device, result.log).programs;
         struct sf_report report = {.arena = &scratch};
 
-        if (gfx < SF_GFX9 && result.status == SF_ATTEMPT_REFUSED && strstr(result.message, "Float16"))
+        if (gfx < SF_GFX9 && result.status == SF_ATTEMPT_WITHHELD && strstr(result.message, "Float16"))
             continue;
         sf_gpu_format.check(dump, &options, &report);
         if (result.status != SF_ATTEMPT_DONE || !sf_bytes_find(dump, "After RA:") ||

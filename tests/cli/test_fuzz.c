@@ -127,8 +127,6 @@ TEST(a_faithful_optimizer_gives_no_finding)
 {
     shell_expect(0, "shadefray fuzz --time 3 " PLANTED("none") " -o none");
     shell_expect(1, "grep -q '\"compared\": 0,' none/runs/*");
-    assert_contains(shell_expect(0, "shadefray fuzz --time 1 --consumer 'false {in}' -o refusals"),
-                    "refused nearly every");
 }
 
 TEST(a_validator_that_accepts_everything_disagrees)

@@ -523,7 +523,7 @@ static bool compare_module(const char *name, struct sf_bytes module)
 
     struct sf_attempt result = device.run(&device, arena, actual, count, NULL);
 
-    if (result.status != SF_ATTEMPT_DONE && result.status != SF_ATTEMPT_REFUSED)
+    if (result.status != SF_ATTEMPT_DONE && result.status != SF_ATTEMPT_WITHHELD)
         fail_msg("%s: %s", name, result.message);
     for (unsigned i = 0; i < count && result.status == SF_ATTEMPT_DONE; i++) {
         struct sf_comparison comparison = sf_launch_compare(&expected[i], &actual[i].launch);

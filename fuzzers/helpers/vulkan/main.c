@@ -48,6 +48,9 @@ static struct sf_message start_reply(struct sf_arena *arena, enum sf_attempt_sta
 {
     struct sf_message reply = {.arena = arena};
 
+    /* Only an error from the driver is its refusal. Any other reason is ours. */
+    if (failure == SF_ATTEMPT_WITHHELD && refusal && strstr(refusal, SF_VK_CALL_FAILED))
+        failure = SF_ATTEMPT_REFUSED;
     sf_message_put(&reply, refusal ? failure : SF_ATTEMPT_DONE);
     sf_message_put_bytes(&reply, sf_bytes_of(refusal ? refusal : ""));
     return reply;
@@ -55,7 +58,7 @@ static struct sf_message start_reply(struct sf_arena *arena, enum sf_attempt_sta
 
 static struct sf_message describe(struct sf_arena *arena, const struct sf_vk_device *device)
 {
-    struct sf_message reply = start_reply(arena, SF_ATTEMPT_REFUSED, NULL);
+    struct sf_message reply = start_reply(arena, SF_ATTEMPT_WITHHELD, NULL);
     struct sf_device_info info = sf_vk_describe(arena, device);
 
     sf_message_put_info(&reply, &info);
@@ -64,7 +67,7 @@ static struct sf_message describe(struct sf_arena *arena, const struct sf_vk_dev
 
 static struct sf_message compile(struct sf_vk_job *job)
 {
-    struct sf_message reply = start_reply(job->arena, SF_ATTEMPT_REFUSED, build_pipeline(job));
+    struct sf_message reply = start_reply(job->arena, SF_ATTEMPT_WITHHELD, build_pipeline(job));
     struct sf_device_waves waves = sf_vk_query_waves(job);
 
     sf_message_put_bytes(&reply, (struct sf_bytes){(const uint8_t *)&waves, sizeof waves});
@@ -85,7 +88,7 @@ static struct sf_message run(struct sf_vk_job *job, struct sf_message *request)
     for (uint32_t i = 0; i < count && !refusal; i++)
         refusal = sf_vk_execute(job, &launches[i]);
 
-    struct sf_message reply = start_reply(job->arena, SF_ATTEMPT_REFUSED, refusal);
+    struct sf_message reply = start_reply(job->arena, SF_ATTEMPT_WITHHELD, refusal);
 
     for (uint32_t i = 0; i < count && !refusal; i++)
         sf_message_put_launch(&reply, &launches[i]);

@@ -66,12 +66,14 @@ struct sf_vk_set {
     VkDescriptorSetLayout layout;
 };
 
+#define SF_VK_CALL_FAILED " failed with VkResult "
+
 /* Returns from the caller with a refusal when a Vulkan call fails. */
-#define SF_VK_TRY(arena, function, ...)                                                \
-    do {                                                                               \
-        VkResult result_ = function(__VA_ARGS__);                                      \
-        if (result_ < VK_SUCCESS)                                                      \
-            return sf_printf(arena, "%s failed with VkResult %d", #function, result_); \
+#define SF_VK_TRY(arena, function, ...)                                               \
+    do {                                                                              \
+        VkResult result_ = function(__VA_ARGS__);                                     \
+        if (result_ < VK_SUCCESS)                                                     \
+            return sf_printf(arena, "%s" SF_VK_CALL_FAILED "%d", #function, result_); \
     } while (0)
 
 /* device.c */

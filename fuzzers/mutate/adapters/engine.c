@@ -60,10 +60,8 @@ static void mutate(void *context)
     enum sf_verdict verdict =
         keep_valid ? sf_program_verdict(mutation->arena.heap, program, &request->options) : SF_INVALID;
 
-    keep_valid &= verdict == SF_VALID || verdict == SF_UNSUPPORTED;
-
-    /* Where only valid programs are wanted, an invalid input is no place to start. */
-    bool editable = program.bytes.size && (keep_valid || request->valid_percent < 100);
+    /* Where a valid program is wanted, an invalid input is no place to start. */
+    bool editable = program.bytes.size && (!keep_valid || verdict == SF_VALID || verdict == SF_UNSUPPORTED);
 
     for (int attempt = 0; attempt < ATTEMPTS && !mutation->result.size; attempt++) {
         struct sf_bytes mutant = {0};

@@ -6,6 +6,7 @@
 
 #include "fuzzers/judge/judge.h"
 #include "fuzzers/subjects/spirv_opt_passes.h"
+#include "fuzzers/subjects/spirv_val.h"
 #include "fuzzers/targets/spirv_tools/judge.h"
 #include "fuzzers/targets/spirv_tools/optimizer.h"
 
@@ -29,7 +30,8 @@ static inline struct sf_opinion sf_library_validate(struct sf_subject *subject, 
                                                     const struct sf_trial *module, bool specialized)
 {
     struct sf_trial asked = {module->program, module->options};
-    struct sf_opinion opinion = {0};
+    struct sf_opinion opinion = {.is_outdated = sf_spirv_val_is_outdated(spvSoftwareVersionString()),
+                                 .asking.tool = "libSPIRV-Tools"};
     struct sf_judge judge;
 
     if (specialized) {
