@@ -13,8 +13,10 @@ static const struct cli_option subject_options[] = {
     {"--consumer", "'CMD {in}'", "fails only by a crash or a hang"},
     {0}};
 
-static const struct cli_option passes_option[] = {
-    {"--passes", "'PASS...'", "with --against spirv-opt: this pass list instead of varied ones"}, {0}};
+static const struct cli_option preset_options[] = {
+    {"--tool", "PATH", "with --against: this program, or driver's ICD file, instead of the installed one"},
+    {"--passes", "'PASS...'", "with --against spirv-opt: this pass list instead of varied ones"},
+    {0}};
 
 static const struct cli_option timeout_option[] = {
     {"--timeout", "SECONDS", "time limit for each run of another program (default 10)"}, {0}};
@@ -51,7 +53,7 @@ void cli_print_help(const struct cli_command *command)
         printf("%s\n", command->details);
     printf("\nOptions:\n");
     print_options(command->options);
-    print_options(command->takes_subject ? passes_option : NULL);
+    print_options(command->takes_subject ? preset_options : NULL);
     print_options(command->starts_programs || command->takes_subject ? timeout_option : NULL);
     print_options(target_options);
     if (command->takes_subject) {
@@ -75,7 +77,7 @@ static enum sf_option_kind kind_of(const struct cli_command *command, const char
 
     if (own)
         return own->value ? SF_OPTION_WITH_VALUE : SF_OPTION_SWITCH;
-    if ((command->takes_subject && (find_in(subject_options, name) || find_in(passes_option, name))) ||
+    if ((command->takes_subject && (find_in(subject_options, name) || find_in(preset_options, name))) ||
         ((command->takes_subject || command->starts_programs) && find_in(timeout_option, name)))
         return SF_OPTION_WITH_VALUE;
     return sf_option_kind_of(name);

@@ -50,8 +50,8 @@ void cli_open_subject(const struct cli *cli, struct sf_subject *subject)
 {
     if (!cli->subject_option)
         cli_usage_error(cli, "name the compiler under test, as with --against spirv-opt");
-    cli_must(sf_subject_open(subject, cli->arena, cli->subject_option, cli->subject_value,
-                             cli_seconds(cli, "--timeout", SF_DEFAULT_TIMEOUT)));
+    cli_must(sf_subject_open_build(subject, cli->arena, cli->subject_option, cli->subject_value,
+                                   cli_value(cli, "--tool"), cli_seconds(cli, "--timeout", SF_DEFAULT_TIMEOUT)));
     if (cli_value(cli, "--passes") && !subject->kind->expand_pass)
         cli_usage_error(cli, "--passes goes with a subject that has passes, such as --against spirv-opt");
 }

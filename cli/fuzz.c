@@ -154,6 +154,7 @@ static int run(struct cli *cli)
     cli_open_subject(cli, &subject);
     campaign.subject_option = subject.option;
     campaign.subject_value = subject.value;
+    campaign.tool = subject.tool;
     campaign.tool_version = subject.version;
     campaign.timeout = subject.timeout;
     campaign.without = cli_features_off(cli, sf_generator_for(sf_format_named(subject.kind->format)));

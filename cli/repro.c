@@ -103,8 +103,9 @@ static void open_stored_subject(const struct cli *cli, const struct sf_finding *
         fputc('\n', stderr);
         cli_fail("nothing was run");
     }
-    cli_must(sf_subject_open(subject, cli->arena, finding->subject_option, finding->subject_value,
-                             cli_seconds(cli, "--timeout", SF_MIN(finding->timeout, LONGEST_STORED_TIMEOUT))));
+    cli_must(sf_subject_open_build(subject, cli->arena, finding->subject_option, finding->subject_value,
+                                   cli_value(cli, "--tool"),
+                                   cli_seconds(cli, "--timeout", SF_MIN(finding->timeout, LONGEST_STORED_TIMEOUT))));
 }
 
 static int replay_finding(struct cli *cli, const char *path)

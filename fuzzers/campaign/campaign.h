@@ -25,6 +25,7 @@ enum sf_counter {
 
 /* Shared by all the processes. */
 struct sf_campaign_progress {
+    atomic_uint_least64_t begun; /* programs, so that workers share `most_programs` exactly */
     atomic_uint_least64_t next_index, counters[SF_COUNTER_COUNT];
     struct sf_reason_table not_compared;
     atomic_bool failed;
@@ -33,7 +34,10 @@ struct sf_campaign_progress {
 
 struct sf_campaign {
     const char *subject_option, *subject_value, *tool_version;
+    const char *tool, *baseline; /* builds of the subject: the one under test, and an older one; each may be NULL */
     double timeout, seconds;
+    uint64_t most_programs; /* 0 for no limit */
+    uint32_t size;          /* for the generator; 0 lets it choose */
     uint64_t most_findings; /* new ones, after which it stops; 0 for no limit */
     unsigned jobs;
     uint64_t seed;

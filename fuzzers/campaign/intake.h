@@ -12,6 +12,7 @@ struct sf_intake {
     const struct sf_campaign *campaign;
     struct sf_subject *subject;
 
+    struct sf_subject baseline; /* opened at the first failure; the worker closes it */
     sf_finding_vec findings, refusals;
     struct sf_map sightings, microseconds; /* per group of failures that look alike */
     double seconds, hanging_seconds;       /* spent on triage, and on waiting for runs that then did not end */

@@ -47,7 +47,7 @@ static struct sf_bytes make_program(const struct worker *worker, struct sf_arena
                                                       : mutate(worker, arena, choices, seed, options);
     }
 
-    struct sf_generate_request request = {.options = options, .without = worker->without};
+    struct sf_generate_request request = {.options = options, .size = campaign->size, .without = worker->without};
 
     if (kind->takes_invalid && sf_chance(choices, FAULT_PERCENT))
         request.fault = sf_choose_fault(worker->generator, choices, options);
@@ -102,7 +102,8 @@ static const char *try_program(struct worker *worker, struct sf_intake *intake, 
 static bool is_over(const struct sf_campaign *campaign)
 {
     return sf_interrupted() || campaign->progress->failed || sf_now() >= campaign->deadline ||
-           (campaign->most_findings && sf_campaign_count(campaign, SF_NEW_FINDINGS) >= campaign->most_findings);
+           (campaign->most_findings && sf_campaign_count(campaign, SF_NEW_FINDINGS) >= campaign->most_findings) ||
+           (campaign->most_programs && campaign->progress->begun++ >= campaign->most_programs);
 }
 
 void sf_campaign_work(struct sf_arena *arena, const struct sf_campaign *campaign)
@@ -110,8 +111,8 @@ void sf_campaign_work(struct sf_arena *arena, const struct sf_campaign *campaign
     struct worker worker = {.campaign = campaign, .without = campaign->without};
     struct sf_intake intake = {.arena = arena, .campaign = campaign, .subject = &worker.subject};
     struct sf_arena scratch = {.heap = arena->heap};
-    const char *error =
-        sf_subject_open(&worker.subject, arena, campaign->subject_option, campaign->subject_value, campaign->timeout);
+    const char *error = sf_subject_open_build(&worker.subject, arena, campaign->subject_option, campaign->subject_value,
+                                              campaign->tool, campaign->timeout);
 
     if (!error) {
         worker.generator = sf_generator_for(sf_format_named(worker.subject.kind->format));
@@ -126,5 +127,6 @@ void sf_campaign_work(struct sf_arena *arena, const struct sf_campaign *campaign
     /* An interrupt makes the trial in hand fail to run, which is no error. */
     if (!sf_interrupted())
         sf_campaign_fail(campaign, error);
+    sf_subject_close(&intake.baseline);
     sf_subject_close(&worker.subject);
 }

@@ -301,7 +301,7 @@ static const char *open_llvm_mc(struct sf_subject *subject)
 {
     /* The opcode table was probed from version 22, so any other differs from it in ways that are not bugs. */
     static const char *const names[] = {"llvm-mc-22", "llvm-mc-21", "llvm-mc-20", "llvm-mc-19", "llvm-mc"};
-    const char *path = subject->argument;
+    const char *path = subject->tool ? subject->tool : subject->argument;
 
     for (size_t i = 0; !path && i < SF_COUNT(names); i++)
         path = sf_find_program(subject->arena, names[i]);

@@ -36,8 +36,29 @@ static const char *choose_kind(struct sf_subject *subject)
                      sf_join(subject->arena, &presets, ", "));
 }
 
+/* Leaves a path with a slash in it, so that nothing looks it up again. */
+static const char *find_build(struct sf_subject *subject, const char *tool)
+{
+    if (subject->kind->name[0] == '-')
+        return sf_printf(subject->arena, "another build goes with --against; %s names its own program",
+                         subject->option);
+    if (sf_is_folder(tool))
+        return sf_printf(subject->arena, "%s is a folder; name the program, or a driver's ICD file", tool);
+    if (!sf_exists(tool))
+        subject->tool = sf_find_program(subject->arena, tool);
+    else
+        subject->tool = strchr(tool, '/') ? tool : sf_path(subject->arena, ".", tool);
+    return subject->tool ? NULL : sf_printf(subject->arena, "cannot test %s: there is no such file", tool);
+}
+
 const char *sf_subject_open(struct sf_subject *subject, struct sf_arena *arena, const char *option, const char *value,
                             double timeout)
+{
+    return sf_subject_open_build(subject, arena, option, value, NULL, timeout);
+}
+
+const char *sf_subject_open_build(struct sf_subject *subject, struct sf_arena *arena, const char *option,
+                                  const char *value, const char *tool, double timeout)
 {
     *subject = (struct sf_subject){.arena = arena,
                                    .option = option,
@@ -47,6 +68,7 @@ const char *sf_subject_open(struct sf_subject *subject, struct sf_arena *arena, 
 
     const char *error = choose_kind(subject);
 
+    error = error || !tool ? error : find_build(subject, tool);
     error = error ? error : sf_make_scratch_folder(arena, &subject->folder);
     error = error ? error : subject->kind->open(subject);
     if (error)

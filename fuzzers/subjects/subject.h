@@ -101,6 +101,7 @@ struct sf_subject {
     struct sf_arena *arena;     /* lasts as long as the subject */
     const char *option, *value; /* as the user gave them: "--against", "radv:10.3" */
     const char *argument;       /* after the colon, or a custom command; NULL when there is none */
+    const char *tool;           /* --tool: a preset's program or a driver's ICD file; NULL for the installed one */
     double timeout;             /* may change between trials */
     const char *folder;         /* for scratch files */
     const char *version;        /* of the tool or driver */
@@ -111,6 +112,9 @@ struct sf_subject {
 /* `option` is --against, --validator, --optimizer or --consumer. Returns an error message, or NULL. */
 const char *sf_subject_open(struct sf_subject *subject, struct sf_arena *arena, const char *option, const char *value,
                             double timeout);
+/* The same for another build of a preset. `tool` may be NULL. */
+const char *sf_subject_open_build(struct sf_subject *subject, struct sf_arena *arena, const char *option,
+                                  const char *value, const char *tool, double timeout);
 void sf_subject_close(struct sf_subject *subject);
 
 /* Brings in Vulkan's rules for a driver, unless the user chose an environment. */

@@ -4,6 +4,10 @@
 
 #include "fuzzers/subjects/subject.h"
 
+/* What to run for a program's name. With --tool, that is the tool itself for the preset's name, and for another name
+ * the program beside it, if there is one. sf_tool_ask() and sf_tool_run() go through this. */
+const char *sf_tool_path(const struct sf_subject *subject, struct sf_arena *arena, const char *name);
+
 /* Finds a preset's program and sets the subject's version from the first line that it prints for `version_flag`. */
 const char *sf_tool_open_preset(struct sf_subject *subject, const char *version_flag, const char *package);
 

@@ -89,7 +89,8 @@ static const char *reopen_subject(struct sf_reduction *reduction, void *state)
 {
     struct sf_subject *subject = ((struct sf_case *)state)->subject;
 
-    return sf_subject_open(subject, reduction->arena, subject->option, subject->value, subject->timeout);
+    return sf_subject_open_build(subject, reduction->arena, subject->option, subject->value, subject->tool,
+                                 subject->timeout);
 }
 
 static bool drop_knobs(struct sf_reduction *reduction, void *state, struct sf_program program)
