@@ -70,7 +70,7 @@ static int run(struct cli *cli)
         sf_vec_for (path, &paths)
             check_file(cli, &work, *path, *path == *argument, &tally);
         if (!error && tally.files == before)
-            error = sf_printf(cli->arena, "%s holds no SPIR-V, SSA IR or ACO file", *argument);
+            error = sf_printf(cli->arena, "%s holds no SPIR-V, SSA IR, NIR or ACO file", *argument);
         if (error) {
             fprintf(stderr, "shadefray: %s\n", error);
             tally.verdicts[SF_ERROR]++;
@@ -91,7 +91,7 @@ static int run(struct cli *cli)
 const struct cli_command cli_check = {
     .name = "check",
     .usage = "[OPTION]... PATH...",
-    .summary = "Validate SPIR-V, SSA IR and ACO files, or folders of them.",
+    .summary = "Validate SPIR-V, SSA IR, NIR and ACO files, or folders of them.",
     .details = "Formats are recognised by content. '-', or no PATH, is standard input. A valid file prints nothing.",
     .example = "shadefray check --target-env vulkan1.3 shaders/",
     .options = (const struct cli_option[]){{"--json", NULL, "print a line of JSON per file"}, {0}},

@@ -16,7 +16,7 @@ static sf_corpus read_seeds(const struct cli *cli, bool keep_valid)
     sf_corpus_filter(&corpus, NULL, keep_valid);
     if (corpus.count == 0)
         cli_fail(found ? "--keep valid needs a valid seed; 'shadefray check' says what is wrong with these"
-                       : "there is no SPIR-V, SSA IR or ACO file among the seeds");
+                       : "there is no SPIR-V, SSA IR, NIR or ACO file among the seeds");
     if (corpus.count < found)
         fprintf(stderr, "shadefray: left out %u invalid seeds\n", found - corpus.count);
     return corpus;

@@ -17,7 +17,7 @@ static int run(struct cli *cli)
         const struct sf_generator *generator = sf_generator_for(*format);
 
         for (const struct sf_rule *rule = (*format)->rules; rule < (*format)->rules + (*format)->rule_count; rule++) {
-            if (!is_selected(cli, rule))
+            if (!is_selected(cli, rule) || !sf_starts_with(rule->id, (*format)->name))
                 continue;
             listed++;
             if (cli_value(cli, "--json"))

@@ -2,10 +2,7 @@
 
 /* In the order in which text is tried. */
 const struct sf_format *const sf_formats[] = {
-    &sf_spirv_format,
-    &sf_gpu_format,
-    &sf_ir_format,
-    NULL,
+    &sf_spirv_format, &sf_gpu_format, &sf_ir_format, &sf_nir_format, NULL,
 };
 
 const struct sf_format *sf_format_named(const char *name)

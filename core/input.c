@@ -33,7 +33,7 @@ static const char *explain_foreign_file(struct sf_bytes file, struct sf_bytes te
         return "this looks like HLSL source; compile it first, as with 'dxc -spirv -T cs_6_0 FILE -Fo FILE.spv'";
     if (sf_bytes_find(text, "#version") || mentions_any(text, glsl))
         return "this looks like GLSL source; compile it first, as with 'glslangValidator -V FILE -o FILE.spv'";
-    return "this text is not SPIR-V assembly, a hex dump of SPIR-V, SSA IR or an ACO dump";
+    return "this text is not SPIR-V assembly, a hex dump of SPIR-V, SSA IR, Mesa's NIR or an ACO dump";
 }
 
 static void place_on_line(struct sf_report *report, struct sf_diagnostic *diagnostic, struct sf_bytes text,
@@ -128,6 +128,10 @@ bool sf_input_read(struct sf_bytes file, const struct sf_options *options, struc
     for (const struct sf_format *const *format = sf_formats; *format; format++) {
         if (!(*format)->to_text && (*format)->recognise_text(text)) {
             *input = (struct sf_input){.program = {*format, text}, .is_text = true, .text = text};
+            /* RADV logs a shader's NIR and then the ACO made from it. A fault in the NIR comes first. */
+            if (*format == &sf_gpu_format &&
+                sf_program_verdict(arena->heap, (struct sf_program){&sf_nir_format, text}, options) == SF_INVALID)
+                input->program.format = &sf_nir_format;
             return true;
         }
     }

@@ -8,10 +8,7 @@ static const struct sf_generator *const generators[] = {
 };
 
 static const struct sf_mutator *const mutators[] = {
-    &sf_spirv_mutator,
-    &sf_gpu_mutator,
-    &sf_ir_mutator,
-    NULL,
+    &sf_spirv_mutator, &sf_gpu_mutator, &sf_ir_mutator, &sf_nir_mutator, NULL,
 };
 
 const struct sf_generator *sf_generator_for(const struct sf_format *format)

@@ -71,9 +71,12 @@ struct sf_reducer {
     /* Equal for programs that differ only in ways that a test is unlikely to see, such as in numbering. Once one has
      * failed, the others are not tested. May be NULL. */
     uint64_t (*fingerprint)(struct sf_arena *arena, struct sf_bytes program);
+
+    /* The format's reader accepts text that no compiler would print, so deleting lines and words would spoil it. */
+    bool without_text_passes;
 };
 
-extern const struct sf_reducer sf_spirv_reducer, sf_ir_reducer, sf_gpu_reducer;
+extern const struct sf_reducer sf_spirv_reducer, sf_ir_reducer, sf_nir_reducer, sf_gpu_reducer;
 
 /* Deletes lines and words. The engine adds these passes after those of every format whose bytes are text. */
 extern const struct sf_reducer sf_text_reducer;

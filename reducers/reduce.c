@@ -45,7 +45,7 @@ struct sf_reduce_result sf_reduce(struct sf_arena *arena, struct sf_program prog
 
     sf_engine_start(&engine, program);
     add_passes(&engine, &passes, engine.reducer);
-    if (!program.format || !program.format->to_text)
+    if ((!program.format || !program.format->to_text) && !engine.reducer->without_text_passes)
         add_passes(&engine, &passes, &sf_text_reducer);
 
     run_until_idle(&engine, &passes);

@@ -11,6 +11,8 @@ static const struct {
 
     {"ir", &sf_ir_reducer},
 
+    {"nir", &sf_nir_reducer},
+
     {"gpu", &sf_gpu_reducer},
 };
 

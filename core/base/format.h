@@ -1,4 +1,4 @@
-/* What the three program formats have in common. Stages hand each other programs as bytes, so that any of them can be
+/* What the program formats have in common. Stages hand each other programs as bytes, so that any of them can be
  * cached, written to a file or sent to another process. */
 #ifndef SF_BASE_FORMAT_H
 #define SF_BASE_FORMAT_H
@@ -7,10 +7,10 @@
 #include "core/base/report.h"
 
 struct sf_format {
-    const char *name;           /* "spirv", "ir" or "gpu"; also the first part of its rule ids */
-    const char *extension;      /* of a program's bytes: "spv", "ir", "aco" */
-    const char *text_extension; /* of its text form */
-    const struct sf_rule *rules;
+    const char *name;            /* "spirv", "ir", "nir" or "gpu"; also the first part of its rule ids */
+    const char *extension;       /* of a program's bytes: "spv", "ir", "aco" */
+    const char *text_extension;  /* of its text form */
+    const struct sf_rule *rules; /* NIR has the IR's, under the IR's ids */
     size_t rule_count;
 
     /* Whether normalised text looks like this format, valid or not. */
@@ -31,7 +31,7 @@ struct sf_program {
     struct sf_bytes bytes;
 };
 
-extern const struct sf_format sf_spirv_format, sf_ir_format, sf_gpu_format;
+extern const struct sf_format sf_spirv_format, sf_ir_format, sf_nir_format, sf_gpu_format;
 
 /* The verdict alone, with no text formatted and no memory kept. */
 enum sf_verdict sf_program_verdict(struct sf_heap *heap, struct sf_program program, const struct sf_options *options);

@@ -1,5 +1,5 @@
 /* Turns damage marks into the corrupt links that they stand for. The validator knows nothing of the marks. */
-#include "core/ir/ir.h"
+#include "core/ir/nir/nir.h"
 
 enum { UNKNOWN_KIND = 99 };
 
@@ -67,12 +67,15 @@ static bool keeps_true_edges(const struct sf_ir_node *block)
     return !block->stated_successors && !(block->damage & SF_IR_DAMAGE_UNLISTED);
 }
 
-static void drop_false_predecessors(struct sf_ir_node *block)
+static void drop_false_predecessors(struct sf_arena *arena, struct sf_ir_node *block)
 {
+    struct sf_map missing = {0};
     uint32_t kept = 0;
 
+    for (uint32_t i = 0; block->nir && i < block->nir->missing_predecessors.count; i++)
+        sf_map_add(arena, &missing, (uintptr_t)block->nir->missing_predecessors.data[i]);
     sf_vec_for (predecessor, &block->predecessors) {
-        if (keeps_true_edges(*predecessor))
+        if (keeps_true_edges(*predecessor) && !sf_map_get(&missing, (uintptr_t)*predecessor))
             block->predecessors.data[kept++] = *predecessor;
     }
     block->predecessors.count = kept;
@@ -85,6 +88,9 @@ static void damage_node(struct sf_arena *arena, struct sf_ir_node *node)
         if (node->successors[i] && !(node->damage & SF_IR_DAMAGE_UNLISTED))
             sf_vec_push(arena, &node->successors[i]->predecessors, node);
     }
+    if (node->nir)
+        sf_vec_append(arena, &node->predecessors, node->nir->extra_predecessors.data,
+                      node->nir->extra_predecessors.count);
     if (node->damage & SF_IR_DAMAGE_STALE_PRED)
         sf_vec_push(arena, &node->predecessors, SF_NEW(arena, struct sf_ir_node));
     for (struct sf_ir_src *src = &node->condition; src; src = src->indirect)
@@ -116,7 +122,7 @@ void sf_ir_apply_damage(struct sf_ir_shader *shader)
             body->function = NULL;
     }
     sf_vec_for (node, &nodes)
-        drop_false_predecessors(*node);
+        drop_false_predecessors(shader->arena, *node);
     sf_vec_for (node, &nodes)
         damage_node(shader->arena, *node);
 }

@@ -1,5 +1,7 @@
 #include "core/ir/edit.h"
 
+#include "core/ir/nir/nir.h"
+
 struct sf_ir_editor sf_ir_edit_begin(struct sf_ir_shader *shader)
 {
     struct sf_ir_editor editor = {shader};
@@ -69,6 +71,9 @@ static void merge_with_next(struct sf_ir_editor *editor, struct sf_ir_node *head
     }
     head->damage |= tail->damage;
     head->stated_successors = tail->stated_successors;
+    if (head->nir)
+        sf_vec_append(editor->shader->arena, &head->nir->extra_predecessors, tail->nir->extra_predecessors.data,
+                      tail->nir->extra_predecessors.count);
     sf_ir_node_remove(tail);
     bequeath(editor, tail, head);
 }
@@ -87,7 +92,7 @@ static void empty_list(const struct sf_ir_list *list)
 static void remove_loop_jumps(const struct sf_ir_list *list)
 {
     for (struct sf_ir_node *node = list->first; node; node = node->next) {
-        if (sf_ir_ends_in_jump(node) && node->last->op != SF_IR_RETURN)
+        if (sf_ir_ends_in_jump(node) && node->last->op != SF_IR_RETURN && !sf_nir_is_goto(node->last))
             sf_ir_instr_remove(node->last);
         for (unsigned i = 0; i < 2 && node->kind == SF_IR_IF; i++)
             remove_loop_jumps(&node->lists[i]);
@@ -182,6 +187,8 @@ static void mend_phi(const struct mender *mender, struct sf_ir_instr *phi)
 static void mend_body(struct mender *mender)
 {
     sf_ir_for_nodes (node, mender->body) {
+        for (uint32_t i = 0; node->nir && i < node->nir->missing_predecessors.count; i++)
+            node->nir->missing_predecessors.data[i] = heir_of(mender->editor, node->nir->missing_predecessors.data[i]);
         for (struct sf_ir_src *src = &node->condition; src; src = src->indirect)
             mend_src(src, mender);
         sf_ir_for_instrs (instr, node) {
@@ -203,6 +210,8 @@ static bool is_used(const struct sf_ir_value *value)
 
 static bool has_side_effects(const struct sf_ir_instr *instr)
 {
+    if (instr->nir)
+        return instr->kind == SF_IR_INTRINSIC && (!instr->nir->intrinsic || strstr(instr->nir->name, "atomic"));
     return instr->kind == SF_IR_INTRINSIC &&
            (instr->op >= SF_IR_INTRINSIC_COUNT || sf_ir_intrinsics[instr->op].indices >> SF_IR_INDEX_ATOMIC & 1);
 }

@@ -9,34 +9,11 @@
 #include "core/ir/text/scanner.h"
 #include "core/ir/validate.h"
 
-static bool has_magic(struct sf_bytes text)
+static bool recognise_text(struct sf_bytes text)
 {
     struct sf_ir_scanner scanner = {.rest = text};
 
     return sf_ir_scan_line(&scanner) && sf_ir_scan_word(&scanner, SF_IR_MAGIC);
-}
-
-/* The first line that only nir_print_shader() writes, or 0. */
-static uint32_t find_mesa_line(struct sf_bytes text, struct sf_bytes *line)
-{
-    static const char *const openings[] = {"shader: MESA_SHADER_", "decl_function ", "decl_overload ", "impl main {"};
-
-    for (uint32_t number = 1; sf_next_line(&text, line); number++) {
-        for (size_t i = 0; i < SF_COUNT(openings); i++) {
-            size_t length = strlen(openings[i]);
-
-            if (line->size >= length && memcmp(line->data, openings[i], length) == 0)
-                return number;
-        }
-    }
-    return 0;
-}
-
-static bool recognise_text(struct sf_bytes text)
-{
-    struct sf_bytes line;
-
-    return has_magic(text) || find_mesa_line(text, &line);
 }
 
 static int compare_places(const void *left, const void *right)
@@ -49,10 +26,9 @@ static int compare_places(const void *left, const void *right)
 }
 
 /* The validator makes several passes, and knows line numbers but not their text. */
-static void place_diagnostics(struct sf_report *report, uint32_t first, struct sf_bytes text)
+static void place_diagnostics(struct sf_report *report, uint32_t first, struct sf_bytes text, uint32_t number)
 {
     struct sf_bytes line = {0};
-    uint32_t number = 0;
 
     if (first == report->diagnostics.count)
         return;
@@ -70,28 +46,22 @@ static void place_diagnostics(struct sf_report *report, uint32_t first, struct s
     }
 }
 
-struct sf_ir_shader *sf_ir_read_valid(struct sf_arena *arena, struct sf_bytes text, struct sf_report *report)
+void sf_ir_check_text(struct sf_ir_shader *shader, struct sf_bytes text, uint32_t first_line, struct sf_report *report)
 {
-    uint32_t first = report->diagnostics.count, errors = report->error_count;
-    struct sf_bytes line;
-    uint32_t mesa_line = has_magic(text) ? 0 : find_mesa_line(text, &line);
+    uint32_t first = report->diagnostics.count;
 
-    if (mesa_line) {
-        sf_report_at_line(report,
-                          sf_report_unsupported(report, &sf_ir_rules[SF_IR_RULE_TEXT_MESA_NIR],
-                                                "this is NIR as Mesa prints it, which shadefray does not read; give it "
-                                                "the SPIR-V that the shader came from"),
-                          mesa_line, line);
-        return NULL;
-    }
-
-    struct sf_ir_shader *shader = sf_ir_parse(arena, text, report);
-
-    if (!shader)
-        return NULL;
     sf_ir_apply_damage(shader);
     sf_ir_validate(shader, report);
-    place_diagnostics(report, first, text);
+    place_diagnostics(report, first, text, first_line - 1);
+}
+
+struct sf_ir_shader *sf_ir_read_valid(struct sf_arena *arena, struct sf_bytes text, struct sf_report *report)
+{
+    uint32_t errors = report->error_count;
+    struct sf_ir_shader *shader = sf_ir_parse(arena, text, report);
+
+    if (shader)
+        sf_ir_check_text(shader, text, 1, report);
     return report->error_count == errors ? shader : NULL;
 }
 

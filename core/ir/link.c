@@ -1,5 +1,5 @@
 /* Derives use lists, parent pointers and the control-flow graph from the tree. The tree need not be valid. */
-#include "core/ir/ir.h"
+#include "core/ir/nir/nir.h"
 
 static struct sf_ir_node *if_block(struct sf_ir_node *node)
 {
@@ -15,7 +15,7 @@ static struct sf_ir_node *jump_target(const struct sf_ir_body *body, const struc
 
     if (!loop)
         return NULL;
-    return if_block(block->last->op == SF_IR_BREAK ? loop->next : loop->lists[0].first);
+    return if_block(block->last->op == SF_IR_BREAK ? loop->next : sf_ir_continue_target(loop));
 }
 
 void sf_ir_find_successors(const struct sf_ir_body *body, const struct sf_ir_node *block,
@@ -24,13 +24,18 @@ void sf_ir_find_successors(const struct sf_ir_body *body, const struct sf_ir_nod
     struct sf_ir_node *next = block->next, *owner = block->list->owner;
 
     successors[1] = NULL;
-    if (sf_ir_ends_in_jump(block)) {
+    if (sf_nir_is_goto(block->last)) {
+        memcpy(successors, block->last->nir->targets, sizeof block->last->nir->targets);
+    } else if (sf_ir_ends_in_jump(block)) {
         successors[0] = jump_target(body, block);
     } else if (next) {
         successors[0] = next->kind == SF_IR_BLOCK ? next : if_block(next->lists[0].first);
-        successors[1] = if_block(next->lists[1].first);
+        successors[1] = next->kind == SF_IR_IF ? if_block(next->lists[1].first) : NULL;
+    } else if (owner && owner->kind == SF_IR_LOOP) {
+        successors[0] =
+            if_block(block->list == &owner->lists[0] ? sf_ir_continue_target(owner) : owner->lists[0].first);
     } else if (owner) {
-        successors[0] = if_block(owner->kind == SF_IR_LOOP ? owner->lists[0].first : owner->next);
+        successors[0] = if_block(owner->next);
     } else {
         successors[0] = body->end_block;
     }

@@ -1,5 +1,7 @@
 #include "core/ir/edit.h"
 
+#include "core/ir/nir/nir.h"
+
 enum name_space { VALUES, REGISTERS, VARIABLES, BLOCKS, FUNCTIONS, NAME_SPACE_COUNT };
 
 struct numbering {
@@ -59,7 +61,11 @@ static void renumber_mentions(struct numbering *numbering, struct sf_ir_node *no
         renumber_src(src, numbering);
     for (unsigned i = 0; node->stated_successors && i < 2; i++)
         renumber_block_name(numbering, node->stated_successors[i]);
+    for (uint32_t i = 0; node->nir && i < node->nir->extra_predecessors.count; i++)
+        renumber_block_name(numbering, node->nir->extra_predecessors.data[i]);
     sf_ir_for_instrs (instr, node) {
+        for (unsigned i = 0; instr->nir && i < 2; i++)
+            renumber_block_name(numbering, instr->nir->targets[i]);
         sf_ir_visit_srcs(instr, renumber_src, numbering);
         if (instr->dest_kind == SF_IR_DEST_REGISTER)
             renumber_src(instr->dest_reg, numbering);
@@ -84,10 +90,27 @@ static void renumber_body(struct numbering *numbering, struct sf_ir_body *body, 
         renumber_definitions(numbering, node);
         sf_vec_push(numbering->scratch, nodes, node);
     }
-    /* It has a name in place of a number. */
+    /* In our text it has a name in place of a number. */
+    if (body->end_block->nir)
+        renumber_block_name(numbering, body->end_block);
     sf_map_add(numbering->scratch, &numbering->done, (uintptr_t)&body->end_block->index);
     renumber_definitions(numbering, body->end_block);
     sf_vec_push(numbering->scratch, nodes, body->end_block);
+}
+
+/* NIR numbers each function afresh, and names its variables and functions. */
+static void renumber_nir(struct sf_arena *scratch, const struct sf_ir_shader *shader)
+{
+    sf_vec_for (function, &shader->functions) {
+        struct numbering numbering = {scratch};
+        sf_ir_node_vec nodes = {0};
+
+        if ((*function)->body)
+            renumber_body(&numbering, (*function)->body, &nodes);
+        sf_vec_for (node, &nodes)
+            renumber_mentions(&numbering, *node);
+    }
+    sf_arena_reset(scratch);
 }
 
 /* A limit that was too low stays so. */
@@ -102,6 +125,10 @@ void sf_ir_renumber(struct sf_ir_shader *shader)
     struct numbering numbering = {&scratch};
     sf_ir_node_vec nodes = {0};
 
+    if (shader->nir) {
+        renumber_nir(&scratch, shader);
+        return;
+    }
     renumber_scope(&numbering, &shader->variables, &shader->registers);
     sf_vec_for (function, &shader->functions) {
         renumber(&numbering, FUNCTIONS, &(*function)->index);

@@ -60,7 +60,7 @@ const struct sf_ir_type *sf_ir_vector_type(struct sf_ir_types *types, enum sf_ir
                                            unsigned components)
 {
     struct sf_ir_type model = {SF_IR_TYPE_VECTOR, .length = 1, .base = base,
-                               .bit_size = base == SF_IR_BOOL ? 32 : bit_size};
+                               .bit_size = base == SF_IR_BOOL && bit_size != 1 ? 32 : bit_size};
     const struct sf_ir_type *scalar = sf_ir_intern_type(types, model);
 
     if (components == 1)

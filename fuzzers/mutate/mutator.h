@@ -25,6 +25,6 @@ struct sf_mutator {
                               const struct sf_mutate_request *request);
 };
 
-extern const struct sf_mutator sf_spirv_mutator, sf_ir_mutator, sf_gpu_mutator;
+extern const struct sf_mutator sf_spirv_mutator, sf_ir_mutator, sf_nir_mutator, sf_gpu_mutator;
 
 #endif

@@ -2,14 +2,9 @@
 
 #include "core/ir/text.h"
 
-struct step {
-    sf_ir_pass *pass;
-    bool sweep;
-};
-
 static struct sf_bytes run(struct sf_edit *edit)
 {
-    const struct step *step = edit->argument;
+    const struct sf_ir_reduce_step *step = edit->argument;
     struct sf_ir_shader *shader = sf_ir_parse(edit->arena, edit->program, NULL);
 
     if (!shader)
@@ -24,15 +19,11 @@ static struct sf_bytes run(struct sf_edit *edit)
     return sf_ir_print(edit->arena, shader);
 }
 
-static void renumber(struct sf_edit *edit, struct sf_ir_editor *editor)
+void sf_ir_renumber_all(struct sf_edit *edit, struct sf_ir_editor *editor)
 {
     if (sf_take_site(edit, 0))
         sf_ir_renumber(editor->shader);
 }
-
-/* Sweeping saves tests, but the failure may lie in what it takes, so the later stage does without. */
-#define SWEEPING(pass) (&(const struct step){pass, true})
-#define PLAIN(pass) (&(const struct step){pass, false})
 
 static const struct sf_pass passes[] = {
     /* clang-format off */
@@ -56,7 +47,7 @@ static const struct sf_pass passes[] = {
     {"narrow values",         run, 2, 0, PLAIN(sf_ir_narrow_values)},
     {"simplify constants",    run, 2, 0, PLAIN(sf_ir_simplify_constants)},
     {"simplify declarations", run, 2, 0, PLAIN(sf_ir_simplify_declarations)},
-    {"renumber",              run, 3, SF_PASS_CHANGES_KEYS, PLAIN(renumber)},
+    {"renumber",              run, 3, SF_PASS_CHANGES_KEYS, PLAIN(sf_ir_renumber_all)},
     /* clang-format on */
 };
 

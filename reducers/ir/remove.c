@@ -1,6 +1,8 @@
 /* Passes that take parts of a shader away. */
 #include "reducers/ir/passes.h"
 
+#include "core/ir/nir/nir.h"
+
 static bool calls(const struct sf_ir_instr *instr, const struct sf_ir_function *function)
 {
     return instr->kind == SF_IR_CALL && instr->callee == function && instr->block;
@@ -48,7 +50,7 @@ static void unwrap(struct sf_edit *edit, struct sf_ir_editor *editor, int list)
     sf_ir_node_vec taken = {0};
 
     sf_vec_for (node, &editor->nodes) {
-        if ((list < 1 || (*node)->kind == SF_IR_IF) && take_construct(edit, *node))
+        if ((list < 1 || (*node)->kind == SF_IR_IF || (*node)->lists[1].first) && take_construct(edit, *node))
             sf_vec_push(edit->arena, &taken, *node);
     }
     while (taken.count) {
@@ -76,7 +78,8 @@ void sf_ir_keep_else_list(struct sf_edit *edit, struct sf_ir_editor *editor)
 void sf_ir_remove_instructions(struct sf_edit *edit, struct sf_ir_editor *editor)
 {
     sf_vec_for (instr, &editor->instrs) {
-        if (sf_take_site(edit, 0))
+        /* A goto goes only with its block. */
+        if (!sf_nir_is_goto(*instr) && sf_take_site(edit, 0))
             sf_ir_instr_remove(*instr);
     }
 }

@@ -1,5 +1,6 @@
 /* Passes that make what is left plainer. */
 #include "core/ir/builder.h"
+#include "core/ir/nir/nir.h"
 #include "reducers/ir/passes.h"
 
 static bool same_shape(const struct sf_ir_value *a, const struct sf_ir_value *b)
@@ -179,6 +180,10 @@ void sf_ir_narrow_values(struct sf_edit *edit, struct sf_ir_editor *editor)
         instr->value.components = 1;
         instr->write_mask &= 1;
         instr->components = SF_MIN(instr->components, 1);
+        if (instr->nir && instr->kind == SF_IR_CONST) {
+            sf_nir_edit_constant(instr);
+            instr->nir->constant_count = 1;
+        }
         for (struct sf_ir_src *use = instr->value.uses; use; use = use->next_use)
             memset(use->swizzle, 0, sizeof use->swizzle);
     }

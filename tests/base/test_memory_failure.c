@@ -31,7 +31,7 @@ TEST(every_failure_is_an_error_and_the_next_check_works)
     for (const struct sf_format *const *format = sf_formats; *format; format++) {
         const struct sf_generator *generator = sf_generator_for(*format);
 
-        for (int broken = 0; broken <= 1; broken++) {
+        for (int broken = 0; generator && broken <= 1; broken++) {
             struct sf_choices choices = sf_choices_from_seed(1, 0);
             struct sf_generate_request request = {.options = &options,
                                                   .size = 60,

@@ -109,7 +109,8 @@ TEST(most_compute_programs_run_to_the_end)
 TEST(each_fault_breaks_its_rule_alone)
 {
     for (const struct sf_rule *rule = sf_ir_rules; rule < sf_ir_rules + SF_IR_RULE_COUNT; rule++) {
-        assert_int_equal(sf_ir_generator.can_break(rule, &options), rule != &sf_ir_rules[SF_IR_RULE_TEXT_MESA_NIR]);
+        assert_int_equal(sf_ir_generator.can_break(rule, &options),
+                         rule != &sf_ir_rules[SF_IR_RULE_TEXT_MESA_NIR] && rule < &sf_ir_rules[SF_IR_FIRST_NIR_RULE]);
         for (uint64_t seed = 0; seed < 8 && sf_ir_generator.can_break(rule, &options); seed++, sf_arena_reset(&work)) {
             struct sf_bytes text = generate(seed + 8 * (uint64_t)(rule - sf_ir_rules), 50, rule, 0);
             struct sf_report report = check(text);

@@ -228,8 +228,9 @@ TEST(breaches_survive_printing)
 
 TEST(every_rule_has_a_pair)
 {
-    for (unsigned rule = 0; rule < SF_IR_RULE_COUNT; rule++) {
-        bool found = rule == SF_IR_RULE_TEXT_MESA_NIR; /* never broken, only unsupported; see test_text.c */
+    /* The later rules have theirs in test_nir_rules.c. */
+    for (unsigned rule = 0; rule < SF_IR_FIRST_NIR_RULE; rule++) {
+        bool found = rule == SF_IR_RULE_TEXT_MESA_NIR; /* never broken, only unsupported; see test_nir.c */
 
         for (size_t i = 0; i < SF_COUNT(pairs); i++)
             found |= strcmp(pairs[i].rule, sf_ir_rules[rule].id + strlen("ir.")) == 0;

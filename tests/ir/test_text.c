@@ -85,22 +85,6 @@ TEST(text_with_no_version_line_breaks_no_rule)
     assert_contains(report.error, "not SSA IR");
 }
 
-TEST(nir_from_mesa_is_unsupported)
-{
-    static const char *const dumps[] = {"shader: MESA_SHADER_COMPUTE\nworkgroup-size: 1, 1, 1\n",
-                                        "NIR:\nimpl main {\n\tblock block_0:\n}\n"};
-
-    for (size_t i = 0; i < SF_COUNT(dumps); i++) {
-        struct sf_report report = check(dumps[i]);
-
-        assert_true(sf_ir_format.recognise_text(sf_bytes_of(dumps[i])));
-        assert_int_equal(sf_report_verdict(&report), SF_UNSUPPORTED);
-        assert_string_equal(report.diagnostics.data[0].rule->id, "ir.text.mesa-nir");
-    }
-    assert_false(sf_ir_format.recognise_text(sf_bytes_of("OpCapability Shader\n")));
-    assert_false(sf_ir_format.recognise_text(sf_bytes_of("impl Shader {\n}\n")));
-}
-
 TEST(syntax_errors_say_what_was_expected)
 {
     static const char *const cases[][2] = {
@@ -186,7 +170,6 @@ int main(void)
         cmocka_unit_test(spacing_and_comments_do_not_matter),
         cmocka_unit_test(a_newer_version_is_an_error_not_a_verdict),
         cmocka_unit_test(text_with_no_version_line_breaks_no_rule),
-        cmocka_unit_test(nir_from_mesa_is_unsupported),
         cmocka_unit_test(syntax_errors_say_what_was_expected),
         cmocka_unit_test(every_error_stands_under_its_instruction),
         cmocka_unit_test(nesting_is_limited),

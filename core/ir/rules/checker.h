@@ -5,7 +5,7 @@
 #define SF_IR_RULES_CHECKER_H
 
 #include "core/base/graph.h"
-#include "core/ir/ir.h"
+#include "core/ir/nir/nir.h"
 #include "core/ir/rules/rules.h"
 
 /* A node, and what its position in the tree implies. */
@@ -16,7 +16,7 @@ struct sf_ir_place {
     enum sf_ir_node_kind kind; /* judged by its contents, where its own is unknown */
     uint32_t previous;         /* the place of the node before it in its list, or SF_NO_NODE */
     uint32_t first_position;   /* of its instructions */
-    bool in_loop;
+    bool in_loop, in_continue_construct;
 };
 
 /* A value, register, variable or function that the shader holds. */
@@ -38,6 +38,10 @@ struct sf_ir_checker {
     struct sf_map sources;    /* the address of every source, to its sf_ir_access */
     uint32_t instr_count;
 
+    /* Of Mesa's NIR. */
+    struct sf_map unknown_names; /* the operations that are reported already */
+    bool has_one_bit_values;     /* so its Booleans are not lowered yet */
+
     /* Over places. A broken tree has no meaningful graph. */
     bool tree_broken;
     struct sf_graph graph;
@@ -51,6 +55,10 @@ struct sf_ir_checker {
 enum sf_ir_access { SF_IR_READ = 1, SF_IR_READ_BY_IF, SF_IR_WRITE };
 
 void sf_ir_breach(struct sf_ir_checker *checker, enum sf_ir_rule rule, const char *format, ...) SF_PRINTF(3, 4);
+
+/* Says that a rule could not be applied, which makes the verdict `unsupported` at best. */
+void sf_ir_leave_unchecked(struct sf_ir_checker *checker, enum sf_ir_rule rule, const char *format, ...)
+    SF_PRINTF(3, 4);
 
 /* REQUIRE(checker, condition, RULE, format, ...) is the condition's value, and reports when that is false. */
 #define REQUIRE(checker, condition, rule, ...) \
@@ -79,6 +87,10 @@ static inline const struct sf_ir_body *sf_ir_current_body(const struct sf_ir_che
     return checker->places.data[checker->place].body;
 }
 
+/* validate.c */
+bool sf_ir_check_destination(struct sf_ir_checker *checker, const struct sf_ir_instr *instr, const char *name,
+                             bool gives_result);
+
 /* declarations.c */
 void sf_ir_check_declarations(struct sf_ir_checker *checker);
 
@@ -94,8 +106,8 @@ void sf_ir_check_src(struct sf_ir_checker *checker, const struct sf_ir_src *src,
 void sf_ir_check_use_lists(struct sf_ir_checker *checker);
 
 /* Whether a source names something declared, whose shape is sound enough to judge others by. */
-bool sf_ir_has_shape(const struct sf_ir_src *src);
-bool sf_ir_dest_has_shape(const struct sf_ir_instr *instr);
+bool sf_ir_has_shape(const struct sf_ir_checker *checker, const struct sf_ir_src *src);
+bool sf_ir_dest_has_shape(const struct sf_ir_checker *checker, const struct sf_ir_instr *instr);
 
 /* False when the type that it reaches is in doubt. */
 bool sf_ir_check_deref(struct sf_ir_checker *checker, const struct sf_ir_deref *deref);
@@ -106,5 +118,16 @@ void sf_ir_check_intrinsic(struct sf_ir_checker *checker, const struct sf_ir_ins
 void sf_ir_check_tex(struct sf_ir_checker *checker, const struct sf_ir_instr *instr);
 void sf_ir_check_call(struct sf_ir_checker *checker, const struct sf_ir_instr *instr);
 void sf_ir_check_recursion(struct sf_ir_checker *checker);
+
+/* alu.c. What holds for any ALU operation in NIR, known or not. */
+void sf_nir_check_alu_sources(struct sf_ir_checker *checker, const struct sf_ir_instr *instr);
+
+/* nir_instrs.c and nir_intrinsics.c */
+void sf_nir_check_instr(struct sf_ir_checker *checker, const struct sf_ir_instr *instr);
+void sf_nir_check_intrinsic(struct sf_ir_checker *checker, const struct sf_ir_instr *instr);
+bool sf_nir_may_be_same(const struct sf_ir_type *a, const struct sf_ir_type *b);
+
+/* The deref that defines the source; NULL, with an error, when something else does. */
+const struct sf_nir_instr *sf_nir_require_deref(struct sf_ir_checker *checker, const struct sf_ir_src *src);
 
 #endif

@@ -6,7 +6,7 @@
 struct exits {
     struct sf_ir_node *fall_through;
     struct sf_ir_node *jumps[SF_IR_JUMP_COUNT];
-    bool in_loop;
+    bool in_loop, in_continue_construct;
 };
 
 static enum sf_ir_node_kind kind_of(const struct sf_ir_node *node)
@@ -22,11 +22,13 @@ static void survey_block(struct sf_ir_checker *checker, struct sf_ir_place *plac
 
     CHECK(checker, sf_ir_take_number(checker, 'b', block->index), BLOCK_INDEX_UNIQUE, "b%u is declared again",
           block->index);
-    if (sf_ir_ends_in_jump(block)) {
+    if (sf_nir_is_goto(block->last)) {
+        memcpy(place->successors, block->last->nir->targets, sizeof place->successors);
+    } else if (sf_ir_ends_in_jump(block)) {
         place->successors[0] = block->last->op < SF_IR_JUMP_COUNT ? exits->jumps[block->last->op] : NULL;
     } else if (block->next) {
         place->successors[0] = block->next->lists[0].first;
-        place->successors[1] = block->next->lists[1].first;
+        place->successors[1] = kind_of(block->next) == SF_IR_IF ? block->next->lists[1].first : NULL;
     } else {
         place->successors[0] = exits->fall_through;
     }
@@ -39,9 +41,18 @@ static void survey_block(struct sf_ir_checker *checker, struct sf_ir_place *plac
     checker->position = 0;
 }
 
-static void check_neighbours(struct sf_ir_checker *checker, const struct sf_ir_node *node, bool after_block)
+static bool is_unstructured(const struct sf_ir_body *body)
 {
-    if (kind_of(node) == SF_IR_BLOCK)
+    return body->function && body->function->nir && body->function->nir->is_unstructured;
+}
+
+static void check_neighbours(struct sf_ir_checker *checker, const struct sf_ir_body *body,
+                             const struct sf_ir_node *node, bool after_block)
+{
+    if (is_unstructured(body))
+        checker->tree_broken |= !REQUIRE(checker, sf_ir_ends_in_jump(node), JUMP_GOTO,
+                                         "b%u ends in no jump, though the function uses gotos", node->index);
+    else if (kind_of(node) == SF_IR_BLOCK)
         checker->tree_broken |=
             !REQUIRE(checker, !after_block, TREE_ALTERNATION, "b%u follows another block", node->index);
     else
@@ -63,9 +74,17 @@ static void survey_list(struct sf_ir_checker *checker, const struct sf_ir_body *
         checker->line = node->line;
         CHECK(checker, node->kind == kind, TREE_KIND, "is of unknown kind %u", node->kind);
         CHECK(checker, node->list == list, TREE_PARENT, "does not point back to the list that holds it");
-        check_neighbours(checker, node, previous != SF_NO_NODE && checker->places.data[previous].kind == SF_IR_BLOCK);
+        check_neighbours(checker, body, node,
+                         previous != SF_NO_NODE && checker->places.data[previous].kind == SF_IR_BLOCK);
         sf_vec_push(checker->scratch, &checker->places,
-                    (struct sf_ir_place){node, body, {0}, kind, previous, checker->instr_count + 1, exits->in_loop});
+                    (struct sf_ir_place){node,
+                                         body,
+                                         {0},
+                                         kind,
+                                         previous,
+                                         checker->instr_count + 1,
+                                         exits->in_loop,
+                                         exits->in_continue_construct});
         sf_map_set(checker->scratch, &checker->by_address, (uintptr_t)node, checker->places.count);
         previous = checker->place = checker->places.count - 1;
 
@@ -77,10 +96,15 @@ static void survey_list(struct sf_ir_checker *checker, const struct sf_ir_body *
             checker->line = node->line;
             survey_list(checker, body, &node->lists[1], &inner);
         } else {
-            inner.fall_through = inner.jumps[SF_IR_CONTINUE] = node->lists[0].first;
+            inner.fall_through = inner.jumps[SF_IR_CONTINUE] = sf_ir_continue_target(node);
             inner.jumps[SF_IR_BREAK] = node->next;
             inner.in_loop = true;
+            inner.in_continue_construct = false;
             survey_list(checker, body, &node->lists[0], &inner);
+            inner.fall_through = node->lists[0].first;
+            inner.in_continue_construct = true;
+            if (node->lists[1].first)
+                survey_list(checker, body, &node->lists[1], &inner);
         }
     }
 }
@@ -118,9 +142,10 @@ static void check_listed_predecessors(struct sf_ir_checker *checker, const struc
     sf_vec_for (predecessor, &block->predecessors) {
         uint32_t from = sf_ir_find_place(checker, *predecessor);
 
-        if (REQUIRE(checker, leads_to(*predecessor, block), BLOCK_PREDECESSOR_STALE,
-                    "lists a predecessor that does not lead to it") &&
-            from != SF_NO_NODE)
+        if (!leads_to(*predecessor, block))
+            sf_ir_breach(checker, SF_IR_RULE_BLOCK_PREDECESSOR_STALE, "lists a predecessor%s that does not lead to it",
+                         block->nir ? sf_printf(checker->scratch, ", b%u,", (*predecessor)->index) : "");
+        else if (from != SF_NO_NODE)
             listed[from] |= ((*predecessor)->successors[0] == block) | ((*predecessor)->successors[1] == block) << 1;
     }
 }
@@ -138,9 +163,16 @@ static void check_predecessors(struct sf_ir_checker *checker)
     sf_vec_for (place, &checker->places) {
         const struct sf_ir_node *block = place->node;
         unsigned edges = (block->successors[0] != NULL) | (block->successors[1] != NULL) << 1;
+        unsigned unlisted = edges & ~listed[place - checker->places.data];
 
+        /* In NIR the list is printed, on the successor's line. A successor that is nowhere is another rule's. */
+        for (unsigned i = 0; block->nir && i < 2; i++) {
+            checker->line = unlisted >> i & 1 ? block->successors[i]->line : 0;
+            CHECK(checker, !checker->line, BLOCK_PREDECESSOR_MISSING,
+                  "b%u leads here, but is not among the predecessors", block->index);
+        }
         checker->line = block->line;
-        CHECK(checker, listed[place - checker->places.data] == edges, BLOCK_PREDECESSOR_MISSING,
+        CHECK(checker, block->nir || !unlisted, BLOCK_PREDECESSOR_MISSING,
               "b%u is not among the predecessors of its successor", block->index);
     }
 }
@@ -151,6 +183,8 @@ void sf_ir_survey_trees(struct sf_ir_checker *checker)
         const struct sf_ir_body *body = (*function)->body;
 
         checker->line = (*function)->line;
+        if ((*function)->nir)
+            checker->numbers = (struct sf_map){0};
         if (body)
             survey_list(checker, body, &body->nodes,
                         &(struct exits){body->end_block, {[SF_IR_RETURN] = body->end_block}});
@@ -165,7 +199,9 @@ static const char *describe_block(struct sf_ir_checker *checker, const struct sf
 {
     if (!block)
         return "none";
-    return block == sf_ir_current_body(checker)->end_block ? "end" : sf_printf(checker->scratch, "b%u", block->index);
+    return block == sf_ir_current_body(checker)->end_block && !block->nir
+               ? "end"
+               : sf_printf(checker->scratch, "b%u", block->index);
 }
 
 static void check_successors(struct sf_ir_checker *checker, const struct sf_ir_place *place)
@@ -173,6 +209,8 @@ static void check_successors(struct sf_ir_checker *checker, const struct sf_ir_p
     const struct sf_ir_node *block = place->node;
     struct sf_ir_node *const *found = block->successors, *const *implied = place->successors;
 
+    if (block->nir && block->nir->successors_line)
+        checker->line = block->nir->successors_line;
     /* A jump with no target is reported where it stands. */
     if (!implied[0] || !REQUIRE(checker, found[0], BLOCK_SUCCESSOR_MISSING, "b%u has no successor", block->index) ||
         !REQUIRE(checker, found[0] != found[1], BLOCK_SUCCESSOR_REPEATED, "b%u has %s as both of its successors",
@@ -186,6 +224,19 @@ static void check_successors(struct sf_ir_checker *checker, const struct sf_ir_p
     }
 }
 
+/* A driver may lower NIR's Booleans to any size, but it lowers all of them. */
+static void check_condition(struct sf_ir_checker *checker, const struct sf_ir_src *condition)
+{
+    unsigned size = sf_ir_src_bit_size(condition), boolean = checker->shader->nir ? 1 : 32;
+
+    if (!sf_ir_has_shape(checker, condition))
+        return;
+    CHECK(checker, size == boolean || (checker->shader->nir && !checker->has_one_bit_values), TREE_CONDITION,
+          "the condition has %u bits, but a Boolean has %u", size, boolean);
+    CHECK(checker, !checker->shader->nir || sf_ir_src_components(condition) == 1, TREE_CONDITION,
+          "the condition has %u components, but needs 1", sf_ir_src_components(condition));
+}
+
 void sf_ir_check_node(struct sf_ir_checker *checker)
 {
     const struct sf_ir_place *place = &checker->places.data[checker->place];
@@ -195,8 +246,7 @@ void sf_ir_check_node(struct sf_ir_checker *checker)
         check_successors(checker, place);
     if (place->kind == SF_IR_IF) {
         sf_ir_check_src(checker, condition, SF_IR_READ_BY_IF);
-        CHECK(checker, !sf_ir_has_shape(condition) || sf_ir_src_bit_size(condition) == 32, TREE_CONDITION,
-              "the condition has %u bits, but a Boolean has 32", sf_ir_src_bit_size(condition));
+        check_condition(checker, condition);
     }
 }
 
@@ -233,7 +283,7 @@ void sf_ir_check_phi(struct sf_ir_checker *checker, const struct sf_ir_instr *ph
         const struct sf_ir_src *src = &phi->srcs[i];
 
         if (!REQUIRE(checker, src->ssa || !src->reg, PHI_SOURCE_VALUE, "source %u is a register", i) ||
-            !sf_ir_has_shape(src) || !sf_ir_dest_has_shape(phi))
+            !sf_ir_has_shape(checker, src) || !sf_ir_dest_has_shape(checker, phi))
             continue;
         CHECK(checker, sf_ir_src_components(src) == sf_ir_dest_components(phi), PHI_SOURCE_COMPONENTS,
               "source %u has %u components, but the result has %u", i, sf_ir_src_components(src),
@@ -243,9 +293,29 @@ void sf_ir_check_phi(struct sf_ir_checker *checker, const struct sf_ir_instr *ph
     }
 }
 
+static void check_goto(struct sf_ir_checker *checker, const struct sf_ir_instr *jump)
+{
+    const struct sf_ir_body *body = sf_ir_current_body(checker);
+
+    CHECK(checker, is_unstructured(body) || jump->next, JUMP_GOTO, "is a goto in a function with ifs or loops");
+    for (unsigned i = 0; i <= jump->src_count; i++) {
+        const struct sf_ir_node *target = jump->nir->targets[i];
+
+        CHECK(checker, target->line && target != body->nodes.first, JUMP_GOTO, "goes to b%u, which %s", target->index,
+              target->line ? "starts the function" : "is not declared");
+    }
+    if (jump->src_count)
+        check_condition(checker, jump->srcs);
+}
+
 void sf_ir_check_jump(struct sf_ir_checker *checker, const struct sf_ir_instr *jump)
 {
+    const struct sf_ir_place *place = &checker->places.data[checker->place];
+
     CHECK(checker, !jump->next, JUMP_POSITION, "is followed by another instruction in its block");
-    CHECK(checker, jump->op == SF_IR_RETURN || checker->places.data[checker->place].in_loop, JUMP_OUTSIDE_LOOP,
-          "is in no loop");
+    if (sf_nir_is_goto(jump))
+        check_goto(checker, jump);
+    else if (REQUIRE(checker, jump->op == SF_IR_RETURN || place->in_loop, JUMP_OUTSIDE_LOOP, "is in no loop"))
+        CHECK(checker, jump->op != SF_IR_CONTINUE || !place->in_continue_construct, JUMP_OUTSIDE_LOOP,
+              "is in the loop's continue construct, not in its body");
 }

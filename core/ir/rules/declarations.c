@@ -90,9 +90,10 @@ static void check_body(struct sf_ir_checker *checker, const struct sf_ir_functio
           function->index, sf_ir_describe_type(checker, function->return_type),
           body->result ? sf_ir_describe_type(checker, result) : "missing");
 
-    bool paired = REQUIRE(checker, body->params.count == function->param_types.count, FUNCTION_PARAM_COUNT,
-                          "f%u takes %u parameters, but its body has %u", function->index, function->param_types.count,
-                          body->params.count);
+    /* NIR loads its parameters by an intrinsic, and has no variables for them. */
+    bool paired = !function->nir && REQUIRE(checker, body->params.count == function->param_types.count,
+                                            FUNCTION_PARAM_COUNT, "f%u takes %u parameters, but its body has %u",
+                                            function->index, function->param_types.count, body->params.count);
 
     checker->line = end->line ? end->line : function->line;
     CHECK(checker, !end->first && !end->successors[0] && !end->successors[1], FUNCTION_END_BLOCK,

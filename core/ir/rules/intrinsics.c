@@ -16,13 +16,15 @@ static bool is_atomic(const struct sf_ir_instr *instr)
 }
 
 /* Data has the bit size of the variable that it goes to or comes from, or else that of the result. 0 for any. */
-static unsigned data_size(const struct sf_ir_instr *instr)
+static unsigned data_size(const struct sf_ir_checker *checker, const struct sf_ir_instr *instr)
 {
     const struct sf_ir_type *type = instr->deref_count ? sf_ir_deref_type(&instr->derefs[0]) : NULL;
 
     if (sf_ir_is_vector(type))
         return type->bit_size;
-    return !sf_ir_intrinsics[instr->op].result.bit_size && sf_ir_dest_has_shape(instr) ? sf_ir_dest_bit_size(instr) : 0;
+    return !sf_ir_intrinsics[instr->op].result.bit_size && sf_ir_dest_has_shape(checker, instr)
+               ? sf_ir_dest_bit_size(instr)
+               : 0;
 }
 
 static void check_shapes(struct sf_ir_checker *checker, const struct sf_ir_instr *instr)
@@ -34,18 +36,18 @@ static void check_shapes(struct sf_ir_checker *checker, const struct sf_ir_instr
         bool is_data =
             info->sources[i].components == SF_IR_OWN_COMPONENTS || (is_atomic(instr) && i + 2 >= instr->src_count);
         unsigned read = components_of(instr, info->sources[i]);
-        unsigned size = is_data ? data_size(instr) : info->sources[i].bit_size;
+        unsigned size = is_data ? data_size(checker, instr) : info->sources[i].bit_size;
 
-        if (!sf_ir_has_shape(src))
+        if (!sf_ir_has_shape(checker, src))
             continue;
         CHECK(checker, read <= sf_ir_src_reach(src), INTRINSIC_SOURCE_COMPONENTS,
               "reads %u components of source %u, which has %u", read, i, sf_ir_src_components(src));
         CHECK(checker, !size || size == sf_ir_src_bit_size(src), INTRINSIC_BIT_SIZE,
               "source %u has %u bits, but needs %u", i, sf_ir_src_bit_size(src), size);
     }
-    if (sf_ir_dest_has_shape(instr)) {
+    if (sf_ir_dest_has_shape(checker, instr)) {
         unsigned written = components_of(instr, info->result);
-        unsigned size = info->result.bit_size ? info->result.bit_size : data_size(instr);
+        unsigned size = info->result.bit_size ? info->result.bit_size : data_size(checker, instr);
 
         CHECK(checker, written <= sf_ir_dest_reach(instr), INTRINSIC_RESULT_COMPONENTS,
               "writes %u components, but the destination has %u", written, sf_ir_dest_components(instr));
@@ -54,13 +56,13 @@ static void check_shapes(struct sf_ir_checker *checker, const struct sf_ir_instr
     }
 }
 
-static bool operands_have_shapes(const struct sf_ir_instr *instr)
+static bool operands_have_shapes(const struct sf_ir_checker *checker, const struct sf_ir_instr *instr)
 {
     for (uint32_t i = 0; i < instr->src_count; i++) {
-        if (!sf_ir_has_shape(&instr->srcs[i]))
+        if (!sf_ir_has_shape(checker, &instr->srcs[i]))
             return false;
     }
-    return instr->dest_kind == SF_IR_DEST_NONE || sf_ir_dest_has_shape(instr);
+    return instr->dest_kind == SF_IR_DEST_NONE || sf_ir_dest_has_shape(checker, instr);
 }
 
 static void check_variable_access(struct sf_ir_checker *checker, const struct sf_ir_instr *instr, bool counted)
@@ -117,7 +119,7 @@ void sf_ir_check_intrinsic(struct sf_ir_checker *checker, const struct sf_ir_ins
                    (instr->components >= 1 && instr->components <= SF_IR_MAX_COMPONENTS);
 
     /* The count often comes from an operand, which is then the one to blame. */
-    CHECK(checker, counted || !operands_have_shapes(instr), INTRINSIC_COMPONENT_COUNT,
+    CHECK(checker, counted || !operands_have_shapes(checker, instr), INTRINSIC_COMPONENT_COUNT,
           "works on %u components, but may work on 1 to 4", instr->components);
     if (counted)
         check_shapes(checker, instr);

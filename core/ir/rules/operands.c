@@ -3,19 +3,25 @@
 #include "core/ir/rules/checker.h"
 #include "core/ir/text/names.h"
 
-static bool is_shape(unsigned components, unsigned bit_size)
+static bool is_vector_size(const struct sf_ir_checker *checker, unsigned components)
 {
-    return components >= 1 && components <= SF_IR_MAX_COMPONENTS && sf_ir_is_bit_size(bit_size);
+    return checker->shader->nir ? sf_nir_is_vector_size(components)
+                                : components >= 1 && components <= SF_IR_MAX_COMPONENTS;
 }
 
-bool sf_ir_has_shape(const struct sf_ir_src *src)
+static bool is_bit_size(const struct sf_ir_checker *checker, unsigned bit_size)
 {
-    return is_shape(sf_ir_src_components(src), sf_ir_src_bit_size(src));
+    return sf_ir_is_bit_size(bit_size) || (checker->shader->nir && bit_size == 1);
 }
 
-bool sf_ir_dest_has_shape(const struct sf_ir_instr *instr)
+bool sf_ir_has_shape(const struct sf_ir_checker *checker, const struct sf_ir_src *src)
 {
-    return is_shape(sf_ir_dest_components(instr), sf_ir_dest_bit_size(instr));
+    return is_vector_size(checker, sf_ir_src_components(src)) && is_bit_size(checker, sf_ir_src_bit_size(src));
+}
+
+bool sf_ir_dest_has_shape(const struct sf_ir_checker *checker, const struct sf_ir_instr *instr)
+{
+    return is_vector_size(checker, sf_ir_dest_components(instr)) && is_bit_size(checker, sf_ir_dest_bit_size(instr));
 }
 
 void sf_ir_survey_value(struct sf_ir_checker *checker, const struct sf_ir_instr *instr)
@@ -30,10 +36,12 @@ void sf_ir_survey_value(struct sf_ir_checker *checker, const struct sf_ir_instr 
     CHECK(checker, sf_ir_take_number(checker, '%', value->index), SSA_INDEX_UNIQUE, "%%%u is defined again",
           value->index);
     CHECK(checker, value->parent == instr, SSA_PARENT, "%%%u does not point back to this instruction", value->index);
-    CHECK(checker, value->components >= 1 && value->components <= SF_IR_MAX_COMPONENTS, SSA_COMPONENTS,
-          "%%%u has %u components, but may have 1 to 4", value->index, value->components);
-    CHECK(checker, sf_ir_is_bit_size(value->bit_size), SSA_BIT_SIZE, "%%%u has %u bits, but may have 8, 16, 32 or 64",
-          value->index, value->bit_size);
+    CHECK(checker, is_vector_size(checker, value->components), SSA_COMPONENTS,
+          "%%%u has %u components, but may have %s", value->index, value->components,
+          instr->nir ? "1 to 5, 8 or 16" : "1 to 4");
+    CHECK(checker, is_bit_size(checker, value->bit_size), SSA_BIT_SIZE,
+          "%%%u has %u bits, but may have %s8, 16, 32 or 64", value->index, value->bit_size, instr->nir ? "1, " : "");
+    checker->has_one_bit_values |= value->bit_size == 1;
 }
 
 /* An if reads at the end of the block before it, and a phi at the end of the source's predecessor. */
@@ -167,19 +175,24 @@ void sf_ir_check_use_lists(struct sf_ir_checker *checker)
     }
 }
 
+static const char *describe_variable(struct sf_ir_checker *checker, const struct sf_ir_variable *variable)
+{
+    return checker->shader->nir ? variable->name : sf_printf(checker->scratch, "@%u", variable->index);
+}
+
 static bool check_root(struct sf_ir_checker *checker, const struct sf_ir_deref *deref)
 {
     const struct sf_ir_variable *variable = deref->variable;
     const struct sf_ir_declared *declared = sf_ir_find_declared(checker, variable);
 
     if (!REQUIRE(checker, variable, DEREF_VARIABLE, "has a deref that starts at no variable") ||
-        !REQUIRE(checker, declared, VARIABLE_UNDECLARED, "@%u is not declared", variable->index))
+        !REQUIRE(checker, declared, VARIABLE_UNDECLARED, "%s is not declared", describe_variable(checker, variable)))
         return false;
     CHECK(checker, !declared->body || declared->body == sf_ir_current_body(checker), VARIABLE_FOREIGN,
-          "@%u belongs to another function", variable->index);
+          "%s belongs to another function", describe_variable(checker, variable));
     return variable->type &&
-           REQUIRE(checker, deref->root_type == variable->type, DEREF_ROOT_TYPE, "takes @%u for %s, but it is %s",
-                   variable->index, sf_ir_describe_type(checker, deref->root_type),
+           REQUIRE(checker, deref->root_type == variable->type, DEREF_ROOT_TYPE, "takes %s for %s, but it is %s",
+                   describe_variable(checker, variable), sf_ir_describe_type(checker, deref->root_type),
                    sf_ir_describe_type(checker, variable->type));
 }
 

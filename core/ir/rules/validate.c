@@ -5,19 +5,36 @@
 #include "core/ir/rules/checker.h"
 #include "core/ir/text/names.h"
 
-void sf_ir_breach(struct sf_ir_checker *checker, enum sf_ir_rule rule, const char *format, ...)
+SF_PRINTF(4, 0)
+static void add_diagnostic(struct sf_ir_checker *checker, enum sf_ir_rule rule, bool unsupported, const char *format,
+                           va_list arguments)
 {
     bool wants_text = sf_report_wants_text(checker->report);
-    va_list arguments;
-
-    va_start(arguments, format);
-    struct sf_diagnostic *diagnostic = sf_report_add(checker->report, &sf_ir_rules[rule], false, format, arguments);
-    va_end(arguments);
+    struct sf_diagnostic *diagnostic =
+        sf_report_add(checker->report, &sf_ir_rules[rule], unsupported, format, arguments);
 
     diagnostic->line = checker->line;
     diagnostic->position = checker->position;
     if (wants_text && checker->position && !checker->line)
         diagnostic->where = sf_printf(checker->report->arena, "instruction %u", checker->position);
+}
+
+void sf_ir_breach(struct sf_ir_checker *checker, enum sf_ir_rule rule, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    add_diagnostic(checker, rule, false, format, arguments);
+    va_end(arguments);
+}
+
+void sf_ir_leave_unchecked(struct sf_ir_checker *checker, enum sf_ir_rule rule, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    add_diagnostic(checker, rule, true, format, arguments);
+    va_end(arguments);
 }
 
 struct sf_ir_declared *sf_ir_declare(struct sf_ir_checker *checker, const void *object, const struct sf_ir_body *body)
@@ -50,6 +67,8 @@ const char *sf_ir_describe_type(struct sf_ir_checker *checker, const struct sf_i
 
     if (!type)
         return "void";
+    if (type->name)
+        return type->name;
     if (type->kind >= SF_IR_TYPE_IMAGE)
         return kinds[type->kind];
     if (type->kind != SF_IR_TYPE_VECTOR)
@@ -74,6 +93,14 @@ static bool check_operands(struct sf_ir_checker *checker, const struct sf_ir_ins
     return typed;
 }
 
+bool sf_ir_check_destination(struct sf_ir_checker *checker, const struct sf_ir_instr *instr, const char *name,
+                             bool gives_result)
+{
+    return REQUIRE(checker, gives_result == (instr->dest_kind != SF_IR_DEST_NONE), INSTR_DESTINATION,
+                   gives_result ? "has no destination, but %s gives a result" : "has a destination, but %s has none",
+                   name);
+}
+
 static bool check_form(struct sf_ir_checker *checker, const struct sf_ir_instr *instr, const char *name)
 {
     uint32_t srcs = 0, derefs = 0;
@@ -95,9 +122,7 @@ static bool check_form(struct sf_ir_checker *checker, const struct sf_ir_instr *
     sound &= REQUIRE(checker, instr->src_count == srcs && instr->deref_count == derefs, INSTR_OPERAND_COUNT,
                      "has %u sources and %u derefs, but %s takes %u and %u", instr->src_count, instr->deref_count, name,
                      srcs, derefs);
-    sound &= REQUIRE(checker, gives_result == (instr->dest_kind != SF_IR_DEST_NONE), INSTR_DESTINATION,
-                     gives_result ? "has no destination, but %s gives a result" : "has a destination, but %s has none",
-                     name);
+    sound &= sf_ir_check_destination(checker, instr, name, gives_result);
     if (instr->kind == SF_IR_CONST || instr->kind == SF_IR_UNDEF)
         CHECK(checker, instr->dest_kind != SF_IR_DEST_REGISTER, INSTR_DESTINATION,
               "writes a register, but %s must define a value", name);
@@ -110,6 +135,11 @@ static void check_instr(struct sf_ir_checker *checker, const struct sf_ir_node *
     bool typed = check_operands(checker, instr);
 
     CHECK(checker, instr->block == block, INSTR_BLOCK, "does not point back to b%u, which holds it", block->index);
+    if (instr->nir) {
+        if (typed)
+            sf_nir_check_instr(checker, instr);
+        return;
+    }
     if (!REQUIRE(checker, instr->kind < SF_IR_INSTR_KIND_COUNT, INSTR_KIND, "is of unknown kind %u", instr->kind) ||
         !REQUIRE(checker, name, INSTR_OPCODE, "%u is no %s operation", instr->op, sf_ir_kind_words[instr->kind]) ||
         !check_form(checker, instr, name) || !typed)

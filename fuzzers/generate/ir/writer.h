@@ -110,7 +110,7 @@ struct sf_bytes sf_ir_print_broken(struct sf_arena *arena, struct sf_ir_writer *
 
 static inline bool sf_ir_can_plant(enum sf_ir_rule rule)
 {
-    return rule != SF_IR_RULE_TEXT_MESA_NIR;
+    return rule != SF_IR_RULE_TEXT_MESA_NIR && rule < SF_IR_FIRST_NIR_RULE;
 }
 
 #endif

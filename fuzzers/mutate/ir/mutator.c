@@ -3,12 +3,12 @@
 
 #include "core/ir/text.h"
 #include "fuzzers/generate/ir/writer.h"
+#include "fuzzers/mutate/ir/edits.h"
 
 enum { MAX_EDITS = 3, MAX_DONATED = 24 };
 
-/* A random instruction of the kind, or of any kind for SF_IR_INSTR_KIND_COUNT. NULL when there is none. */
-static struct sf_ir_instr *pick_instr(const struct sf_ir_editor *editor, struct sf_choices *choices,
-                                      enum sf_ir_instr_kind kind)
+struct sf_ir_instr *sf_ir_pick_instr(const struct sf_ir_editor *editor, struct sf_choices *choices,
+                                     enum sf_ir_instr_kind kind)
 {
     uint32_t count = editor->instrs.count, start = sf_choose(choices, count);
 
@@ -134,10 +134,10 @@ static void swap_arms(struct sf_ir_node *branch)
     }
 }
 
-static void change_structure(struct sf_ir_editor *editor, struct sf_choices *choices)
+void sf_ir_change_structure(struct sf_ir_editor *editor, struct sf_choices *choices)
 {
     struct sf_ir_node *node = pick_construct(editor, choices);
-    struct sf_ir_instr *instr = pick_instr(editor, choices, SF_IR_INSTR_KIND_COUNT);
+    struct sf_ir_instr *instr = sf_ir_pick_instr(editor, choices, SF_IR_INSTR_KIND_COUNT);
     unsigned way = sf_choose(choices, 6);
 
     if (node && way < 3)
@@ -163,12 +163,12 @@ static void edit_validly(struct sf_ir_writer *writer)
     struct sf_ir_editor editor = sf_ir_edit_begin(writer->shader);
     unsigned roll = sf_choose(writer->choices, SF_COUNT(instr_edits) + 4);
     struct sf_ir_instr *instr =
-        roll < SF_COUNT(instr_edits) ? pick_instr(&editor, writer->choices, instr_edits[roll].kind) : NULL;
+        roll < SF_COUNT(instr_edits) ? sf_ir_pick_instr(&editor, writer->choices, instr_edits[roll].kind) : NULL;
 
     if (instr)
         instr_edits[roll].apply(writer, instr);
     else if (roll % 2)
-        change_structure(&editor, writer->choices);
+        sf_ir_change_structure(&editor, writer->choices);
     else if (sf_ir_writer_anywhere(writer, writer->shader, writer->choices))
         sf_ir_write_code(writer, sf_choose_between(writer->choices, 1, 20));
     sf_ir_link(writer->shader);
@@ -208,7 +208,7 @@ static void cross_over(struct sf_ir_writer *writer, struct sf_ir_shader *donor)
 static void disturb_source(struct sf_ir_editor *editor, struct sf_choices *choices, struct sf_ir_instr *instr)
 {
     struct sf_ir_src *src = &instr->srcs[sf_choose(choices, instr->src_count)];
-    struct sf_ir_instr *other = pick_instr(editor, choices, SF_IR_INSTR_KIND_COUNT);
+    struct sf_ir_instr *other = sf_ir_pick_instr(editor, choices, SF_IR_INSTR_KIND_COUNT);
     unsigned way = sf_choose(choices, 4), position = sf_choose(choices, SF_IR_MAX_COMPONENTS);
 
     if (way == 0)
@@ -224,7 +224,7 @@ static void disturb_source(struct sf_ir_editor *editor, struct sf_choices *choic
 /* Changes one field of an instruction that is there already. */
 static void disturb(struct sf_ir_editor *editor, struct sf_choices *choices, struct sf_ir_instr *instr)
 {
-    struct sf_ir_instr *other = pick_instr(editor, choices, SF_IR_INSTR_KIND_COUNT);
+    struct sf_ir_instr *other = sf_ir_pick_instr(editor, choices, SF_IR_INSTR_KIND_COUNT);
     unsigned way = sf_choose(choices, 8);
 
     if (way < 2 && instr->src_count) {
@@ -267,7 +267,7 @@ static struct sf_bytes miss_narrowly(struct sf_arena *arena, struct sf_arena *sc
     struct sf_ir_editor editor = sf_ir_edit_begin(shader);
 
     if (editor.instrs.count)
-        disturb(&editor, choices, pick_instr(&editor, choices, SF_IR_INSTR_KIND_COUNT));
+        disturb(&editor, choices, sf_ir_pick_instr(&editor, choices, SF_IR_INSTR_KIND_COUNT));
     return sf_ir_print(arena, shader);
 }
 
