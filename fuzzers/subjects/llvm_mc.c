@@ -70,6 +70,14 @@ static bool hides_operand(const struct sf_gpu_instr *instr, uint32_t index)
            (operand->flags & SF_GPU_SOURCE_FLAGS || operand->rc.bytes > 8);
 }
 
+/* Assembly does not name an implicit register, and so not how much of it is meant. */
+static bool hides_width(const struct sf_gpu_program *program, const struct sf_gpu_value *value,
+                        const struct sf_gpu_slot *slot)
+{
+    return slot->role >= SF_GPU_SCC && sf_gpu_slot_register(slot) && !value->widths &&
+           sf_gpu_dwords(value) != sf_gpu_slot_dwords(slot, program->wave);
+}
+
 /* Whether the instruction has a part that could be at fault, but that its assembly does not show. */
 static bool hides_something(const struct sf_gpu_program *program, const struct sf_gpu_instr *instr)
 {
@@ -79,6 +87,12 @@ static bool hides_something(const struct sf_gpu_program *program, const struct s
         return opcode->assembly;
     for (uint32_t i = 0; i < instr->operands.count; i++)
         if (hides_operand(instr, i))
+            return true;
+    for (uint32_t i = 0; i < SF_MIN(instr->definitions.count, opcode->signature->definition_count); i++)
+        if (hides_width(program, &instr->definitions.data[i], &opcode->signature->definitions[i]))
+            return true;
+    for (uint32_t i = 0; i < SF_MIN(instr->operands.count, opcode->signature->operand_count); i++)
+        if (hides_width(program, &instr->operands.data[i], &opcode->signature->operands[i]))
             return true;
     for (uint32_t i = 1; i < instr->definitions.count; i++)
         if (opcode->signature->definitions[i].flags & SF_GPU_OPTIONAL &&

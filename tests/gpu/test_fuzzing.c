@@ -247,6 +247,8 @@ TEST(the_subject_reports_a_disagreement)
     assert_int_equal(other.failure, SF_FAILURE_DISAGREEMENT);
     assert_contains(other.summary, "line 2 breaks no rule");
     assert_contains(other.commands, "-mcpu=gfx900");
+    assert_true(judge(&subject, ".aco gfx=12 wave=32\ns2: exec = v_cmpx_lt_f32 0, v0").unsupported);
+    assert_int_equal(judge(&subject, ".aco gfx=12\ns0 = v_s_rcp_f32 v1").failure, SF_FAILURE_NONE);
     assert_true(judge(&subject, ".aco gfx=9\np_barrier").unsupported);
     sf_subject_close(&subject);
     assert_contains(sf_subject_open(&subject, test_arena(), "--against", "llvm-mc:true", 10), "not an llvm-mc");

@@ -67,8 +67,8 @@ bool sf_gpu_encodes_as_literal(const struct sf_gpu_checker *checker, uint32_t op
 /* A literal is the dword after the instruction, and there is only one. */
 void sf_gpu_check_literals(struct sf_gpu_checker *checker)
 {
-    const struct sf_gpu_value *first = NULL;
-    bool first_is_half = false;
+    bool has_literal = false;
+    uint64_t first = 0;
 
     for (uint32_t i = 0; i < checker->instr->operands.count; i++) {
         const struct sf_gpu_value *operand = &checker->instr->operands.data[i];
@@ -76,16 +76,17 @@ void sf_gpu_check_literals(struct sf_gpu_checker *checker)
         if (!sf_gpu_is_constant(operand) || !sf_gpu_encodes_as_literal(checker, i))
             continue;
 
-        /* A 16-bit operand reads the low half of the literal, so only that half must match. */
+        /* The assembler takes only the low half of a literal for a 16-bit operand. */
         bool half = checker->exact && checker->instr->opcode->signature->operands[i].flags & SF_GPU_HALF;
+        uint64_t bits = half ? operand->constant & 0xffff : operand->constant;
 
         if (operand->constant > UINT32_MAX)
             sf_gpu_fail(checker, RULE(LITERAL_ENCODING), "operand %u does not fit the 32 bits of a literal", i);
-        else if (first && (first->constant ^ operand->constant) & (half && first_is_half ? 0xffff : UINT32_MAX))
+        else if (has_literal && (uint32_t)first != bits)
             sf_gpu_fail(checker, RULE(LITERAL_COUNT), "has the literals 0x%x and 0x%x, but there is room for one",
-                        (uint32_t)first->constant, (uint32_t)operand->constant);
-        first = operand;
-        first_is_half = half;
+                        (uint32_t)first, (uint32_t)bits);
+        first = bits;
+        has_literal = true;
     }
 }
 

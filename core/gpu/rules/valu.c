@@ -13,14 +13,27 @@ static enum sf_gpu_rule operand_rule(const struct sf_gpu_opcode *opcode, const s
     return kind == SGPR ? RULE(VALU_SGPR_POSITION) : RULE(VALU_CONSTANT_POSITION);
 }
 
+/* Of the special registers, a lane mask may go to any but scc. The assembler reads no lane into m0, and the v_s_
+ * opcodes cannot write exec. */
+static bool may_write(const struct sf_gpu_checker *checker, const struct sf_gpu_value *value,
+                      const struct sf_gpu_slot *slot)
+{
+    bool is_m0 = sf_gpu_is_at(value, SF_GPU_REG_M0);
+
+    if (sf_gpu_is_at(value, SF_GPU_REG_SCC))
+        return false;
+    if (slot->role == SF_GPU_MASK)
+        return true;
+    return checker->instr->opcode->flags & SF_GPU_LANE_ACCESS ? !(is_m0 && checker->exact) : is_m0;
+}
+
 static void check_special(struct sf_gpu_checker *checker, enum sf_gpu_rule rule, const struct sf_gpu_value *value,
                           const struct sf_gpu_slot *slot, bool is_definition)
 {
-    bool is_scc = sf_gpu_is_at(value, SF_GPU_REG_SCC);
-
     if (slot->role > SF_GPU_MASK || !sf_gpu_is_special(value))
         return;
-    if ((is_scc && is_definition) || (checker->exact && !(slot->flags & SF_GPU_TAKES_SPECIAL)))
+    if ((is_definition && !may_write(checker, value, slot)) ||
+        (checker->exact && !(slot->flags & SF_GPU_TAKES_SPECIAL)))
         sf_gpu_fail(checker, rule, "%s is a special register that %s cannot name there", sf_gpu_name_of(checker, value),
                     checker->instr->opcode->name);
 }

@@ -41,11 +41,14 @@ static void check_scalars(struct sf_gpu_checker *checker, const struct sf_gpu_in
 {
     const struct sf_gpu_instr *pair = checker->instr;
     const struct sf_gpu_value *literal = NULL;
+    bool reads_vcc[2] = {false, false}; /* as data, and as a lane mask */
 
     for (const struct sf_gpu_instr *half = halves; half < halves + 2; half++) {
         for (uint32_t i = 0; i < half->operands.count; i++) {
             const struct sf_gpu_value *operand = &half->operands.data[i];
 
+            if (sf_gpu_is_at(operand, SF_GPU_REG_VCC))
+                reads_vcc[half->opcode->signature->operands[i].role == SF_GPU_MASK] = true;
             checker->instr = half;
             if (!sf_gpu_encodes_as_literal(checker, i))
                 continue;
@@ -61,7 +64,8 @@ static void check_scalars(struct sf_gpu_checker *checker, const struct sf_gpu_in
     }
     checker->instr = pair;
 
-    unsigned reads = sf_gpu_count_sgprs(pair) + (literal != NULL);
+    /* The assembler counts vcc twice when it is both. */
+    unsigned reads = sf_gpu_count_sgprs(pair) + (literal != NULL) + (checker->exact && reads_vcc[0] && reads_vcc[1]);
 
     if (reads > CONSTANT_BUS)
         sf_gpu_fail(checker, RULE(VALU_CONSTANT_BUS), "reads %u scalar values, but a pair may read %d", reads,
