@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "core/formats.h"
+#include "fuzzers/generate/generator.h"
 #include "fuzzers/judge/judge.h"
 
 enum { STATUS_OK, STATUS_FAILURE, STATUS_ERROR, STATUS_UNSUPPORTED };
@@ -81,10 +82,8 @@ void cli_open_subject(const struct cli *cli, struct sf_subject *subject);
 /* A trial of the program with the options and --passes that were given. */
 struct sf_trial cli_trial(const struct cli *cli, struct sf_program program);
 
-struct sf_generator;
-
 /* The features named by --without. */
-uint64_t cli_features_off(const struct cli *cli, const struct sf_generator *generator);
+sf_feature_set cli_features_off(const struct cli *cli, const struct sf_generator *generator);
 
 /* On one line and cut short, since text from a program must not drive the terminal or flood it. */
 void cli_print_safely(FILE *stream, const char *text);

@@ -5,10 +5,10 @@
 
 enum { LARGEST_SIZE = 1000000 };
 
-uint64_t cli_features_off(const struct cli *cli, const struct sf_generator *generator)
+sf_feature_set cli_features_off(const struct cli *cli, const struct sf_generator *generator)
 {
     sf_string_vec lists = cli_values(cli, "--without"), known = {0};
-    uint64_t without = 0;
+    sf_feature_set without = 0;
 
     sf_vec_append(cli->arena, &known, generator->features, generator->feature_count);
     sf_vec_for (list, &lists) {

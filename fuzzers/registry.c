@@ -29,11 +29,11 @@ const struct sf_mutator *sf_mutator_for(const struct sf_format *format)
     return *mutator;
 }
 
-uint64_t sf_feature_bit(const struct sf_generator *generator, const char *name)
+sf_feature_set sf_feature_bit(const struct sf_generator *generator, const char *name)
 {
     for (unsigned i = 0; i < generator->feature_count; i++)
         if (strcmp(generator->features[i], name) == 0)
-            return (uint64_t)1 << i;
+            return SF_FEATURE(i);
     return 0;
 }
 

@@ -10,7 +10,7 @@ const struct sf_generator *sf_generator_for(const struct sf_format *format);
 const struct sf_mutator *sf_mutator_for(const struct sf_format *format);
 
 /* The bit for sf_generate_request's `without`; 0 when there is no such feature. */
-uint64_t sf_feature_bit(const struct sf_generator *generator, const char *name);
+sf_feature_set sf_feature_bit(const struct sf_generator *generator, const char *name);
 
 /* Some rule that the generator can break under these options, or NULL. */
 const struct sf_rule *sf_choose_fault(const struct sf_generator *generator, struct sf_choices *choices,

@@ -2,6 +2,7 @@
 #ifndef SF_CAMPAIGN_CAMPAIGN_H
 #define SF_CAMPAIGN_CAMPAIGN_H
 
+#include "fuzzers/generate/generator.h"
 #include <stdatomic.h>
 
 #include "fuzzers/campaign/corpus.h"
@@ -43,8 +44,8 @@ struct sf_campaign {
     uint64_t seed;
     const char *folder;
     struct sf_options options;
-    sf_string_vec passes; /* fixed by the user, or empty */
-    uint64_t without;     /* generator features */
+    sf_string_vec passes;   /* fixed by the user, or empty */
+    sf_feature_set without; /* generator features */
     sf_corpus corpus;
     unsigned corpus_percent; /* of the programs */
     sf_string_vec known;     /* signatures */

@@ -14,7 +14,7 @@ struct worker {
     const struct sf_campaign *campaign;
     struct sf_subject subject;
     const struct sf_generator *generator;
-    uint64_t without;
+    sf_feature_set without;
 };
 
 static struct sf_bytes mutate(const struct worker *worker, struct sf_arena *arena, struct sf_choices *choices,

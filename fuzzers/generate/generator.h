@@ -5,10 +5,15 @@
 #include "core/base/choices.h"
 #include "core/base/format.h"
 
+/* Bit i stands for a generator's features[i]. Never narrow one: SPIR-V has more than 64. Aligned as arenas are. */
+__extension__ typedef unsigned __int128 sf_feature_set __attribute__((aligned(8)));
+
+#define SF_FEATURE(index) ((sf_feature_set)1 << (index))
+
 struct sf_generate_request {
     const struct sf_options *options;
     uint32_t size;               /* roughly how many instructions; 0 lets the generator choose */
-    uint64_t without;            /* bit i turns off the generator's features[i] */
+    sf_feature_set without;      /* the features that are turned off */
     const struct sf_rule *fault; /* the rule to break, one that `can_break` accepts; NULL for a valid program */
 };
 

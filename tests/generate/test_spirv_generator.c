@@ -87,7 +87,7 @@ TEST(size_is_roughly_met)
     }
 }
 
-static unsigned programs_with(uint32_t opcode, uint32_t first_operand, uint64_t without)
+static unsigned programs_with(uint32_t opcode, uint32_t first_operand, sf_feature_set without)
 {
     unsigned count = 0;
 
@@ -126,13 +126,14 @@ TEST(features_can_be_turned_off)
     };
 
     for (size_t i = 0; i < SF_COUNT(signs); i++) {
-        uint64_t bit = sf_feature_bit(&sf_spirv_generator, signs[i].feature);
+        sf_feature_set bit = sf_feature_bit(&sf_spirv_generator, signs[i].feature);
 
         if (programs_with(signs[i].opcode, signs[i].first_operand, 0) == 0 ||
             programs_with(signs[i].opcode, signs[i].first_operand, bit) != 0)
             fail_msg("the feature %s does not decide what programs contain", signs[i].feature);
     }
-    test_expect(generate(0, "", (struct sf_generate_request){.without = UINT64_MAX}), "--target-env vulkan1.3", NULL);
+    test_expect(generate(0, "", (struct sf_generate_request){.without = ~(sf_feature_set)0}), "--target-env vulkan1.3",
+                NULL);
 }
 
 TEST(programs_end_and_their_results_are_promised)

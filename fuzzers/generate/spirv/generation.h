@@ -182,7 +182,7 @@ struct generation {
     struct sf_choices *choices;
     struct sf_spv_module *module;
     const struct sf_options *options;
-    uint64_t features;
+    sf_feature_set features;
     bool is_kernel;
     uint32_t size, uncounted; /* instructions wanted, and those written or owed that took no id */
 

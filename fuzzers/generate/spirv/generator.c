@@ -18,7 +18,7 @@ static const struct {
 #undef FEATURE
 };
 
-_Static_assert(WITH_ALWAYS < 64, "features are bits of one word");
+_Static_assert(WITH_ALWAYS < 8 * sizeof(sf_feature_set), "every feature needs a bit");
 
 /* Many rules hold only for code that can be reached; the others lift rules, or add uses to what a fault declares. */
 static const enum feature hiding_faults[] = {WITH_DEAD_BLOCKS,       WITH_EARLY_RETURNS, WITH_EARLY_EXITS,
@@ -39,25 +39,25 @@ static uint32_t choose_version(struct sf_choices *choices, const struct sf_targe
 
 static void choose_features(struct generation *gen, const struct sf_generate_request *request)
 {
-    uint64_t without = request->without;
+    sf_feature_set without = request->without;
 
     if (request->options->env->api == SF_API_OPENGL)
-        without |= (uint64_t)1 << WITH_PUSH_CONSTANTS | (uint64_t)1 << WITH_DEBUG_INFO;
+        without |= SF_FEATURE(WITH_PUSH_CONSTANTS) | SF_FEATURE(WITH_DEBUG_INFO);
 
     for (size_t i = 0; request->fault && i < SF_COUNT(hiding_faults); i++)
-        without |= (uint64_t)1 << hiding_faults[i];
-    gen->features = (uint64_t)1 << WITH_ALWAYS;
+        without |= SF_FEATURE(hiding_faults[i]);
+    gen->features = SF_FEATURE(WITH_ALWAYS);
     for (unsigned i = 0; i < FEATURE_COUNT; i++) {
         bool is_drawn = chance(gen, features[i].share);
 
         if (is_drawn && !(without >> i & 1) && since(gen, features[i].minor_version) &&
             has(gen, features[i].builds_on) && (features[i].in_kernels || !gen->is_kernel))
-            gen->features |= (uint64_t)1 << i;
+            gen->features |= SF_FEATURE(i);
     }
     if (!has(gen, WITH_FRAGMENT_ENTRY))
         return;
     for (size_t i = 0; i < SF_COUNT(only_for_compute); i++)
-        gen->features &= ~((uint64_t)1 << only_for_compute[i]);
+        gen->features &= ~SF_FEATURE(only_for_compute[i]);
     gen->size /= 2;
 }
 

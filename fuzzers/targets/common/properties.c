@@ -145,7 +145,8 @@ struct sf_bytes sf_generate_and_check(struct sf_arena *arena, struct sf_choices 
     if (sf_chance(choices, FAULT_PERCENT))
         request.fault = sf_choose_fault(generator, choices, options);
     else if (generator->feature_count && sf_chance(choices, RESTRICT_PERCENT))
-        request.without = sf_choose_bits(choices, generator->feature_count);
+        for (unsigned i = 0; i < generator->feature_count; i += 8)
+            request.without |= (sf_feature_set)sf_choose_bits(choices, SF_MIN(generator->feature_count - i, 8)) << i;
 
     struct sf_program program = {format, generator->generate(arena, choices, &request)};
     struct sf_report report = {.arena = arena};
