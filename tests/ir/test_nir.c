@@ -121,6 +121,7 @@ TEST(a_fault_is_found_on_its_line_wherever_the_print_stands)
         strstr(bad, "impl main"),
         replaced(bad, "\n", "\r\n"),
         replaced(bad, "    ", ""),
+        replaced(bad, "%", "ssa_"),
         sf_printf(test_arena(), "starting\n%s\nNIR after {\n%s\ndone }\n%s", good, bad, good),
         sf_printf(test_arena(), "\n    %s", replaced(bad, "\n", "\n    ")),
         sf_printf(test_arena(), "[ 9.99] I: %s", replaced(bad, "\n", "\nanother thread {\n[10.01] I: ")),

@@ -132,6 +132,7 @@ static const struct {
     {"jump.goto", GOTOS("goto b1", "goto <b2~b0>", "")},
     {"jump.goto", DIAMOND("<return~goto b4>", "")},
     {"block.index-unique", MAIN "block b0:;" VALUES "loop {;block b1:;};block <b2~b1>:;block b3:;}"},
+    {"block.index-unique", MAIN "block <b0~b1>:;block b1:;}"},
     {"block.successor", DIAMOND("// succs: <b3~b2>", " // preds: b1 b2")},
     {"block.successor", DIAMOND("// succs: <b3~b99>", " // preds: b1 b2")},
     {"block.successor-missing", DIAMOND("// succs:< b3~>", "")},

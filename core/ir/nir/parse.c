@@ -1,4 +1,6 @@
 /* Reads a print's header, functions and control flow. */
+#include <ctype.h>
+
 #include "core/ir/nir/parser.h"
 #include "core/ir/rules/rules.h"
 
@@ -169,6 +171,24 @@ static void close_list(struct sf_nir_parser *parser)
     parser->block = NULL;
 }
 
+/* A print that is made for a debugger calls `%12` by the name `ssa_12`. */
+static struct sf_bytes with_percent_signs(struct sf_nir_parser *parser, struct sf_bytes code)
+{
+    struct sf_text text = {.arena = parser->scratch};
+
+    if (sf_bytes_find(code, "%") || !sf_bytes_find(code, "ssa_"))
+        return code;
+    for (size_t i = 0; i < code.size; i++) {
+        struct sf_bytes rest = {code.data + i, code.size - i};
+        bool is_value = i && strchr(" ()*&[", code.data[i - 1]) && sf_nir_begins(rest, "ssa_") && rest.size > 4 &&
+                        isdigit(rest.data[4]);
+
+        sf_text_char(&text, (char)(is_value ? '%' : code.data[i]));
+        i += is_value ? 3 : 0;
+    }
+    return sf_text_bytes(&text);
+}
+
 static void parse_body_line(struct sf_nir_parser *parser, struct sf_bytes text)
 {
     static const char *const marks[] = {"con", "div", NULL};
@@ -180,7 +200,7 @@ static void parse_body_line(struct sf_nir_parser *parser, struct sf_bytes text)
     struct sf_bytes code = sf_nir_before(text, "//");
 
     parser->comment = sf_nir_trimmed(sf_nir_span(text.data + SF_MIN(code.size + 2, text.size), text.data + text.size));
-    scan(parser, code);
+    scan(parser, with_percent_signs(parser, code));
 
     enum sf_ir_divergence divergence = SF_IR_UNIFORM + sf_ir_scan_one_of(scanner, marks);
 
@@ -202,6 +222,8 @@ static void parse_body_line(struct sf_nir_parser *parser, struct sf_bytes text)
     } else if (sf_ir_scan_word(scanner, "preamble")) {
         parser->function->nir->preamble = sf_nir_keep(parser, sf_nir_rest(parser));
         return;
+    } else if (sf_nir_ends(text, sf_bytes_of("{")) || sf_nir_begins(text, "decl_function ")) {
+        sf_ir_scan_fail(scanner, "an instruction, an if, a loop or `}`");
     } else if (parser->block) {
         sf_nir_parse_instr(parser, divergence);
     } else {
@@ -279,7 +301,9 @@ static void add_header_line(struct sf_nir_parser *parser, struct sf_bytes text)
 static void parse_line(struct sf_nir_parser *parser, struct sf_bytes text)
 {
     scan(parser, text);
-    if (sf_ir_scan_word(&parser->scanner, "decl_var"))
+    if (memchr(text.data, '\0', text.size))
+        sf_ir_scan_fail(&parser->scanner, "text with no NUL byte");
+    else if (sf_ir_scan_word(&parser->scanner, "decl_var"))
         sf_nir_declare_variable(parser, text);
     else if (parser->list)
         parse_body_line(parser, text);

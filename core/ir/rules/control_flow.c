@@ -183,8 +183,11 @@ void sf_ir_survey_trees(struct sf_ir_checker *checker)
         const struct sf_ir_body *body = (*function)->body;
 
         checker->line = (*function)->line;
-        if ((*function)->nir)
+        /* NIR numbers each function afresh, the end block included. */
+        if (body && (*function)->nir) {
             checker->numbers = (struct sf_map){0};
+            sf_ir_take_number(checker, 'b', body->end_block->index);
+        }
         if (body)
             survey_list(checker, body, &body->nodes,
                         &(struct exits){body->end_block, {[SF_IR_RETURN] = body->end_block}});
