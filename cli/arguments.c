@@ -7,7 +7,8 @@
 #include "core/base/text.h"
 
 static const struct cli_option subject_options[] = {
-    {"--against", "NAME", "spirv-opt, spirv-val, spirv-cross, vulkan[:DEVICE], radv[:GFX] or llvm-mc"},
+    {"--against", "NAME",
+     "spirv-opt, spirv-val, spirv-cross, llvm-mc, vulkan[:DEVICE], or radv, nvk, turnip, honeykrisp[:CHIP]"},
     {"--validator", "'CMD {in}'", "fails when its verdict differs from ours"},
     {"--optimizer", "'CMD {in} -o {out}'", "fails when its output is invalid or computes something else"},
     {"--consumer", "'CMD {in}'", "fails only by a crash or a hang"},

@@ -5,13 +5,16 @@
 
 int cli_spirv_to_aco(struct cli *cli, const char *path, const struct sf_input *input, struct sf_bytes *output)
 {
-    struct sf_device device = {
-        .gfx = cli->options.gfx, .wave = cli->options.wave, .timeout = cli_seconds(cli, "--timeout", 0)};
+    struct sf_device device = {.driver = sf_driver_named("radv"),
+                               .wave = cli->options.wave ? cli->options.wave : 64,
+                               .timeout = cli_seconds(cli, "--timeout", 0)};
+    struct sf_pipeline_report compiled;
     struct sf_options options = cli->options;
     struct sf_report report = {.arena = cli->arena};
 
-    if (!device.gfx)
+    if (!options.gfx)
         cli_usage_error(cli, "--to aco needs a generation to compile for, such as --gfx 10.3");
+    device.chip = sf_chip_named(device.driver, sf_gfx_name(options.gfx));
     if (!options.env_given)
         options.env = sf_target_env_find("vulkan1.3");
     sf_input_check(input, &options, &report);
@@ -20,8 +23,9 @@ int cli_spirv_to_aco(struct cli *cli, const char *path, const struct sf_input *i
         return (int)sf_report_verdict(&report);
     }
 
-    struct sf_attempt result = sf_device_compile(cli->arena, &device, input->program.bytes);
-    struct sf_aco_log log = sf_aco_log_read(cli->arena, &device, result.log);
+    struct sf_attempt result =
+        sf_device_compile(cli->arena, &device, (struct sf_pipeline){input->program.bytes}, &compiled);
+    struct sf_aco_log log = sf_aco_log_read(cli->arena, &device, compiled.waves, result.log);
 
     sf_device_close(&device);
     if (log.complaint)
@@ -29,7 +33,7 @@ int cli_spirv_to_aco(struct cli *cli, const char *path, const struct sf_input *i
     if (result.status == SF_ATTEMPT_UNAVAILABLE)
         cli_fail("%s", result.message);
     if (result.status == SF_ATTEMPT_REFUSED || result.status == SF_ATTEMPT_WITHHELD) {
-        fprintf(stderr, "%s: unsupported on GFX%s: %s\n", path, sf_gfx_name(device.gfx), result.message);
+        fprintf(stderr, "%s: unsupported on GFX%s: %s\n", path, sf_gfx_name(options.gfx), result.message);
         return STATUS_UNSUPPORTED;
     }
     if (result.status != SF_ATTEMPT_DONE) {

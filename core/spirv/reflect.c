@@ -357,6 +357,7 @@ static bool place_varying(struct splitter *splitter, uint32_t id, uint32_t membe
     next->component = decoration_or(reflector, id, member, SPV_DECORATION_COMPONENT, 0);
     next->index = decoration_or(reflector, id, member, SPV_DECORATION_INDEX, next->index);
     next->per_patch |= has_decoration(reflector, id, member, SPV_DECORATION_PATCH);
+    next->per_primitive |= has_decoration(reflector, id, member, SPV_DECORATION_PER_PRIMITIVE_EXT);
     return !has_decoration(reflector, id, member, SPV_DECORATION_BUILT_IN);
 }
 

@@ -43,7 +43,7 @@ struct sf_spv_varying {
     struct sf_spv_shape shape;
     uint32_t location, component;
     uint32_t index; /* 1 for the second source of dual-source blending */
-    bool per_patch;
+    bool per_patch, per_primitive;
 };
 
 typedef SF_VEC(struct sf_spv_varying) sf_spv_varying_vec;

@@ -5,37 +5,62 @@
 #ifndef SF_EXECUTE_DEVICE_H
 #define SF_EXECUTE_DEVICE_H
 
-#include "core/base/options.h"
+#include <limits.h>
+
+#include "fuzzers/execute/device_drivers.h"
 #include "fuzzers/execute/executor.h"
 
 /* The subgroup size that a driver chose for each part of a pipeline; 0 where it does not say. */
 struct sf_device_waves {
-    uint32_t fragment, tessellation_control, other;
+    uint32_t fragment, tessellation_control, task, other;
 };
 
 /* Fill in the first group of fields and zero the rest. */
 struct sf_device {
     const char *name; /* part of the device's or its driver's name, in any case, or its number; NULL for the first */
-    enum sf_gfx gfx;  /* when set, RADV's null device for that generation instead, which compiles but cannot run */
-    unsigned wave;    /* for the null device: 32, or else 64 */
-    double timeout;   /* seconds per request; 0 for 10 */
+    const struct sf_driver *driver; /* when set, that driver with no GPU instead */
+    const struct sf_chip *chip;     /* one of `driver`'s */
+    unsigned wave;                  /* 32 or 64 for a chip with a GFX level; otherwise 0 */
+    const char *manifest;           /* the ICD file of a build to use instead of the installed ones; or NULL */
+    double timeout;                 /* seconds per request; 0 for 10 */
 
     struct sf_process worker;
     int socket;
-    unsigned family;              /* which of the generation's chip names this RADV knows */
-    unsigned requests;            /* served by this worker */
-    struct sf_device_waves waves; /* of the pipeline that was compiled last */
-    uint32_t loop_limit;          /* once it has been described */
+    unsigned route;             /* which way to the chip this version of the driver offers */
+    char shim_folder[PATH_MAX]; /* of the build in `manifest`; empty for the installed shim */
+    unsigned requests;          /* served by this worker */
+    uint32_t loop_limit;        /* once it has been described */
+    enum { SF_DEVICE_UNTESTED, SF_DEVICE_EXECUTES, SF_DEVICE_IDLES } liveness;
 };
 
 struct sf_device_info {
     const char *name, *driver; /* "llvmpipe (LLVM 15.0.6, 256 bits)", "llvmpipe Mesa 22.3.6" */
     uint32_t api_version;      /* SF_VERSION() */
     uint32_t loop_limit;       /* the iterations, summed over a shader, after which it leaves loops; 0 for no limit */
+    bool shows_nir;            /* it may, in a form that we read */
     sf_u32_vec capabilities;   /* SPIR-V's */
 };
 
+/* A pipeline to compile. The layout and any missing stage are made up. */
+struct sf_pipeline {
+    struct sf_bytes module;           /* its first entry point is compiled */
+    struct sf_bytes partner;          /* the other of a vertex and a fragment shader; or empty */
+    const struct sf_launch *settings; /* specializations for both; or NULL */
+};
+
+/* What a driver tells of a pipeline that it has compiled. */
+struct sf_pipeline_report {
+    struct sf_device_waves waves;
+    SF_VEC(struct sf_bytes) nir; /* a print for each executable */
+};
+
 struct sf_attempt sf_device_describe(struct sf_arena *arena, struct sf_device *device, struct sf_device_info *info);
+
+#define SF_EXECUTES_NOTHING "the device executes nothing, like any under a drm-shim"
+
+/* Found by experiment, since the user's environment may hold a shim too. A device that does not is never asked to run a
+ * shader: its buffers would come back unchanged, and read as wrong code. */
+bool sf_device_executes(struct sf_arena *arena, struct sf_device *device);
 
 /* Runs the module's first compute entry point, and overwrites the launch's storage buffers with the results. The
  * module must be valid for Vulkan, and use no descriptors but buffers. */
@@ -45,12 +70,9 @@ struct sf_attempt sf_device_run(struct sf_arena *arena, struct sf_device *device
 /* The same as an executor, which compiles once for all the launches of a call, since that is most of the cost. */
 struct sf_executor sf_device_executor(struct sf_arena *arena, struct sf_device *device, struct sf_bytes module);
 
-/* Builds a pipeline around the module's first entry point, making up the layout and any missing stage. On
- * the null device, the log holds ACO's dumps. */
-struct sf_attempt sf_device_compile(struct sf_arena *arena, struct sf_device *device, struct sf_bytes module);
-
-/* The chip that stands for the null device's generation, such as "navi21"; NULL when there is none. */
-const char *sf_device_family(const struct sf_device *device);
+/* On RADV with no GPU, the log holds ACO's dumps. `report` may be NULL. */
+struct sf_attempt sf_device_compile(struct sf_arena *arena, struct sf_device *device, struct sf_pipeline pipeline,
+                                    struct sf_pipeline_report *report);
 
 /* The settings, as "NAME=value", under which another program would see the driver as the worker does. */
 sf_string_vec sf_device_environment(struct sf_arena *arena, const struct sf_device *device);

@@ -49,8 +49,17 @@ void sf_message_put_info(struct sf_message *message, const struct sf_device_info
     sf_message_put_bytes(message, sf_bytes_of(info->driver));
     sf_message_put(message, info->api_version);
     sf_message_put(message, info->loop_limit);
+    sf_message_put(message, info->shows_nir);
     sf_message_put(message, info->capabilities.count);
     sf_vec_append(message->arena, &message->words, info->capabilities.data, info->capabilities.count);
+}
+
+void sf_message_put_report(struct sf_message *message, const struct sf_pipeline_report *report)
+{
+    sf_message_put_bytes(message, (struct sf_bytes){(const uint8_t *)&report->waves, sizeof report->waves});
+    sf_message_put(message, report->nir.count);
+    sf_vec_for (print, &report->nir)
+        sf_message_put_bytes(message, *print);
 }
 
 static uint32_t words_left(const struct sf_message *message)
@@ -117,9 +126,21 @@ struct sf_device_info sf_message_take_info(struct sf_message *message)
     info.driver = sf_message_take_string(message);
     info.api_version = sf_message_take(message);
     info.loop_limit = sf_message_take(message);
+    info.shows_nir = sf_message_take(message);
     for (uint32_t count = sf_message_take(message); count && words_left(message); count--)
         sf_vec_push(message->arena, &info.capabilities, sf_message_take(message));
     return info;
+}
+
+struct sf_pipeline_report sf_message_take_report(struct sf_message *message)
+{
+    struct sf_pipeline_report report = {0};
+    struct sf_bytes waves = sf_message_take_bytes(message);
+
+    memcpy(&report.waves, waves.data, SF_MIN(waves.size, sizeof report.waves));
+    for (uint32_t count = sf_message_take(message); count && words_left(message); count--)
+        sf_vec_push(message->arena, &report.nir, sf_copy_bytes(message->arena, sf_message_take_bytes(message)));
+    return report;
 }
 
 static enum sf_transfer transfer(int socket, short direction, void *data, size_t size, double timeout)

@@ -19,6 +19,7 @@ struct sf_attempt {
     const char *message;             /* why, on one line, unless it is done */
     struct sf_process_result ending; /* of a process that died */
     struct sf_bytes log;             /* what it printed meanwhile */
+    const char *last_words;          /* a check of its own that it died of, which says more than its stack; or NULL */
 };
 
 enum { SF_LARGEST_BATCH = 16 };

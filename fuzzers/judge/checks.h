@@ -18,7 +18,7 @@ void sf_fail(struct sf_arena *arena, struct sf_outcome *outcome, enum sf_failure
 /* validity.c. The first is true when the module is valid and owes the input's meaning. */
 bool sf_check_module(const struct sf_hearing *hearing);
 void sf_check_specialized_module(const struct sf_hearing *hearing, const char *fault);
-void sf_check_dump(const struct sf_hearing *hearing);
+void sf_check_dump(const struct sf_hearing *hearing, struct sf_program dump);
 
 /* verdicts.c */
 void sf_check_verdict(const struct sf_hearing *hearing);

@@ -41,6 +41,8 @@ static void judge_death(struct sf_arena *arena, const char *tool, const struct s
         /* Which limit a runaway loop meets first depends on the machine, so both are one kind. */
         sf_fail(arena, outcome, SF_FAILURE_HANG, "", "%s %s", tool,
                 ending == SF_TIMED_OUT ? "does not finish within the time limit" : "allocates past the memory limit");
+    } else if (attempt->last_words) {
+        sf_fail(arena, outcome, SF_FAILURE_CRASH, attempt->last_words, "%s aborts: %s", tool, attempt->last_words);
     } else if (manner) {
         const char *cause = crash_cause(arena, manner, outcome->log);
 

@@ -37,8 +37,14 @@ static void check_artefacts(const struct sf_hearing *hearing)
     const struct sf_compilation *compilation = hearing->compilation;
 
     sf_check_rulings(hearing);
-    if (compilation->dump.format)
-        sf_check_dump(hearing);
+    sf_vec_for (dump, &compilation->dumps)
+        if (!hearing->outcome->failure && !hearing->outcome->error)
+            sf_check_dump(hearing, *dump);
+    /* Where results are owed, a sound dump does not make up for them. */
+    if (compilation->not_run || compilation->executor.run)
+        hearing->outcome->compared = false;
+    if (compilation->not_run)
+        hearing->outcome->not_compared = compilation->not_run;
     if (compilation->module.format && !hearing->outcome->failure && sf_check_module(hearing))
         sf_check_module_refines(hearing);
     if (compilation->executor.run && !hearing->outcome->failure)

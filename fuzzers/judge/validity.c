@@ -86,9 +86,8 @@ void sf_check_specialized_module(const struct sf_hearing *hearing, const char *f
     cite(hearing, &opinion);
 }
 
-void sf_check_dump(const struct sf_hearing *hearing)
+void sf_check_dump(const struct sf_hearing *hearing, struct sf_program dump)
 {
-    struct sf_program dump = hearing->compilation->dump;
     struct sf_options options = hearing->trial->options;
     struct sf_outcome *outcome = hearing->outcome;
     struct sf_report report = {.arena = hearing->arena};
@@ -100,7 +99,7 @@ void sf_check_dump(const struct sf_hearing *hearing)
     const struct sf_diagnostic *breach = sf_report_first_error(&report);
 
     outcome->error = report.error;
-    outcome->compared = sf_report_verdict(&report) != SF_UNSUPPORTED;
+    outcome->compared |= sf_report_verdict(&report) != SF_UNSUPPORTED;
     outcome->not_compared = "our rules do not cover all of its dump";
     if (!breach)
         return;

@@ -8,15 +8,17 @@ static bool line_starts(struct sf_bytes line, const char *prefix)
 }
 
 /* RADV keeps wave64 for some shaders whatever it is asked. Mesa has spelled its stages in two ways. */
-static unsigned wave_of(const struct sf_device *device, struct sf_bytes stage)
+static unsigned wave_of(const struct sf_device *device, struct sf_device_waves waves, struct sf_bytes stage)
 {
-    unsigned reported = device->waves.other;
+    unsigned reported = waves.other;
 
     if (sf_bytes_find(stage, "fragment") || sf_bytes_find(stage, "(FS)"))
-        reported = device->waves.fragment;
+        reported = waves.fragment;
     else if (sf_bytes_find(stage, "tess_control") || sf_bytes_find(stage, "TCS"))
-        reported = device->waves.tessellation_control;
-    return reported ? reported : device->wave == 32 ? 32 : 64;
+        reported = waves.tessellation_control;
+    else if (sf_bytes_find(stage, "task") || sf_bytes_find(stage, "(TS)"))
+        reported = waves.task;
+    return reported ? reported : device->wave;
 }
 
 /* The message follows the line that says where in ACO it was raised. */
@@ -32,7 +34,8 @@ static const char *read_complaint(struct sf_arena *arena, struct sf_bytes rest)
     return "an error with no message";
 }
 
-struct sf_aco_log sf_aco_log_read(struct sf_arena *arena, const struct sf_device *device, struct sf_bytes log)
+struct sf_aco_log sf_aco_log_read(struct sf_arena *arena, const struct sf_device *device, struct sf_device_waves waves,
+                                  struct sf_bytes log)
 {
     struct sf_text programs = {.arena = arena};
     struct sf_bytes rest = log;
@@ -47,9 +50,9 @@ struct sf_aco_log sf_aco_log_read(struct sf_arena *arena, const struct sf_device
             struct sf_bytes ahead = rest, stage = sf_bytes_of("");
 
             sf_next_line(&ahead, &stage);
-            if (wave != wave_of(device, stage)) {
-                wave = wave_of(device, stage);
-                sf_gpu_write_header(&programs, device->gfx, wave);
+            if (wave != wave_of(device, waves, stage)) {
+                wave = wave_of(device, waves, stage);
+                sf_gpu_write_header(&programs, device->chip->gfx, wave);
             }
             copying = true;
         }

@@ -1,4 +1,4 @@
-/* What ACO said while RADV's null device compiled a pipeline. */
+/* What ACO said while RADV compiled a pipeline. */
 #ifndef SF_SUBJECTS_ACO_LOG_H
 #define SF_SUBJECTS_ACO_LOG_H
 
@@ -11,6 +11,7 @@ struct sf_aco_log {
     const char *complaint; /* the first error from ACO itself, on one line; or NULL */
 };
 
-struct sf_aco_log sf_aco_log_read(struct sf_arena *arena, const struct sf_device *device, struct sf_bytes log);
+struct sf_aco_log sf_aco_log_read(struct sf_arena *arena, const struct sf_device *device, struct sf_device_waves waves,
+                                  struct sf_bytes log);
 
 #endif

@@ -35,6 +35,7 @@ static const char *version_of(struct sf_arena *arena, const struct sf_device_inf
 const char *sf_driver_open(struct sf_subject *subject, struct sf_device *device, struct sf_device_info *info)
 {
     device->timeout = subject->timeout;
+    device->manifest = subject->tool;
 
     struct sf_attempt result = sf_device_describe(subject->arena, device, info);
 
@@ -90,4 +91,19 @@ bool sf_driver_refuse_misuse(struct sf_arena *arena, struct sf_bytes binary, str
     if (misuse)
         compilation->attempt = (struct sf_attempt){SF_ATTEMPT_WITHHELD, misuse};
     return misuse;
+}
+
+bool sf_driver_compile(const struct sf_subject *subject, struct sf_arena *arena, struct sf_device *device,
+                       const struct sf_trial *trial, struct sf_compilation *compilation,
+                       struct sf_pipeline_report *report)
+{
+    const struct sf_pipeline pipeline = {trial->program.bytes, trial->partner,
+                                         trial->inputs ? trial->inputs : trial->settings};
+
+    if (sf_driver_refuse_misuse(arena, pipeline.module, compilation) ||
+        (pipeline.partner.size && sf_driver_refuse_misuse(arena, pipeline.partner, compilation)))
+        return false;
+    device->timeout = subject->timeout;
+    compilation->attempt = sf_device_compile(arena, device, pipeline, report);
+    return true;
 }

@@ -12,4 +12,9 @@ const char *sf_driver_open(struct sf_subject *subject, struct sf_device *device,
  */
 bool sf_driver_refuse_misuse(struct sf_arena *arena, struct sf_bytes binary, struct sf_compilation *compilation);
 
+/* Sets the attempt, and adds the driver's NIR to the dumps. False when it was withheld as a misuse. */
+bool sf_driver_compile(const struct sf_subject *subject, struct sf_arena *arena, struct sf_device *device,
+                       const struct sf_trial *trial, struct sf_compilation *compilation,
+                       struct sf_pipeline_report *report);
+
 #endif

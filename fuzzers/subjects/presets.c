@@ -2,15 +2,17 @@
 #include "fuzzers/subjects/subject.h"
 
 #include "core/base/text.h"
+#include "fuzzers/execute/device_drivers.h"
 #include "fuzzers/system/files.h"
 
 extern const struct sf_subject_kind sf_validator_subject, sf_optimizer_subject, sf_consumer_subject,
-    sf_spirv_val_subject, sf_spirv_opt_subject, sf_spirv_cross_subject, sf_vulkan_subject, sf_radv_subject,
+    sf_spirv_val_subject, sf_spirv_opt_subject, sf_spirv_cross_subject, sf_vulkan_subject, sf_mesa_subject,
     sf_llvm_mc_subject;
 
 static const struct sf_subject_kind *const kinds[] = {
-    &sf_validator_subject,   &sf_optimizer_subject, &sf_consumer_subject, &sf_spirv_opt_subject, &sf_spirv_val_subject,
-    &sf_spirv_cross_subject, &sf_vulkan_subject,    &sf_radv_subject,     &sf_llvm_mc_subject,   NULL,
+    &sf_validator_subject, &sf_optimizer_subject, &sf_consumer_subject,
+    &sf_spirv_opt_subject, &sf_spirv_val_subject, &sf_spirv_cross_subject,
+    &sf_vulkan_subject,    &sf_llvm_mc_subject,   NULL,
 };
 
 static const char *choose_kind(struct sf_subject *subject)
@@ -29,6 +31,15 @@ static const char *choose_kind(struct sf_subject *subject)
             subject->kind = *kind;
         if (kind_is_preset)
             sf_vec_push(subject->arena, &presets, (*kind)->name);
+    }
+    for (const struct sf_driver *driver = sf_drivers; driver->name; driver++) {
+        if (is_preset && strcmp(driver->name, name) == 0) {
+            struct sf_subject_kind *kind = sf_copy(subject->arena, &sf_mesa_subject, sizeof *kind);
+
+            kind->name = driver->name;
+            subject->kind = kind;
+        }
+        sf_vec_push(subject->arena, &presets, driver->name);
     }
     if (subject->kind)
         return NULL;

@@ -13,11 +13,14 @@
 
 struct sf_trial {
     struct sf_program program;
-    struct sf_options options;      /* with the GFX level and wave size, where the subject varies them */
-    sf_string_vec knobs;            /* passes, a back end, or any other list that blame can shorten */
-    uint64_t input_seed;            /* launches are drawn from it, to fit the program */
-    const struct sf_launch *inputs; /* when not NULL, the one launch to use instead */
-    bool is_thorough;               /* a user waits for this one answer, so many more launches are worth trying */
+    struct sf_options options;        /* with the GFX level and wave size, where the subject varies them */
+    sf_string_vec knobs;              /* passes, a back end, or any other list that blame can shorten */
+    const char *chip;                 /* that a driver with no GPU stands for; NULL leaves it to the subject */
+    struct sf_bytes partner;          /* for a driver, the other of a vertex and a fragment shader; or empty */
+    const struct sf_launch *settings; /* the specializations that the user chose; or NULL */
+    uint64_t input_seed;              /* launches are drawn from it, to fit the program */
+    const struct sf_launch *inputs;   /* when not NULL, the one launch to use instead */
+    bool is_thorough;                 /* a user waits for this one answer, so many more launches are worth trying */
 };
 
 /* One instruction that an assembler was asked about, and what each side makes of it. */
@@ -42,11 +45,12 @@ struct sf_compilation {
     } confession;
 
     /* The artefacts. Any number of them may be set. */
-    struct sf_program module;    /* owes the input's meaning; with a format and no bytes, it was not written */
-    bool changes_meaning;        /* on purpose, so `module` owes only validity */
-    struct sf_program dump;      /* of the compiler's own IR, which owes that IR's rules */
-    struct sf_executor executor; /* runs what was compiled, where `run` is set */
-    bool is_verdict;             /* the attempt is done for a valid program, and refused for any other */
+    struct sf_program module;        /* owes the input's meaning; with a format and no bytes, it was not written */
+    bool changes_meaning;            /* on purpose, so `module` owes only validity */
+    SF_VEC(struct sf_program) dumps; /* of the compiler's own IRs, each of which owes that IR's rules */
+    struct sf_executor executor;     /* runs what was compiled, where `run` is set */
+    const char *not_run;             /* otherwise why not, where the user asked for results */
+    bool is_verdict;                 /* the attempt is done for a valid program, and refused for any other */
     SF_VEC(struct sf_ruling) rulings;
 };
 

@@ -1,28 +1,44 @@
 /* --against vulkan[:DEVICE]: a driver that can run what it compiles. */
 #include "fuzzers/subjects/driver.h"
 
+struct vulkan {
+    struct sf_device device;
+    struct sf_device_info info;
+};
+
 static const char *open_vulkan(struct sf_subject *subject)
 {
-    struct sf_device *device = subject->state = SF_NEW(subject->arena, struct sf_device);
+    struct vulkan *vulkan = subject->state = SF_NEW(subject->arena, struct vulkan);
 
-    device->name = subject->argument;
-    return sf_driver_open(subject, device, &(struct sf_device_info){0});
+    vulkan->device.name = subject->argument;
+    return sf_driver_open(subject, &vulkan->device, &vulkan->info);
 }
 
 static void close_vulkan(struct sf_subject *subject)
 {
-    sf_device_close(subject->state);
+    struct vulkan *vulkan = subject->state;
+
+    sf_device_close(&vulkan->device);
 }
 
-/* The pipeline is built when it is first run, which saves building it twice. */
 static void compile(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
                     struct sf_compilation *compilation)
 {
-    struct sf_device *device = subject->state;
+    struct vulkan *vulkan = subject->state;
+    struct sf_device *device = &vulkan->device;
 
     compilation->tool = "the driver";
     device->timeout = subject->timeout;
-    if (!sf_driver_refuse_misuse(arena, trial->program.bytes, compilation))
+    if (!sf_device_executes(arena, device))
+        compilation->not_run = SF_EXECUTES_NOTHING;
+    else if (trial->partner.size)
+        compilation->not_run = "a pair of shaders is only compiled";
+    /* Otherwise the pipeline is built when it is first run, which saves building it twice. */
+    if (compilation->not_run || vulkan->info.shows_nir)
+        sf_driver_compile(subject, arena, device, trial, compilation, &(struct sf_pipeline_report){0});
+    else
+        sf_driver_refuse_misuse(arena, trial->program.bytes, compilation);
+    if (!compilation->not_run)
         compilation->executor = sf_device_executor(arena, device, trial->program.bytes);
 }
 

@@ -45,7 +45,8 @@ static _Noreturn void become(const struct sf_command *command, const struct sf_p
     setsid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){FILE_SIZE_LIMIT, FILE_SIZE_LIMIT});
+    if (!command->makes_huge_files)
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){FILE_SIZE_LIMIT, FILE_SIZE_LIMIT});
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
     dup2(command->input ? command->input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
@@ -129,6 +130,13 @@ void sf_process_set_timeout(struct sf_process *process, double seconds)
     process->last_look = process->started.wall;
 }
 
+static size_t size_of(int file)
+{
+    struct stat status;
+
+    return fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
+}
+
 /* Memory is watched from outside, because an address-space limit would break a compiler built with a sanitizer. */
 static void look_at(struct sf_process *process)
 {
@@ -140,7 +148,8 @@ static void look_at(struct sf_process *process)
     if (now.cpu > process->last_progress.cpu)
         process->last_progress = now;
     process->last_look = now.wall;
-    process->is_over_memory = usage.resident_bytes > process->memory_limit;
+    process->is_over_memory =
+        usage.resident_bytes + size_of(process->out) + size_of(process->err) > process->memory_limit;
 }
 
 static bool is_late(const struct sf_process *process)
@@ -184,8 +193,7 @@ bool sf_process_await(struct sf_process *process, int descriptor)
 
 struct sf_bytes sf_process_take_output(struct sf_arena *arena, int file)
 {
-    struct stat status;
-    size_t size = fstat(file, &status) == 0 ? SF_MIN((size_t)status.st_size, SF_INPUT_LIMIT) : 0;
+    size_t size = SF_MIN(size_of(file), SF_INPUT_LIMIT);
     uint8_t *data = sf_alloc_uninitialised(arena, size + 1, 1);
     ssize_t count = size ? pread(file, data, size, 0) : 0;
 

@@ -16,6 +16,7 @@ struct sf_command {
     size_t memory_limit;       /* resident bytes; 0 for 2 GiB */
     int input;                 /* a descriptor, such as a socket, to be its standard input; 0 for /dev/null */
     const char *folder;        /* to run in; NULL for ours */
+    bool makes_huge_files;     /* lifts the limit of 1 GiB on a file; its output still counts as its memory */
 };
 
 enum sf_ending {

@@ -16,7 +16,15 @@ void sf_preload_backtrace(struct sf_arena *arena, struct sf_command *command)
     /* The loader splits the list at spaces and colons. */
     if (!library || strpbrk(library, " :"))
         return;
-    sf_vec_push(arena, &command->environment, sf_printf(arena, "LD_PRELOAD=%s %s", others ? others : "", library));
+
+    const char **own = NULL;
+
+    sf_vec_for (setting, &command->environment)
+        own = sf_starts_with(*setting, "LD_PRELOAD=") ? setting : own;
+    if (own)
+        *own = sf_printf(arena, "%s %s", *own, library);
+    else
+        sf_vec_push(arena, &command->environment, sf_printf(arena, "LD_PRELOAD=%s %s", others ? others : "", library));
     /* A shared ASan runtime otherwise refuses to start behind a preloaded library. Leaks are no compiler's failure. */
     sf_vec_push(
         arena, &command->environment,

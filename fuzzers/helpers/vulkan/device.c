@@ -97,6 +97,15 @@ const char *sf_vk_open(struct sf_arena *arena, struct sf_vk_device *device, cons
     return NULL;
 }
 
+bool sf_vk_shows_nir(const struct sf_vk_device *device)
+{
+    enum { OLDEST_READ = 25 };
+    const struct sf_vk_support *support = &device->support;
+
+    return support->executables.pipelineExecutableInfo && strstr(support->properties12.driverInfo, "Mesa") &&
+           VK_API_VERSION_MAJOR(support->properties.properties.driverVersion) >= OLDEST_READ;
+}
+
 struct sf_device_info sf_vk_describe(struct sf_arena *arena, const struct sf_vk_device *device)
 {
     const VkPhysicalDeviceProperties *properties = &device->support.properties.properties;
@@ -109,5 +118,6 @@ struct sf_device_info sf_vk_describe(struct sf_arena *arena, const struct sf_vk_
             SF_VERSION(VK_API_VERSION_MAJOR(properties->apiVersion), VK_API_VERSION_MINOR(properties->apiVersion)),
         /* Newer versions have lifted the limit, but assuming it only leaves out long-running programs. */
         .loop_limit = driver->driverID == VK_DRIVER_ID_MESA_LLVMPIPE ? LAVAPIPE_LOOP_LIMIT : 0,
+        .shows_nir = sf_vk_shows_nir(device),
         .capabilities = device->support.capabilities};
 }

@@ -8,6 +8,7 @@ enum { BUFFER_ALIGNMENT = 256 }; /* the most that a device may ask of a descript
 
 struct execution {
     const struct sf_launch *launch;
+    void (*record)(const struct sf_vk_job *job, const struct execution *execution, VkCommandBuffer commands);
     VkBuffer buffer;
     VkDeviceMemory memory;
     VkDescriptorPool descriptor_pool;
@@ -37,7 +38,8 @@ static const char *upload(const struct sf_vk_job *job, struct execution *executi
     VkDevice device = job->device->handle;
     VkBufferCreateInfo buffer = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                  .size = BUFFER_ALIGNMENT,
-                                 .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT};
+                                 .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                                          VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     VkMemoryRequirements needs;
     void *mapped;
 
@@ -125,15 +127,12 @@ static const char *bind_buffers(const struct sf_vk_job *job, struct execution *e
     return NULL;
 }
 
-static void record(const struct sf_vk_job *job, const struct execution *execution, VkCommandBuffer commands)
+static void record_dispatch(const struct sf_vk_job *job, const struct execution *execution, VkCommandBuffer commands)
 {
     const struct sf_buffer *given = sf_launch_find(execution->launch, SF_BUFFER_PUSH_CONSTANT, 0, 0, 0);
-    uint32_t push_size = (job->reflection.push_constant_size + 3) & ~3u;
+    uint32_t push_size = job->push_constants.size;
     uint8_t *constants = sf_alloc(job->arena, push_size, 1);
     const uint32_t *groups = execution->launch->groups;
-    const VkMemoryBarrier to_host = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                     .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
-                                     .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
 
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, job->pipeline);
     if (job->sets.count)
@@ -144,8 +143,12 @@ static void record(const struct sf_vk_job *job, const struct execution *executio
     if (push_size)
         vkCmdPushConstants(commands, job->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, push_size, constants);
     vkCmdDispatch(commands, groups[0], groups[1], groups[2]);
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0,
-                         NULL, 0, NULL);
+}
+
+static void record_fill(const struct sf_vk_job *job, const struct execution *execution, VkCommandBuffer commands)
+{
+    (void)job;
+    vkCmdFillBuffer(commands, execution->buffer, 0, VK_WHOLE_SIZE, UINT32_MAX);
 }
 
 static const char *submit(const struct sf_vk_job *job, struct execution *execution)
@@ -156,6 +159,9 @@ static const char *submit(const struct sf_vk_job *job, struct execution *executi
     const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                           .queueFamilyIndex = job->device->queue_family};
     const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    const VkMemoryBarrier to_host = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                     .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                     .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
     const VkSubmitInfo work = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
 
@@ -167,7 +173,9 @@ static const char *submit(const struct sf_vk_job *job, struct execution *executi
 
     SF_VK_TRY(job->arena, vkAllocateCommandBuffers, device, &allocation, &commands);
     SF_VK_TRY(job->arena, vkBeginCommandBuffer, commands, &begin);
-    record(job, execution, commands);
+    execution->record(job, execution, commands);
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0,
+                         NULL, 0, NULL);
     SF_VK_TRY(job->arena, vkEndCommandBuffer, commands);
     vkGetDeviceQueue(device, job->device->queue_family, 0, &queue);
     /* A lost device stays lost, so it ends the worker as a crash would. */
@@ -178,10 +186,10 @@ static const char *submit(const struct sf_vk_job *job, struct execution *executi
     return NULL;
 }
 
-const char *sf_vk_execute(const struct sf_vk_job *job, struct sf_launch *launch)
+static const char *carry_out(const struct sf_vk_job *job, struct execution execution)
 {
     VkDevice device = job->device->handle;
-    struct execution execution = {.launch = launch};
+    const struct sf_launch *launch = execution.launch;
     const char *refusal = upload(job, &execution);
 
     if (!refusal)
@@ -195,4 +203,22 @@ const char *sf_vk_execute(const struct sf_vk_job *job, struct sf_launch *launch)
     vkDestroyBuffer(device, execution.buffer, NULL);
     vkFreeMemory(device, execution.memory, NULL);
     return refusal;
+}
+
+const char *sf_vk_execute(const struct sf_vk_job *job, struct sf_launch *launch)
+{
+    return carry_out(job, (struct execution){launch, record_dispatch});
+}
+
+/* With no shader, so that a broken compiler is not taken for an idle device. */
+const char *sf_vk_probe(const struct sf_vk_job *job)
+{
+    uint8_t word[4] = {0};
+    struct sf_launch launch = {0};
+
+    sf_vec_push(job->arena, &launch.buffers, (struct sf_buffer){.size = sizeof word, .data = word});
+
+    const char *refusal = carry_out(job, (struct execution){&launch, record_fill});
+
+    return refusal || word[0] ? refusal : SF_EXECUTES_NOTHING;
 }

@@ -1,12 +1,12 @@
 /* A graphics pipeline around one shader: the other stages, vertex formats and attachments all follow from it. */
 #include "fuzzers/helpers/vulkan/worker.h"
 
-enum { STAGE_COUNT = SPV_EXECUTION_MODEL_FRAGMENT + 1, MAX_ATTACHMENTS = 8, MAX_ATTRIBUTES = 32, PATCH_VERTICES = 3 };
+enum { STAGE_COUNT = 4, MAX_ATTACHMENTS = 8, MAX_ATTRIBUTES = 32, PATCH_VERTICES = 3 };
 
 struct graphics {
     VkPipelineShaderStageCreateInfo stages[STAGE_COUNT];
     uint32_t stage_count;
-    struct sf_spv_entry_point entry_points[STAGE_COUNT];
+    struct sf_vk_shader shaders[STAGE_COUNT]; /* in the pipeline's order, so the fragment shader is last */
     VkVertexInputAttributeDescription attributes[MAX_ATTRIBUTES];
     uint32_t attribute_count;
     VkPipelineColorBlendAttachmentState blends[MAX_ATTACHMENTS];
@@ -40,10 +40,9 @@ static const char *check_locations(const struct sf_vk_job *job, const sf_spv_var
     return NULL;
 }
 
-static const char *check_interface(const struct sf_vk_job *job)
+static const char *check_interface(const struct sf_vk_job *job, const struct sf_spv_entry_point *shader)
 {
     const VkPhysicalDeviceLimits *limits = &job->device->support.properties.properties.limits;
-    const struct sf_spv_entry_point *shader = job->entry_point;
     uint32_t between = SF_MIN(limits->maxVertexOutputComponents, limits->maxFragmentInputComponents) / 4;
     uint32_t attributes = SF_MIN(limits->maxVertexInputAttributes, MAX_ATTRIBUTES);
     uint32_t colors = SF_MIN(limits->maxColorAttachments, MAX_ATTACHMENTS);
@@ -55,33 +54,94 @@ static const char *check_interface(const struct sf_vk_job *job)
                                      shader->model == SPV_EXECUTION_MODEL_FRAGMENT ? colors : between);
 }
 
-static const char *create_stages(struct sf_vk_job *job, struct graphics *graphics)
+/* Vulkan asks that each input be written by the stage before, with the same type and no fewer lanes. */
+static const char *check_pair(const struct sf_vk_job *job, const struct sf_spv_entry_point *vertex,
+                              const struct sf_spv_entry_point *fragment)
 {
-    const struct sf_spv_entry_point *shader = job->entry_point;
-    enum spv_execution_model models[STAGE_COUNT];
+    sf_vec_for (input, &fragment->inputs) {
+        bool is_fed = false;
 
-    for (enum spv_execution_model model = SPV_EXECUTION_MODEL_VERTEX; model <= SPV_EXECUTION_MODEL_FRAGMENT; model++)
-        if (model == SPV_EXECUTION_MODEL_VERTEX || model == SPV_EXECUTION_MODEL_FRAGMENT || model == shader->model ||
-            (is_tessellation(model) && is_tessellation(shader->model)))
-            models[graphics->stage_count++] = model;
-    for (uint32_t i = 0; i < graphics->stage_count; i++) {
-        bool follows = i > 0 && models[i - 1] == shader->model;
-        bool precedes = i + 1 < graphics->stage_count && models[i + 1] == shader->model;
-        struct sf_bytes binary = job->binary;
-        struct sf_spv_entry_point *entry_point = &graphics->entry_points[models[i]];
-
-        *entry_point = *shader;
-        if (models[i] != shader->model) {
-            binary = sf_vk_stand_in(job->arena, models[i], follows ? shader : NULL, precedes ? shader : NULL);
-            *entry_point = sf_spv_reflect(sf_spv_module_read(job->arena, binary), NULL).entry_points.data[0];
-        }
-
-        const char *refusal = sf_vk_create_stage(job, binary, models[i], entry_point->name, &graphics->stages[i]);
-
-        if (refusal)
-            return refusal;
+        sf_vec_for (output, &vertex->outputs)
+            is_fed |= output->location == input->location && output->component == input->component &&
+                      output->shape.opcode == input->shape.opcode && output->shape.width == input->shape.width &&
+                      output->shape.lanes >= input->shape.lanes && !input->per_primitive;
+        if (!is_fed)
+            return sf_printf(job->arena, "the vertex shader has no output that fits the input at location %u",
+                             input->location);
     }
     return NULL;
+}
+
+static bool has_payload(const struct sf_spv_module *module)
+{
+    sf_spv_for_module (inst, module)
+        if (inst->opcode == SPV_OP_VARIABLE && sf_spv_operand(inst, 0) == SPV_STORAGE_CLASS_TASK_PAYLOAD_WORKGROUP_EXT)
+            return true;
+    return false;
+}
+
+static bool needs_stage(const struct sf_vk_shader *shader, enum spv_execution_model model)
+{
+    enum spv_execution_model given = shader->entry_point->model;
+    bool has_mesh = given == SPV_EXECUTION_MODEL_TASK_EXT || given == SPV_EXECUTION_MODEL_MESH_EXT;
+
+    sf_vec_for (input, &shader->entry_point->inputs)
+        has_mesh |= given == SPV_EXECUTION_MODEL_FRAGMENT && input->per_primitive;
+    if (model == given || model == SPV_EXECUTION_MODEL_FRAGMENT)
+        return true;
+    if (model == SPV_EXECUTION_MODEL_TASK_EXT)
+        return given == SPV_EXECUTION_MODEL_MESH_EXT && has_payload(shader->module);
+    return model == (has_mesh ? SPV_EXECUTION_MODEL_MESH_EXT : SPV_EXECUTION_MODEL_VERTEX) ||
+           (is_tessellation(model) && is_tessellation(given));
+}
+
+static void add_stand_ins(const struct sf_vk_job *job, struct graphics *graphics)
+{
+    static const enum spv_execution_model order[] = {SPV_EXECUTION_MODEL_TASK_EXT,
+                                                     SPV_EXECUTION_MODEL_MESH_EXT,
+                                                     SPV_EXECUTION_MODEL_VERTEX,
+                                                     SPV_EXECUTION_MODEL_TESSELLATION_CONTROL,
+                                                     SPV_EXECUTION_MODEL_TESSELLATION_EVALUATION,
+                                                     SPV_EXECUTION_MODEL_GEOMETRY,
+                                                     SPV_EXECUTION_MODEL_FRAGMENT};
+    const struct sf_spv_entry_point *given = job->shader.entry_point;
+    enum spv_execution_model models[STAGE_COUNT];
+
+    for (size_t i = 0; i < SF_COUNT(order); i++)
+        if (needs_stage(&job->shader, order[i]))
+            models[graphics->stage_count++] = order[i];
+    for (uint32_t i = 0; i < graphics->stage_count; i++) {
+        bool follows = i > 0 && models[i - 1] == given->model;
+        bool precedes = i + 1 < graphics->stage_count && models[i + 1] == given->model;
+
+        graphics->shaders[i] = job->shader;
+        if (models[i] != given->model)
+            graphics->shaders[i] =
+                sf_vk_stand_in(job->arena, models[i], follows ? given : NULL, precedes ? given : NULL);
+    }
+}
+
+static const char *create_stages(struct sf_vk_job *job, struct graphics *graphics)
+{
+    const char *refusal = check_interface(job, job->shader.entry_point);
+
+    if (!refusal && job->partner.module)
+        refusal = check_interface(job, job->partner.entry_point);
+    if (refusal)
+        return refusal;
+    if (job->partner.module) {
+        bool is_fragment = job->shader.entry_point->model == SPV_EXECUTION_MODEL_FRAGMENT;
+
+        graphics->stage_count = 2;
+        graphics->shaders[is_fragment] = job->shader;
+        graphics->shaders[!is_fragment] = job->partner;
+        refusal = check_pair(job, graphics->shaders[0].entry_point, graphics->shaders[1].entry_point);
+    } else {
+        add_stand_ins(job, graphics);
+    }
+    for (uint32_t i = 0; i < graphics->stage_count && !refusal; i++)
+        refusal = sf_vk_create_stage(job, &graphics->shaders[i], &graphics->stages[i]);
+    return refusal;
 }
 
 static const char *describe_attributes(const struct sf_vk_job *job, struct graphics *graphics)
@@ -89,7 +149,7 @@ static const char *describe_attributes(const struct sf_vk_job *job, struct graph
     VkFormat formats[MAX_ATTRIBUTES] = {0};
 
     /* Inputs that share a location by components get one attribute, wide enough for all. */
-    sf_vec_for (input, &graphics->entry_points[SPV_EXECUTION_MODEL_VERTEX].inputs) {
+    sf_vec_for (input, &graphics->shaders[0].entry_point->inputs) {
         uint32_t first_lane = input->shape.width == 64 ? input->component / 2 : input->component;
         VkFormat format = format_of(input->shape, SF_MIN(first_lane, 3) + input->shape.lanes);
 
@@ -129,6 +189,7 @@ static VkAttachmentReference attach(struct attachments *attachments, VkFormat fo
 
 static const char *create_render_pass(struct sf_vk_job *job, struct graphics *graphics)
 {
+    const struct sf_vk_shader *fragment = &graphics->shaders[graphics->stage_count - 1];
     struct attachments attachments = {.samples = graphics->samples};
     VkAttachmentReference colors[MAX_ATTACHMENTS], inputs[MAX_ATTACHMENTS];
     const VkAttachmentReference depth = attach(&attachments, VK_FORMAT_D32_SFLOAT_S8_UINT);
@@ -137,7 +198,7 @@ static const char *create_render_pass(struct sf_vk_job *job, struct graphics *gr
 
     for (uint32_t i = 0; i < MAX_ATTACHMENTS; i++)
         colors[i] = inputs[i] = (VkAttachmentReference){VK_ATTACHMENT_UNUSED, VK_IMAGE_LAYOUT_GENERAL};
-    sf_vec_for (output, &graphics->entry_points[SPV_EXECUTION_MODEL_FRAGMENT].outputs) {
+    sf_vec_for (output, &fragment->entry_point->outputs) {
         VkPipelineColorBlendAttachmentState *blend = &graphics->blends[output->location];
 
         if (colors[output->location].attachment == VK_ATTACHMENT_UNUSED)
@@ -151,7 +212,7 @@ static const char *create_render_pass(struct sf_vk_job *job, struct graphics *gr
             blend->dstAlphaBlendFactor = VK_BLEND_FACTOR_SRC1_ALPHA;
         }
     }
-    sf_vec_for (descriptor, &job->reflection.descriptors) {
+    sf_vec_for (descriptor, &fragment->reflection.descriptors) {
         uint32_t index = descriptor->attachment_index;
 
         if (descriptor->kind != SF_SPV_INPUT_ATTACHMENT || !descriptor->used)
@@ -198,7 +259,7 @@ static const char *create_pipeline(struct sf_vk_job *job, const struct graphics 
         .pVertexAttributeDescriptions = graphics->attributes};
     const VkPipelineInputAssemblyStateCreateInfo assembly = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-        .topology = topology_for(job->entry_point)};
+        .topology = topology_for(job->shader.entry_point)};
     const VkPipelineTessellationStateCreateInfo tessellation = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO, .patchControlPoints = PATCH_VERTICES};
     const VkPipelineViewportStateCreateInfo viewport = {.sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
@@ -220,6 +281,7 @@ static const char *create_pipeline(struct sf_vk_job *job, const struct graphics 
                                                        .attachmentCount = graphics->color_count,
                                                        .pAttachments = graphics->blends};
     const VkGraphicsPipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                               .flags = job->flags,
                                                .stageCount = graphics->stage_count,
                                                .pStages = graphics->stages,
                                                .pVertexInputState = &vertices,
@@ -238,17 +300,20 @@ static const char *create_pipeline(struct sf_vk_job *job, const struct graphics 
     return NULL;
 }
 
+/* With one sample, a driver folds away whatever depends on the sample. */
+static bool wants_samples(const struct sf_spv_module *module)
+{
+    return module && (sf_spv_declares_capability(module, SPV_CAPABILITY_SAMPLE_RATE_SHADING) ||
+                      sf_spv_declares_capability(module, SPV_CAPABILITY_INTERPOLATION_FUNCTION));
+}
+
 const char *sf_vk_create_graphics_pipeline(struct sf_vk_job *job)
 {
-    /* With one sample, a driver folds away whatever depends on the sample. */
-    bool multisampled = sf_spv_declares_capability(job->module, SPV_CAPABILITY_SAMPLE_RATE_SHADING) ||
-                        sf_spv_declares_capability(job->module, SPV_CAPABILITY_INTERPOLATION_FUNCTION);
+    bool multisampled = wants_samples(job->shader.module) || wants_samples(job->partner.module);
     struct graphics graphics = {.samples = multisampled ? VK_SAMPLE_COUNT_4_BIT : VK_SAMPLE_COUNT_1_BIT};
-    const char *refusal = check_interface(job);
+    const char *refusal = create_stages(job, &graphics);
 
-    if (!refusal)
-        refusal = create_stages(job, &graphics);
-    if (!refusal)
+    if (!refusal && graphics.stages[0].stage == VK_SHADER_STAGE_VERTEX_BIT)
         refusal = describe_attributes(job, &graphics);
     if (!refusal)
         refusal = create_render_pass(job, &graphics);

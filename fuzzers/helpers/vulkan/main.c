@@ -14,34 +14,51 @@ struct worker {
     const char *device_name;
 };
 
-static const char *read_shader(struct sf_vk_job *job)
+static const char *read_shader(const struct sf_vk_job *job, struct sf_vk_shader *shader)
 {
-    job->module = sf_spv_module_read(job->arena, job->binary);
-    if (!job->module)
+    shader->module = sf_spv_module_read(job->arena, shader->binary);
+    if (!shader->module)
         return "the program is not a SPIR-V module";
-    job->reflection = sf_spv_reflect(job->module, job->launch);
-    if (job->reflection.entry_points.count == 0)
+    shader->reflection = sf_spv_reflect(shader->module, job->settings);
+    if (shader->reflection.entry_points.count == 0)
         return "the module has no entry point";
-    job->entry_point = job->launch ? sf_spv_find_entry_point(&job->reflection, SPV_EXECUTION_MODEL_GL_COMPUTE)
-                                   : job->reflection.entry_points.data;
-    if (!job->entry_point)
+    shader->entry_point = job->launch ? sf_spv_find_entry_point(&shader->reflection, SPV_EXECUTION_MODEL_GL_COMPUTE)
+                                      : shader->reflection.entry_points.data;
+    if (!shader->entry_point)
         return "only compute shaders can be run";
-    if (job->entry_point->model > SPV_EXECUTION_MODEL_GL_COMPUTE)
+    if (!sf_vk_stage_bit(shader->entry_point->model))
         return sf_printf(job->arena, "pipelines are not built for %s shaders",
-                         sf_spv_enumerant_name(SPV_KIND_EXECUTION_MODEL, job->entry_point->model));
-    return sf_vk_check_support(job);
+                         sf_spv_enumerant_name(SPV_KIND_EXECUTION_MODEL, shader->entry_point->model));
+    return sf_vk_check_support(job, shader);
+}
+
+static const char *read_partner(struct sf_vk_job *job)
+{
+    const char *refusal = read_shader(job, &job->partner);
+
+    if (!refusal &&
+        (sf_vk_stage_bit(job->shader.entry_point->model) | sf_vk_stage_bit(job->partner.entry_point->model)) !=
+            (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT))
+        return "a pair is one vertex shader and one fragment shader";
+    return refusal;
 }
 
 static const char *build_pipeline(struct sf_vk_job *job)
 {
-    const char *refusal = read_shader(job);
+    const VkShaderStageFlags graphics =
+        VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT;
+    const char *refusal = read_shader(job, &job->shader);
 
+    if (!refusal && job->partner.binary.size)
+        refusal = read_partner(job);
     if (!refusal)
         refusal = sf_vk_create_layout(job);
-    if (!refusal)
-        refusal = job->entry_point->model == SPV_EXECUTION_MODEL_GL_COMPUTE ? sf_vk_create_compute_pipeline(job)
-                                                                            : sf_vk_create_graphics_pipeline(job);
-    return refusal;
+    if (refusal)
+        return refusal;
+    if (job->shader.entry_point->model == SPV_EXECUTION_MODEL_GL_COMPUTE)
+        return sf_vk_create_compute_pipeline(job);
+    return sf_vk_stage_bit(job->shader.entry_point->model) & graphics ? sf_vk_create_graphics_pipeline(job)
+                                                                      : sf_vk_create_ray_tracing_pipeline(job);
 }
 
 static struct sf_message start_reply(struct sf_arena *arena, enum sf_attempt_status failure, const char *refusal)
@@ -56,21 +73,34 @@ static struct sf_message start_reply(struct sf_arena *arena, enum sf_attempt_sta
     return reply;
 }
 
-static struct sf_message describe(struct sf_arena *arena, const struct sf_vk_device *device)
+static struct sf_message describe(struct sf_vk_job *job, struct sf_message *request)
 {
-    struct sf_message reply = start_reply(arena, SF_ATTEMPT_WITHHELD, NULL);
-    struct sf_device_info info = sf_vk_describe(arena, device);
+    struct sf_message reply = start_reply(request->arena, SF_ATTEMPT_WITHHELD, NULL);
+    struct sf_device_info info = sf_vk_describe(job->arena, job->device);
 
     sf_message_put_info(&reply, &info);
     return reply;
 }
 
-static struct sf_message compile(struct sf_vk_job *job)
+static struct sf_message probe(struct sf_vk_job *job, struct sf_message *request)
 {
-    struct sf_message reply = start_reply(job->arena, SF_ATTEMPT_WITHHELD, build_pipeline(job));
-    struct sf_device_waves waves = sf_vk_query_waves(job);
+    return start_reply(request->arena, SF_ATTEMPT_WITHHELD, sf_vk_probe(job));
+}
 
-    sf_message_put_bytes(&reply, (struct sf_bytes){(const uint8_t *)&waves, sizeof waves});
+static struct sf_message compile(struct sf_vk_job *job, struct sf_message *request)
+{
+    struct sf_launch *settings = SF_NEW(job->arena, struct sf_launch);
+
+    job->partner.binary = sf_message_take_bytes(request);
+    *settings = sf_message_take_launch(request);
+    job->settings = settings;
+    if (sf_vk_shows_nir(job->device))
+        job->flags = VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
+
+    struct sf_message reply = start_reply(job->arena, SF_ATTEMPT_WITHHELD, build_pipeline(job));
+    struct sf_pipeline_report report = sf_vk_report(job);
+
+    sf_message_put_report(&reply, &report);
     return reply;
 }
 
@@ -81,7 +111,7 @@ static struct sf_message run(struct sf_vk_job *job, struct sf_message *request)
 
     for (uint32_t i = 0; i < count; i++)
         launches[i] = sf_message_take_launch(request);
-    job->launch = launches;
+    job->launch = job->settings = launches;
 
     const char *refusal = build_pipeline(job);
 
@@ -97,11 +127,14 @@ static struct sf_message run(struct sf_vk_job *job, struct sf_message *request)
 
 static struct sf_message answer(const struct sf_vk_device *device, struct sf_message *request)
 {
+    static struct sf_message (*const handlers[])(struct sf_vk_job *,
+                                                 struct sf_message *) = {[SF_REQUEST_DESCRIBE] = describe,
+                                                                         [SF_REQUEST_PROBE] = probe,
+                                                                         [SF_REQUEST_RUN] = run,
+                                                                         [SF_REQUEST_COMPILE] = compile};
     enum sf_device_request kind = sf_message_take(request);
-    struct sf_vk_job job = {.arena = request->arena, .device = device, .binary = sf_message_take_bytes(request)};
-    struct sf_message reply = kind == SF_REQUEST_RUN       ? run(&job, request)
-                              : kind == SF_REQUEST_COMPILE ? compile(&job)
-                                                           : describe(job.arena, device);
+    struct sf_vk_job job = {.arena = request->arena, .device = device, .shader.binary = sf_message_take_bytes(request)};
+    struct sf_message reply = handlers[kind](&job, request);
 
     sf_vk_finish(&job);
     return reply;

@@ -4,14 +4,33 @@
 /* Drivers size tables by the highest binding and by the number of descriptors. */
 enum { MAX_BINDING = 4095, MAX_DESCRIPTORS = 1 << 16, RUNTIME_ARRAY_LENGTH = 16 };
 
-static const VkShaderStageFlagBits stage_bits[] = {
-    [SPV_EXECUTION_MODEL_VERTEX] = VK_SHADER_STAGE_VERTEX_BIT,
-    [SPV_EXECUTION_MODEL_TESSELLATION_CONTROL] = VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
-    [SPV_EXECUTION_MODEL_TESSELLATION_EVALUATION] = VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
-    [SPV_EXECUTION_MODEL_GEOMETRY] = VK_SHADER_STAGE_GEOMETRY_BIT,
-    [SPV_EXECUTION_MODEL_FRAGMENT] = VK_SHADER_STAGE_FRAGMENT_BIT,
-    [SPV_EXECUTION_MODEL_GL_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT,
+static const struct {
+    enum spv_execution_model model;
+    VkShaderStageFlagBits bit;
+} stages[] = {
+    {SPV_EXECUTION_MODEL_VERTEX, VK_SHADER_STAGE_VERTEX_BIT},
+    {SPV_EXECUTION_MODEL_TESSELLATION_CONTROL, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT},
+    {SPV_EXECUTION_MODEL_TESSELLATION_EVALUATION, VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT},
+    {SPV_EXECUTION_MODEL_GEOMETRY, VK_SHADER_STAGE_GEOMETRY_BIT},
+    {SPV_EXECUTION_MODEL_FRAGMENT, VK_SHADER_STAGE_FRAGMENT_BIT},
+    {SPV_EXECUTION_MODEL_GL_COMPUTE, VK_SHADER_STAGE_COMPUTE_BIT},
+    {SPV_EXECUTION_MODEL_TASK_EXT, VK_SHADER_STAGE_TASK_BIT_EXT},
+    {SPV_EXECUTION_MODEL_MESH_EXT, VK_SHADER_STAGE_MESH_BIT_EXT},
+    {SPV_EXECUTION_MODEL_RAY_GENERATION_KHR, VK_SHADER_STAGE_RAYGEN_BIT_KHR},
+    {SPV_EXECUTION_MODEL_INTERSECTION_KHR, VK_SHADER_STAGE_INTERSECTION_BIT_KHR},
+    {SPV_EXECUTION_MODEL_ANY_HIT_KHR, VK_SHADER_STAGE_ANY_HIT_BIT_KHR},
+    {SPV_EXECUTION_MODEL_CLOSEST_HIT_KHR, VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR},
+    {SPV_EXECUTION_MODEL_MISS_KHR, VK_SHADER_STAGE_MISS_BIT_KHR},
+    {SPV_EXECUTION_MODEL_CALLABLE_KHR, VK_SHADER_STAGE_CALLABLE_BIT_KHR},
 };
+
+VkShaderStageFlagBits sf_vk_stage_bit(enum spv_execution_model model)
+{
+    for (size_t i = 0; i < SF_COUNT(stages); i++)
+        if (stages[i].model == model)
+            return stages[i].bit;
+    return 0;
+}
 
 static uint32_t descriptor_count(const struct sf_vk_job *job, const struct sf_spv_descriptor *descriptor)
 {
@@ -30,7 +49,8 @@ static bool is_sampling(VkDescriptorType type)
     return type <= VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
 }
 
-static const char *add_binding(struct sf_vk_job *job, const struct sf_spv_descriptor *descriptor)
+static const char *add_binding(struct sf_vk_job *job, const struct sf_spv_descriptor *descriptor,
+                               VkShaderStageFlagBits stage)
 {
     const VkPhysicalDeviceLimits *limits = &job->device->support.properties.properties.limits;
     VkDescriptorSetLayoutBinding wanted = {.binding = descriptor->binding,
@@ -38,7 +58,7 @@ static const char *add_binding(struct sf_vk_job *job, const struct sf_spv_descri
                                                                  ? VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR
                                                                  : (VkDescriptorType)descriptor->kind,
                                            .descriptorCount = descriptor_count(job, descriptor),
-                                           .stageFlags = stage_bits[job->entry_point->model]};
+                                           .stageFlags = stage};
 
     if (descriptor->kind == SF_SPV_OTHER_DESCRIPTOR)
         return sf_printf(job->arena, "variable %%%u is no known kind of descriptor", descriptor->variable);
@@ -53,6 +73,7 @@ static const char *add_binding(struct sf_vk_job *job, const struct sf_spv_descri
     sf_vec_for (alias, &job->sets.data[descriptor->set].bindings) {
         if (alias->binding != wanted.binding)
             continue;
+        alias->stageFlags |= stage;
         alias->descriptorCount = SF_MAX(alias->descriptorCount, wanted.descriptorCount);
         if (alias->descriptorType == wanted.descriptorType)
             return NULL;
@@ -83,22 +104,35 @@ static bool descriptors_fit(const struct sf_vk_job *job)
            uniform <= limits->maxPerStageDescriptorUniformBuffers;
 }
 
-const char *sf_vk_create_layout(struct sf_vk_job *job)
+static const char *add_resources(struct sf_vk_job *job, const struct sf_vk_shader *shader)
 {
     uint32_t push_limit = job->device->support.properties.properties.limits.maxPushConstantsSize;
-    SF_VEC(VkDescriptorSetLayout) layouts = {0};
+    uint32_t push_size = shader->reflection.push_constant_size;
+    VkShaderStageFlagBits stage = sf_vk_stage_bit(shader->entry_point->model);
 
-    sf_vec_for (descriptor, &job->reflection.descriptors) {
-        const char *refusal = descriptor->used ? add_binding(job, descriptor) : NULL;
+    sf_vec_for (descriptor, &shader->reflection.descriptors) {
+        const char *refusal = descriptor->used ? add_binding(job, descriptor, stage) : NULL;
 
         if (refusal)
             return refusal;
     }
-    if (!descriptors_fit(job))
-        return "the shader uses more descriptors than the device has";
-    if (job->reflection.push_constant_size > push_limit)
-        return sf_printf(job->arena, "the shader has %u bytes of push constants, but the device takes %u",
-                         job->reflection.push_constant_size, push_limit);
+    if (push_size > push_limit)
+        return sf_printf(job->arena, "the shader has %u bytes of push constants, but the device takes %u", push_size,
+                         push_limit);
+    job->push_constants.stageFlags |= stage;
+    job->push_constants.size = SF_MAX(job->push_constants.size, (push_size + 3) & ~3u);
+    return descriptors_fit(job) ? NULL : "the shader uses more descriptors than the device has";
+}
+
+const char *sf_vk_create_layout(struct sf_vk_job *job)
+{
+    const char *refusal = add_resources(job, &job->shader);
+    SF_VEC(VkDescriptorSetLayout) layouts = {0};
+
+    if (!refusal && job->partner.module)
+        refusal = add_resources(job, &job->partner);
+    if (refusal)
+        return refusal;
     sf_vec_for (set, &job->sets) {
         const VkDescriptorSetLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                                       .bindingCount = set->bindings.count,
@@ -108,40 +142,24 @@ const char *sf_vk_create_layout(struct sf_vk_job *job)
         sf_vec_push(job->arena, &layouts, set->layout);
     }
 
-    const VkPushConstantRange range = {stage_bits[job->entry_point->model], 0,
-                                       (job->reflection.push_constant_size + 3) & ~3u};
     const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                              .setLayoutCount = layouts.count,
                                              .pSetLayouts = layouts.data,
-                                             .pushConstantRangeCount = range.size != 0,
-                                             .pPushConstantRanges = &range};
+                                             .pushConstantRangeCount = job->push_constants.size != 0,
+                                             .pPushConstantRanges = &job->push_constants};
 
     SF_VK_TRY(job->arena, vkCreatePipelineLayout, job->device->handle, &info, NULL, &job->layout);
     return NULL;
 }
 
-const char *sf_vk_create_stage(struct sf_vk_job *job, struct sf_bytes binary, enum spv_execution_model model,
-                               const char *name, VkPipelineShaderStageCreateInfo *stage)
-{
-    const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                           .codeSize = binary.size & ~(size_t)3,
-                                           .pCode = sf_spv_words_of(binary)};
-
-    *stage = (VkPipelineShaderStageCreateInfo){
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = stage_bits[model], .pName = name};
-    SF_VK_TRY(job->arena, vkCreateShaderModule, job->device->handle, &info, NULL, &stage->module);
-    sf_vec_push(job->arena, &job->shaders, stage->module);
-    return NULL;
-}
-
 /* Booleans are passed as VkBool32; every value sits at the start of 8 little-endian bytes. */
-static VkSpecializationInfo specialize(const struct sf_vk_job *job)
+static VkSpecializationInfo specialize(const struct sf_vk_job *job, const struct sf_vk_shader *shader)
 {
     SF_VEC(VkSpecializationMapEntry) entries = {0};
     SF_VEC(uint64_t) values = {0};
 
-    sf_vec_for (given, &job->launch->specializations) {
-        size_t size = sf_map_get(&job->reflection.constant_sizes, given->id);
+    sf_vec_for (given, &job->settings->specializations) {
+        size_t size = sf_map_get(&shader->reflection.constant_sizes, given->id);
 
         if (!size)
             continue;
@@ -151,49 +169,40 @@ static VkSpecializationInfo specialize(const struct sf_vk_job *job)
     return (VkSpecializationInfo){entries.count, entries.data, (size_t)values.count * 8, values.data};
 }
 
+const char *sf_vk_create_stage(struct sf_vk_job *job, const struct sf_vk_shader *shader,
+                               VkPipelineShaderStageCreateInfo *stage)
+{
+    const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                           .codeSize = shader->binary.size & ~(size_t)3,
+                                           .pCode = sf_spv_words_of(shader->binary)};
+    const VkSpecializationInfo specialization = specialize(job, shader);
+
+    *stage = (VkPipelineShaderStageCreateInfo){.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                               .stage = sf_vk_stage_bit(shader->entry_point->model),
+                                               .pName = shader->entry_point->name,
+                                               .pSpecializationInfo =
+                                                   sf_copy(job->arena, &specialization, sizeof specialization)};
+    SF_VK_TRY(job->arena, vkCreateShaderModule, job->device->handle, &info, NULL, &stage->module);
+    sf_vec_push(job->arena, &job->modules, stage->module);
+    return NULL;
+}
+
 const char *sf_vk_create_compute_pipeline(struct sf_vk_job *job)
 {
     const struct sf_vk_device *device = job->device;
-    const VkSpecializationInfo specialization = job->launch ? specialize(job) : (VkSpecializationInfo){0};
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo wave = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
         .requiredSubgroupSize = device->forced_wave};
-    VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .layout = job->layout};
-    const char *refusal =
-        sf_vk_create_stage(job, job->binary, SPV_EXECUTION_MODEL_GL_COMPUTE, job->entry_point->name, &info.stage);
+    VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .flags = job->flags, .layout = job->layout};
+    const char *refusal = sf_vk_create_stage(job, &job->shader, &info.stage);
 
     if (refusal)
         return refusal;
-    info.stage.pSpecializationInfo = &specialization;
     if (device->forced_wave && device->support.properties13.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT)
         info.stage.pNext = &wave;
     SF_VK_TRY(job->arena, vkCreateComputePipelines, device->handle, VK_NULL_HANDLE, 1, &info, NULL, &job->pipeline);
     return NULL;
-}
-
-struct sf_device_waves sf_vk_query_waves(const struct sf_vk_job *job)
-{
-    PFN_vkGetPipelineExecutablePropertiesKHR query = (PFN_vkGetPipelineExecutablePropertiesKHR)vkGetDeviceProcAddr(
-        job->device->handle, "vkGetPipelineExecutablePropertiesKHR");
-    const VkPipelineInfoKHR pipeline = {.sType = VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, .pipeline = job->pipeline};
-    VkPipelineExecutablePropertiesKHR executables[SF_COUNT(stage_bits)];
-    uint32_t count = SF_COUNT(executables);
-    struct sf_device_waves waves = {0};
-
-    for (uint32_t i = 0; i < count; i++)
-        executables[i] =
-            (VkPipelineExecutablePropertiesKHR){.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_PROPERTIES_KHR};
-    if (!job->pipeline || !query || query(job->device->handle, &pipeline, &count, executables) < VK_SUCCESS)
-        return waves;
-    for (uint32_t i = 0; i < count; i++) {
-        if (executables[i].stages & VK_SHADER_STAGE_FRAGMENT_BIT)
-            waves.fragment = executables[i].subgroupSize;
-        else if (executables[i].stages & VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT)
-            waves.tessellation_control = executables[i].subgroupSize;
-        else
-            waves.other = SF_MAX(waves.other, executables[i].subgroupSize);
-    }
-    return waves;
 }
 
 void sf_vk_finish(struct sf_vk_job *job)
@@ -203,8 +212,8 @@ void sf_vk_finish(struct sf_vk_job *job)
     vkDestroyPipeline(device, job->pipeline, NULL);
     vkDestroyRenderPass(device, job->render_pass, NULL);
     vkDestroyPipelineLayout(device, job->layout, NULL);
-    sf_vec_for (shader, &job->shaders)
-        vkDestroyShaderModule(device, *shader, NULL);
+    sf_vec_for (module, &job->modules)
+        vkDestroyShaderModule(device, *module, NULL);
     sf_vec_for (set, &job->sets)
         vkDestroyDescriptorSetLayout(device, set->layout, NULL);
 }

@@ -32,6 +32,13 @@ static uint32_t type_for(struct sf_spv_module *module, struct sf_spv_shape shape
         shape.lanes);
 }
 
+static void require_mesh_shading(struct sf_spv_module *module)
+{
+    module->version = SF_VERSION(1, 4);
+    sf_spv_require_capability(module, SPV_CAPABILITY_MESH_SHADING_EXT);
+    sf_spv_require_extension(module, "SPV_EXT_mesh_shader");
+}
+
 static uint32_t array_of(struct sf_spv_module *module, uint32_t type, uint32_t length)
 {
     return sf_spv_intern(module, SPV_OP_TYPE_ARRAY, 0, SF_SPV_OPERANDS(type, sf_spv_uint_constant(module, length)));
@@ -55,8 +62,7 @@ static uint32_t point_at(struct stand_in *stage, uint32_t storage, const struct 
     struct sf_spv_module *module = stage->module;
     bool is_input = storage == SPV_STORAGE_CLASS_INPUT;
     bool arrayed = !varying->per_patch && stage->vertex &&
-                   stage->model == (is_input ? SPV_EXECUTION_MODEL_TESSELLATION_EVALUATION
-                                             : SPV_EXECUTION_MODEL_TESSELLATION_CONTROL);
+                   is_input == (stage->model == SPV_EXECUTION_MODEL_TESSELLATION_EVALUATION);
     uint32_t type = type_for(module, varying->shape, varying->shape.width);
     uint32_t variable =
         add_variable(stage, storage,
@@ -70,6 +76,10 @@ static uint32_t point_at(struct stand_in *stage, uint32_t storage, const struct 
                        SF_SPV_OPERANDS(variable, SPV_DECORATION_COMPONENT, varying->component));
     if (varying->per_patch)
         sf_spv_declare(module, SPV_OP_DECORATE, 0, SF_SPV_OPERANDS(variable, SPV_DECORATION_PATCH));
+    if (varying->per_primitive) {
+        require_mesh_shading(module);
+        sf_spv_declare(module, SPV_OP_DECORATE, 0, SF_SPV_OPERANDS(variable, SPV_DECORATION_PER_PRIMITIVE_EXT));
+    }
     if (is_input && stage->model == SPV_EXECUTION_MODEL_FRAGMENT &&
         (varying->shape.opcode != SPV_OP_TYPE_FLOAT || varying->shape.width == 64))
         sf_spv_declare(module, SPV_OP_DECORATE, 0, SF_SPV_OPERANDS(variable, SPV_DECORATION_FLAT));
@@ -158,10 +168,64 @@ static void write_levels(struct stand_in *stage, int built_in, uint32_t count)
     sf_spv_emit(stage->code, SPV_OP_STORE, 0, SF_SPV_OPERANDS(variable, value));
 }
 
-static void write_body(struct stand_in *stage, const struct sf_spv_entry_point *previous,
-                       const struct sf_spv_entry_point *next)
+/* Each of three invocations writes one vertex and one point. */
+static void start_mesh(struct stand_in *stage)
 {
-    stage->sum = float_constant(stage, 0.5);
+    static const struct sf_spv_varying index = {.shape = {SPV_OP_TYPE_INT, 0, 32, 1}};
+    uint32_t count = sf_spv_uint_constant(stage->module, CONTROL_POINTS);
+
+    sf_spv_emit(stage->code, SPV_OP_SET_MESH_OUTPUTS_EXT, 0, SF_SPV_OPERANDS(count, count));
+    stage->vertex = read_input(stage, &index, SPV_BUILT_IN_LOCAL_INVOCATION_INDEX);
+
+    uint32_t pointer = point_at(stage, SPV_STORAGE_CLASS_OUTPUT, &index, SPV_BUILT_IN_PRIMITIVE_POINT_INDICES_EXT);
+
+    sf_spv_emit(stage->code, SPV_OP_STORE, 0, SF_SPV_OPERANDS(pointer, stage->vertex));
+}
+
+/* A payload of the largest size that every device takes covers that of any mesh shader. */
+static void emit_mesh_tasks(struct stand_in *stage)
+{
+    enum { PAYLOAD_WORDS = 4096 };
+    uint32_t one = sf_spv_uint_constant(stage->module, 1);
+    uint32_t payload = add_variable(stage, SPV_STORAGE_CLASS_TASK_PAYLOAD_WORKGROUP_EXT,
+                                    array_of(stage->module, stage->float_type, PAYLOAD_WORDS), NOT_BUILT_IN);
+
+    sf_spv_emit(stage->code, SPV_OP_EMIT_MESH_TASKS_EXT, 0, SF_SPV_OPERANDS(one, one, one, payload));
+}
+
+/* Reaches `next`, by a call or by a ray. Nothing runs, so the scene's address may be any that is not constant. */
+static void generate_ray(struct stand_in *stage, const struct sf_spv_entry_point *next)
+{
+    struct sf_spv_module *module = stage->module;
+    bool calls = next->model == SPV_EXECUTION_MODEL_CALLABLE_KHR;
+    uint32_t uint_type = sf_spv_int_type(module, 32, false), zero = sf_spv_uint_constant(module, 0);
+    uint32_t data = add_variable(stage, calls ? SPV_STORAGE_CLASS_CALLABLE_DATA_KHR : SPV_STORAGE_CLASS_RAY_PAYLOAD_KHR,
+                                 type_for(module, float_vector.shape, 32), NOT_BUILT_IN);
+
+    if (calls) {
+        sf_spv_emit(stage->code, SPV_OP_EXECUTE_CALLABLE_KHR, 0, SF_SPV_OPERANDS(zero, data));
+        return;
+    }
+
+    uint32_t id = read_input(stage, &(struct sf_spv_varying){{SPV_OP_TYPE_INT, 0, 32, 3}}, SPV_BUILT_IN_LAUNCH_ID_KHR);
+    uint32_t address = sf_spv_emit(stage->code, SPV_OP_VECTOR_SHUFFLE, sf_spv_vector_type(module, uint_type, 2),
+                                   SF_SPV_OPERANDS(id, id, 0, 1));
+    uint32_t scene =
+        sf_spv_emit(stage->code, SPV_OP_CONVERT_U_TO_ACCELERATION_STRUCTURE_KHR,
+                    sf_spv_intern(module, SPV_OP_TYPE_ACCELERATION_STRUCTURE_KHR, 0, NULL, 0), &address, 1);
+    uint32_t point =
+        sf_spv_emit(stage->code, SPV_OP_CONVERT_U_TO_F, sf_spv_vector_type(module, stage->float_type, 3), &id, 1);
+    uint32_t mask = sf_spv_uint_constant(module, 0xff), near = float_constant(stage, 0);
+
+    sf_spv_emit(stage->code, SPV_OP_TRACE_RAY_KHR, 0,
+                SF_SPV_OPERANDS(scene, zero, mask, zero, zero, zero, point, near, point, stage->sum, data));
+}
+
+static void write_varyings(struct stand_in *stage, const struct sf_spv_entry_point *previous,
+                           const struct sf_spv_entry_point *next)
+{
+    if (stage->model == SPV_EXECUTION_MODEL_MESH_EXT)
+        start_mesh(stage);
     if (stage->model == SPV_EXECUTION_MODEL_VERTEX)
         read_input(stage, &int_scalar, SPV_BUILT_IN_VERTEX_INDEX);
     if (stage->model == SPV_EXECUTION_MODEL_TESSELLATION_CONTROL)
@@ -180,6 +244,21 @@ static void write_body(struct stand_in *stage, const struct sf_spv_entry_point *
         write_levels(stage, SPV_BUILT_IN_TESS_LEVEL_OUTER, 4);
         write_levels(stage, SPV_BUILT_IN_TESS_LEVEL_INNER, 2);
     }
+}
+
+static void write_body(struct stand_in *stage, const struct sf_spv_entry_point *previous,
+                       const struct sf_spv_entry_point *next)
+{
+    stage->sum = float_constant(stage, 0.5);
+    if (stage->model == SPV_EXECUTION_MODEL_TASK_EXT) {
+        emit_mesh_tasks(stage);
+        return;
+    }
+    if (stage->model == SPV_EXECUTION_MODEL_RAY_GENERATION_KHR)
+        generate_ray(stage, next);
+    else
+        write_varyings(stage, previous, next);
+    sf_spv_emit(stage->code, SPV_OP_RETURN, 0, NULL, 0);
 }
 
 /* Either tessellation stage may set each of these, and at least one must. The first of a row is the default. */
@@ -208,8 +287,42 @@ static void complete_tessellation_modes(struct sf_spv_module *module, uint32_t f
     }
 }
 
-struct sf_bytes sf_vk_stand_in(struct sf_arena *arena, enum spv_execution_model model,
-                               const struct sf_spv_entry_point *previous, const struct sf_spv_entry_point *next)
+static void declare_stage(struct sf_spv_module *module, enum spv_execution_model model, uint32_t function,
+                          const struct sf_spv_entry_point *partner)
+{
+#define MODE(...) sf_spv_declare(module, SPV_OP_EXECUTION_MODE, 0, SF_SPV_OPERANDS(function, __VA_ARGS__))
+    switch (model) {
+    case SPV_EXECUTION_MODEL_FRAGMENT:
+        MODE(SPV_EXECUTION_MODE_ORIGIN_UPPER_LEFT);
+        break;
+    case SPV_EXECUTION_MODEL_TESSELLATION_CONTROL:
+    case SPV_EXECUTION_MODEL_TESSELLATION_EVALUATION:
+        complete_tessellation_modes(module, function, partner);
+        break;
+    case SPV_EXECUTION_MODEL_TASK_EXT:
+        require_mesh_shading(module);
+        MODE(SPV_EXECUTION_MODE_LOCAL_SIZE, 1, 1, 1);
+        break;
+    case SPV_EXECUTION_MODEL_MESH_EXT:
+        require_mesh_shading(module);
+        MODE(SPV_EXECUTION_MODE_LOCAL_SIZE, CONTROL_POINTS, 1, 1);
+        MODE(SPV_EXECUTION_MODE_OUTPUT_VERTICES, CONTROL_POINTS);
+        MODE(SPV_EXECUTION_MODE_OUTPUT_PRIMITIVES_EXT, CONTROL_POINTS);
+        MODE(SPV_EXECUTION_MODE_OUTPUT_POINTS);
+        break;
+    case SPV_EXECUTION_MODEL_RAY_GENERATION_KHR:
+        module->version = SF_VERSION(1, 4);
+        sf_spv_require_capability(module, SPV_CAPABILITY_RAY_TRACING_KHR);
+        sf_spv_require_extension(module, "SPV_KHR_ray_tracing");
+        break;
+    default:
+        break;
+    }
+#undef MODE
+}
+
+struct sf_vk_shader sf_vk_stand_in(struct sf_arena *arena, enum spv_execution_model model,
+                                   const struct sf_spv_entry_point *previous, const struct sf_spv_entry_point *next)
 {
     struct sf_spv_module *module = sf_spv_module_create(arena, SF_VERSION(1, 3));
     struct stand_in stage = {module, sf_spv_at_end(module, SF_SPV_FUNCTIONS), model};
@@ -226,13 +339,12 @@ struct sf_bytes sf_vk_stand_in(struct sf_arena *arena, enum spv_execution_model 
     sf_spv_append_string(arena, &stage.interface, "main");
     sf_spv_emit(stage.code, SPV_OP_LABEL, 0, NULL, 0);
     write_body(&stage, previous, next);
-    sf_spv_emit(stage.code, SPV_OP_RETURN, 0, NULL, 0);
     sf_spv_emit(stage.code, SPV_OP_FUNCTION_END, 0, NULL, 0);
     sf_spv_declare(module, SPV_OP_ENTRY_POINT, 0, stage.interface.data, stage.interface.count);
-    if (model == SPV_EXECUTION_MODEL_FRAGMENT)
-        sf_spv_declare(module, SPV_OP_EXECUTION_MODE, 0,
-                       SF_SPV_OPERANDS(function, SPV_EXECUTION_MODE_ORIGIN_UPPER_LEFT));
-    else if (model != SPV_EXECUTION_MODEL_VERTEX)
-        complete_tessellation_modes(module, function, previous ? previous : next);
-    return sf_spv_module_write(arena, module);
+    declare_stage(module, model, function, previous ? previous : next);
+
+    struct sf_vk_shader shader = {sf_spv_module_write(arena, module), module, sf_spv_reflect(module, NULL)};
+
+    shader.entry_point = shader.reflection.entry_points.data;
+    return shader;
 }

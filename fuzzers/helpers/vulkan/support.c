@@ -26,6 +26,9 @@ static const struct {
     {AT(transform_feedback),     FEATURES(TRANSFORM_FEEDBACK_FEATURES_EXT),               "VK_EXT_transform_feedback"},
     {AT(acceleration_structure), FEATURES(ACCELERATION_STRUCTURE_FEATURES_KHR),           "VK_KHR_acceleration_structure"},
     {AT(ray_query),              FEATURES(RAY_QUERY_FEATURES_KHR),                        "VK_KHR_ray_query"},
+    {AT(ray_tracing),            FEATURES(RAY_TRACING_PIPELINE_FEATURES_KHR),             "VK_KHR_ray_tracing_pipeline"},
+    {AT(ray_maintenance),        FEATURES(RAY_TRACING_MAINTENANCE_1_FEATURES_KHR),        "VK_KHR_ray_tracing_maintenance1"},
+    {AT(mesh),                   FEATURES(MESH_SHADER_FEATURES_EXT),                      "VK_EXT_mesh_shader"},
     {AT(executables),            FEATURES(PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR),   "VK_KHR_pipeline_executable_properties"},
 };
 
@@ -65,6 +68,7 @@ static const struct {
     {"SPV_AMD_shader_trinary_minmax",            0, "VK_AMD_shader_trinary_minmax"},
     {"SPV_AMD_texture_gather_bias_lod",          0, "VK_AMD_texture_gather_bias_lod"},
     {"SPV_EXT_fragment_shader_interlock",        0, "VK_EXT_fragment_shader_interlock"},
+    {"SPV_EXT_mesh_shader",                      0, "VK_EXT_mesh_shader"},
     {"SPV_EXT_shader_atomic_float_add",          0, "VK_EXT_shader_atomic_float"},
     {"SPV_EXT_shader_atomic_float_min_max",      0, "VK_EXT_shader_atomic_float2"},
     {"SPV_EXT_shader_image_int64",               0, "VK_EXT_shader_image_atomic_int64"},
@@ -75,7 +79,9 @@ static const struct {
     {"SPV_KHR_fragment_shader_barycentric",      0, "VK_KHR_fragment_shader_barycentric"},
     {"SPV_KHR_fragment_shading_rate",            0, "VK_KHR_fragment_shading_rate"},
     {"SPV_KHR_post_depth_coverage",              0, "VK_EXT_post_depth_coverage"},
+    {"SPV_KHR_ray_cull_mask",                    0, "VK_KHR_ray_tracing_maintenance1"},
     {"SPV_KHR_ray_query",                        0, "VK_KHR_ray_query"},
+    {"SPV_KHR_ray_tracing",                      0, "VK_KHR_ray_tracing_pipeline"},
     {"SPV_KHR_shader_ballot",                    0, "VK_EXT_shader_subgroup_ballot"},
     {"SPV_KHR_shader_clock",                     0, "VK_KHR_shader_clock"},
     {"SPV_KHR_subgroup_vote",                    0, "VK_EXT_shader_subgroup_vote"},
@@ -189,6 +195,10 @@ static const struct requirement capabilities[] = {
     {CAPABILITY(TRANSFORM_FEEDBACK),                              FEATURE(transform_feedback.transformFeedback)},
     {CAPABILITY(GEOMETRY_STREAMS),                                FEATURE(transform_feedback.geometryStreams)},
     {CAPABILITY(RAY_QUERY_KHR),                                   FEATURE(ray_query.rayQuery)},
+    {CAPABILITY(RAY_TRACING_KHR),                                 FEATURE(ray_tracing.rayTracingPipeline)},
+    {CAPABILITY(RAY_TRAVERSAL_PRIMITIVE_CULLING_KHR),             FEATURE(ray_tracing.rayTraversalPrimitiveCulling)},
+    {CAPABILITY(RAY_CULL_MASK_KHR),                               FEATURE(ray_maintenance.rayTracingMaintenance1)},
+    {CAPABILITY(MESH_SHADING_EXT),                                FEATURE(mesh.meshShader)},
     {CAPABILITY(GROUPS),                                          EXTENSION("VK_AMD_shader_ballot")},
     {CAPABILITY(FRAGMENT_MASK_AMD),                               EXTENSION("VK_AMD_shader_fragment_mask")},
     {CAPABILITY(IMAGE_READ_WRITE_LOD_AMD),                        EXTENSION("VK_AMD_shader_image_load_store_lod")},
@@ -292,6 +302,8 @@ void sf_vk_query_support(struct sf_arena *arena, VkPhysicalDevice physical, stru
     for (size_t i = 0; i < SF_COUNT(extension_features); i++)
         if (has_extension(support, extension_features[i].extension))
             chain(features, (char *)support + extension_features[i].offset, extension_features[i].type);
+    if (has_extension(support, "VK_EXT_mesh_shader"))
+        chain(properties, &support->mesh_limits, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_EXT);
     vkGetPhysicalDeviceProperties2(physical, &support->properties);
     vkGetPhysicalDeviceFeatures2(physical, &support->features);
     for (size_t i = 0; i < SF_COUNT(capabilities); i++)
@@ -311,9 +323,9 @@ static bool has_spirv_extension(const struct sf_vk_support *support, const char 
     return false;
 }
 
-static const char *check_float_controls(const struct sf_vk_job *job)
+static const char *check_float_controls(const struct sf_vk_job *job, const struct sf_vk_shader *shader)
 {
-    sf_spv_for_insts (inst, job->module, SF_SPV_MODES) {
+    sf_spv_for_insts (inst, shader->module, SF_SPV_MODES) {
         for (size_t i = 0; i < SF_COUNT(float_controls); i++) {
             struct requirement requirement = float_controls[i];
             uint32_t width = sf_spv_operand(inst, 2);
@@ -327,42 +339,83 @@ static const char *check_float_controls(const struct sf_vk_job *job)
     return NULL;
 }
 
-static const char *check_workgroup(const struct sf_vk_job *job)
+static const char *check_mesh_outputs(const struct sf_vk_job *job, const struct sf_vk_shader *shader)
 {
-    const VkPhysicalDeviceLimits *limits = &job->device->support.properties.properties.limits;
-    const uint32_t *size = job->entry_point->local_size;
+    const VkPhysicalDeviceMeshShaderPropertiesEXT *limits = &job->device->support.mesh_limits;
 
-    for (unsigned axis = 0; axis < 3; axis++) {
-        if (size[axis] == 0 || size[axis] > limits->maxComputeWorkGroupSize[axis] ||
-            (uint64_t)size[0] * size[1] * size[2] > limits->maxComputeWorkGroupInvocations)
-            return sf_printf(job->arena, "the device cannot run workgroups of %u by %u by %u", size[0], size[1],
-                             size[2]);
-        if (job->launch && job->launch->groups[axis] > limits->maxComputeWorkGroupCount[axis])
-            return sf_printf(job->arena, "the device cannot run %u workgroups", job->launch->groups[axis]);
+    sf_spv_for_insts (inst, shader->module, SF_SPV_MODES) {
+        uint32_t mode = sf_spv_operand(inst, 1), count = sf_spv_operand(inst, 2);
+
+        if ((mode == SPV_EXECUTION_MODE_OUTPUT_VERTICES && count > limits->maxMeshOutputVertices) ||
+            (mode == SPV_EXECUTION_MODE_OUTPUT_PRIMITIVES_EXT && count > limits->maxMeshOutputPrimitives))
+            return sf_printf(job->arena, "the device lacks room for %s %u",
+                             sf_spv_enumerant_name(SPV_KIND_EXECUTION_MODE, mode), count);
     }
-    if (job->reflection.shared_size > limits->maxComputeSharedMemorySize)
-        return sf_printf(job->arena, "the shader needs %u bytes of shared memory, but the device has %u",
-                         job->reflection.shared_size, limits->maxComputeSharedMemorySize);
     return NULL;
 }
 
-const char *sf_vk_check_support(const struct sf_vk_job *job)
+struct workgroup_limits {
+    const uint32_t *size;
+    uint32_t invocations, shared_size;
+};
+
+static struct workgroup_limits workgroup_limits(const struct sf_vk_support *support, enum spv_execution_model model)
+{
+    const VkPhysicalDeviceLimits *core = &support->properties.properties.limits;
+    const VkPhysicalDeviceMeshShaderPropertiesEXT *mesh = &support->mesh_limits;
+
+    if (model == SPV_EXECUTION_MODEL_TASK_EXT)
+        return (struct workgroup_limits){mesh->maxTaskWorkGroupSize, mesh->maxTaskWorkGroupInvocations,
+                                         mesh->maxTaskSharedMemorySize};
+    if (model == SPV_EXECUTION_MODEL_MESH_EXT)
+        return (struct workgroup_limits){mesh->maxMeshWorkGroupSize, mesh->maxMeshWorkGroupInvocations,
+                                         mesh->maxMeshSharedMemorySize};
+    return (struct workgroup_limits){core->maxComputeWorkGroupSize, core->maxComputeWorkGroupInvocations,
+                                     core->maxComputeSharedMemorySize};
+}
+
+static const char *check_workgroup(const struct sf_vk_job *job, const struct sf_vk_shader *shader)
+{
+    const struct sf_vk_support *support = &job->device->support;
+    const struct workgroup_limits limits = workgroup_limits(support, shader->entry_point->model);
+    const uint32_t *size = shader->entry_point->local_size;
+
+    if (shader->entry_point->model == SPV_EXECUTION_MODEL_TASK_EXT && !support->mesh.taskShader)
+        return "the device lacks task shaders";
+    for (unsigned axis = 0; axis < 3; axis++) {
+        if (size[axis] == 0 || size[axis] > limits.size[axis] ||
+            (uint64_t)size[0] * size[1] * size[2] > limits.invocations)
+            return sf_printf(job->arena, "the device cannot run workgroups of %u by %u by %u", size[0], size[1],
+                             size[2]);
+        if (job->launch &&
+            job->launch->groups[axis] > support->properties.properties.limits.maxComputeWorkGroupCount[axis])
+            return sf_printf(job->arena, "the device cannot run %u workgroups", job->launch->groups[axis]);
+    }
+    if (shader->reflection.shared_size > limits.shared_size)
+        return sf_printf(job->arena, "the shader needs %u bytes of shared memory, but the device has %u",
+                         shader->reflection.shared_size, limits.shared_size);
+    return NULL;
+}
+
+const char *sf_vk_check_support(const struct sf_vk_job *job, const struct sf_vk_shader *shader)
 {
     const struct sf_vk_support *support = &job->device->support;
     bool is_1_3 = support->properties.properties.apiVersion >= VK_API_VERSION_1_3;
 
-    if (job->module->version > SF_VERSION(1, is_1_3 ? 6 : 5))
-        return sf_printf(job->arena, "the device lacks SPIR-V %u.%u", job->module->version >> 16,
-                         job->module->version >> 8 & 0xff);
-    sf_vec_for (capability, &job->reflection.capabilities)
+    if (shader->module->version > SF_VERSION(1, is_1_3 ? 6 : 5))
+        return sf_printf(job->arena, "the device lacks SPIR-V %u.%u", shader->module->version >> 16,
+                         shader->module->version >> 8 & 0xff);
+    sf_vec_for (capability, &shader->reflection.capabilities)
         if (!has_capability(support, *capability))
             return sf_printf(job->arena, "the device lacks capability %s",
                              sf_spv_enumerant_name(SPV_KIND_CAPABILITY, *capability));
-    sf_vec_for (extension, &job->reflection.extensions)
+    sf_vec_for (extension, &shader->reflection.extensions)
         if (!has_spirv_extension(support, *extension))
             return sf_printf(job->arena, "the device lacks extension %s", *extension);
 
-    const char *refusal = check_float_controls(job);
+    const char *refusal = check_float_controls(job, shader);
 
-    return refusal ? refusal : check_workgroup(job);
+    if (!refusal && shader->entry_point->model == SPV_EXECUTION_MODEL_MESH_EXT)
+        refusal = check_mesh_outputs(job, shader);
+    return refusal ? refusal : check_workgroup(job, shader);
 }

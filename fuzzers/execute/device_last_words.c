@@ -1,0 +1,46 @@
+#include "fuzzers/execute/device_last_words.h"
+
+#include "core/base/text.h"
+#include "fuzzers/system/files.h"
+
+/* From `start` up to `end`, or else to the end of the line. */
+static const char *up_to(struct sf_arena *arena, const char *start, const char *end)
+{
+    const char *line = sf_copy(arena, start, strcspn(start, "\n")), *found = strstr(line, end);
+
+    return found ? sf_copy(arena, line, (size_t)(found - line)) : line;
+}
+
+/* "NIR validation failed after PASS in FILE:LINE", then the shader, with "error: CHECK (FILE:LINE)" at each fault. */
+static const char *read_nir_failure(struct sf_arena *arena, const char *heading)
+{
+    const char *error = strstr(heading, "\nerror: ");
+    const char *check = error ? up_to(arena, error + strlen("\nerror: "), "\n") : "";
+    const char *place = strrchr(check, '(');
+
+    if (place && place > check && strstr(place, ".c:"))
+        check = sf_copy(arena, check, (size_t)(place - 1 - check));
+    return sf_printf(arena, "%s%s%s", up_to(arena, heading, " in "), *check ? ": " : "", check);
+}
+
+/* "PROGRAM: FILE:LINE: FUNCTION: Assertion `CONDITION' failed." */
+static const char *read_assertion(struct sf_arena *arena, struct sf_bytes log, const char *assertion)
+{
+    const char *line = assertion;
+
+    while (line > (const char *)log.data && line[-1] != '\n')
+        line--;
+    return sf_printf(arena, "assertion `%s' failed in %s",
+                     up_to(arena, assertion + strlen(": Assertion `"), "' failed"),
+                     sf_base_name(up_to(arena, strstr(line, ": ") + strlen(": "), ":")));
+}
+
+const char *sf_driver_last_words(struct sf_arena *arena, struct sf_bytes log)
+{
+    const char *heading = (const char *)sf_bytes_find(log, "NIR validation failed");
+    const char *assertion = (const char *)sf_bytes_find(log, ": Assertion `");
+
+    if (heading)
+        return read_nir_failure(arena, heading);
+    return assertion ? read_assertion(arena, log, assertion) : NULL;
+}

@@ -1,0 +1,10 @@
+#ifndef SF_EXECUTE_DEVICE_LAST_WORDS_H
+#define SF_EXECUTE_DEVICE_LAST_WORDS_H
+
+#include "core/base/vec.h"
+
+/* The assertion or the check of NIR's validator that a debug build of a driver died of, without the line numbers that
+ * move from build to build; or NULL. */
+const char *sf_driver_last_words(struct sf_arena *arena, struct sf_bytes log);
+
+#endif

@@ -1,0 +1,179 @@
+/* --against DRIVER[:CHIP] for each row of sf_drivers: compiles with no GPU, and hands back the driver's NIR and each
+ * phase of ACO's work as dumps. */
+#include "core/base/text.h"
+#include "fuzzers/subjects/aco_log.h"
+#include "fuzzers/subjects/driver.h"
+
+/* A chip at one wave size, with a worker of its own. */
+struct target {
+    struct sf_device device;
+    enum { UNTRIED, OFFERED, LACKING } state; /* an older driver lacks the newer chips */
+};
+
+struct mesa {
+    const struct sf_driver *driver;
+    const struct sf_chip *only; /* from the subject's argument */
+    SF_VEC(struct target) targets;
+};
+
+static bool is_wanted(const struct mesa *mesa, const struct target *target, const struct sf_trial *trial)
+{
+    const struct sf_chip *chip = target->device.chip;
+
+    if (chip->gfx && trial->options.wave && target->device.wave != trial->options.wave)
+        return false;
+    if (mesa->only)
+        return chip == mesa->only;
+    if (trial->chip)
+        return chip == sf_chip_named(mesa->driver, trial->chip);
+    return chip->is_usual && (!chip->gfx || !trial->options.gfx || chip->gfx == trial->options.gfx);
+}
+
+/* NULL when there is none. */
+static struct sf_device *first_wanted(const struct mesa *mesa, const struct sf_trial *trial)
+{
+    sf_vec_for (target, &mesa->targets)
+        if (is_wanted(mesa, target, trial))
+            return &target->device;
+    return NULL;
+}
+
+static void add_targets(struct sf_subject *subject, struct mesa *mesa)
+{
+    struct sf_device device = {.driver = mesa->driver, .manifest = subject->tool};
+
+    for (device.chip = mesa->driver->chips; device.chip->name; device.chip++) {
+        device.wave = device.chip->gfx ? 64 : 0;
+        sf_vec_push(subject->arena, &mesa->targets, (struct target){device});
+        device.wave = 32;
+        if (device.chip->gfx >= SF_GFX10)
+            sf_vec_push(subject->arena, &mesa->targets, (struct target){device});
+    }
+}
+
+static const char *open_mesa(struct sf_subject *subject)
+{
+    struct mesa *mesa = subject->state = SF_NEW(subject->arena, struct mesa);
+    const struct sf_driver *driver = mesa->driver = sf_driver_named(subject->kind->name);
+    struct sf_device_info info;
+
+    add_targets(subject, mesa);
+    mesa->only = subject->argument ? sf_chip_named(driver, subject->argument) : NULL;
+    if (subject->argument && !mesa->only)
+        return sf_printf(subject->arena, "after the colon, %s takes %sa chip (%s), not '%s'", driver->name,
+                         driver->chips->gfx ? "a GFX level or " : "", sf_chip_names(subject->arena, driver),
+                         subject->argument);
+
+    const char *error = sf_driver_open(subject, first_wanted(mesa, &(struct sf_trial){0}), &info);
+
+    if (!error)
+        subject->version = info.driver;
+    return error;
+}
+
+static void close_mesa(struct sf_subject *subject)
+{
+    struct mesa *mesa = subject->state;
+
+    sf_vec_for (target, &mesa->targets)
+        sf_device_close(&target->device);
+}
+
+static bool is_offered(struct sf_arena *arena, struct target *target)
+{
+    struct sf_device_info info;
+
+    if (target->state == UNTRIED)
+        target->state = sf_device_describe(arena, &target->device, &info).status == SF_ATTEMPT_DONE ? OFFERED : LACKING;
+    return target->state == OFFERED;
+}
+
+static bool survey(struct sf_subject *subject, struct sf_arena *arena, uint32_t index, struct sf_trial *trial)
+{
+    const struct mesa *mesa = subject->state;
+
+    sf_vec_for (target, &mesa->targets) {
+        if (is_wanted(mesa, target, trial) && is_offered(arena, target) && index-- == 0) {
+            trial->chip = target->device.chip->name;
+            trial->options.gfx = target->device.chip->gfx;
+            trial->options.wave = target->device.wave;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void vary(struct sf_subject *subject, struct sf_arena *arena, struct sf_choices *choices, struct sf_trial *trial)
+{
+    uint32_t count = 0;
+
+    for (struct sf_trial probe = *trial; survey(subject, arena, count, &probe); probe = *trial)
+        count++;
+    survey(subject, arena, sf_choose(choices, count), trial);
+}
+
+/* ACO's messages end in the offending instruction, whose ids and registers move as the case shrinks. */
+static void confess(struct sf_arena *arena, const char *complaint, struct sf_compilation *compilation)
+{
+    const char *colon = strstr(complaint, ": "), *equals = strstr(complaint, " = ");
+    const char *statement = colon ? sf_copy(arena, complaint, (size_t)(colon - complaint)) : complaint;
+    const char *opcode = equals ? sf_printf(arena, ", at %.*s", (int)strcspn(equals + 3, " "), equals + 3) : "";
+
+    compilation->confession.cause = sf_printf(arena, "ACO: %s%s", sf_message_shape(arena, statement), opcode);
+    compilation->confession.summary = sf_printf(arena, "ACO reports an error of its own: %s", complaint);
+}
+
+static void read_aco_log(struct sf_arena *arena, const struct sf_device *device, struct sf_device_waves waves,
+                         struct sf_compilation *compilation)
+{
+    struct sf_aco_log log = sf_aco_log_read(arena, device, waves, compilation->attempt.log);
+
+    if (log.complaint)
+        confess(arena, log.complaint, compilation);
+    else if (compilation->attempt.status == SF_ATTEMPT_DONE && !log.programs.size)
+        compilation->attempt =
+            (struct sf_attempt){SF_ATTEMPT_UNAVAILABLE, "RADV printed no ACO program; is RADV_DEBUG=llvm set?"};
+    sf_vec_push(arena, &compilation->dumps, (struct sf_program){&sf_gpu_format, log.programs});
+    compilation->setting =
+        sf_printf(arena, "%s, GFX%s, wave%u", device->chip->name, sf_gfx_name(device->chip->gfx), device->wave);
+}
+
+static const char *why_no_target(struct sf_arena *arena, const struct mesa *mesa, const struct sf_trial *trial)
+{
+    if (!mesa->only && trial->chip && !sf_chip_named(mesa->driver, trial->chip))
+        return sf_printf(arena, "the finding's chip is none of those known for %s: %s", mesa->driver->name,
+                         sf_chip_names(arena, mesa->driver));
+    return "that generation has no wave32, which came with GFX10";
+}
+
+static void compile(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
+                    struct sf_compilation *compilation)
+{
+    struct mesa *mesa = subject->state;
+    struct sf_device *device = first_wanted(mesa, trial);
+    struct sf_pipeline_report report;
+
+    compilation->tool = mesa->driver->title;
+    if (!device)
+        compilation->attempt = (struct sf_attempt){SF_ATTEMPT_UNAVAILABLE, why_no_target(arena, mesa, trial)};
+    if (!device || !sf_driver_compile(subject, arena, device, trial, compilation, &report))
+        return;
+
+    sf_string_vec environment = sf_device_environment(arena, device);
+
+    compilation->setting = device->chip->name;
+    compilation->commands =
+        sf_printf(arena, "# Needs no GPU. PROGRAM is any that builds a pipeline from {in}.\nenv %s PROGRAM\n",
+                  sf_shell_line(arena, &environment));
+    if (device->chip->gfx)
+        read_aco_log(arena, device, report.waves, compilation);
+}
+
+/* Each driver's kind is this, with the driver's name. */
+const struct sf_subject_kind sf_mesa_subject = {.format = "spirv",
+                                                .is_driver = true,
+                                                .open = open_mesa,
+                                                .close = close_mesa,
+                                                .vary = vary,
+                                                .survey = survey,
+                                                .compile = compile};
