@@ -82,15 +82,19 @@ static void add_tests(struct run *run, struct sf_subject *subject)
     sf_string_vec patterns = cli_values(cli, "--match");
     const char *name = sf_base_name(run->path);
 
-    sf_vec_append(cli->arena, &patterns, cli->arguments.data + 1, cli->arguments.count - 1);
+    if (patterns.count)
+        sf_vec_append(cli->arena, &patterns, cli->arguments.data + 1, cli->arguments.count - 1);
 
     const char *error = patterns.count ? sf_reduction_keep_patterns(reduction, &patterns) : NULL;
 
     if (error)
         cli_usage_error(cli, "--match %s", error);
     if (cli->subject_option) {
+        struct sf_trial trial = cli_trial(cli, reduction->input.program);
+
+        cli_complete_trial(cli, &trial);
         cli_open_subject(cli, subject);
-        run->failing = sf_case_survey(subject, cli->arena, cli_trial(cli, reduction->input.program));
+        run->failing = sf_case_survey(subject, cli->arena, trial);
         if (run->failing.outcome.failure) {
             sf_case_keep_runnable(cli->arena, &run->failing);
             sf_case_drop_knobs(cli->arena, &run->failing);
@@ -194,7 +198,7 @@ static int run_reduce(struct cli *cli)
         .cli = cli,
         .reduction = {cli->arena, cli->options, .rule = rule ? sf_rule_named(rule) : NULL, .jobs = cli_jobs(cli),
                       .deadline = seconds ? sf_now() + seconds : 0, .watch = watch, .context = &run},
-        .path = has_more_patterns ? cli->arguments.data[0] : cli_only_argument(cli, "file"),
+        .path = has_more_patterns ? cli->arguments.data[0] : cli_file_or_pair(cli, "file"),
         .output = cli_required(cli, "-o"),
         .on_terminal = isatty(STDERR_FILENO),
     };
@@ -227,6 +231,7 @@ static const struct cli_option options[] = {
     {"-o", "OUT", "always holds the smallest case so far; may be FILE itself"},
     {"--rule", "ID", "keep this rule broken"},
     {"--match", "REGEX...", "keep a line that matches each POSIX extended pattern"},
+    CLI_SPEC_OPTION,
     CLI_TARGET_OPTION,
     {"--jobs", "N", "tests to run at once; the result is the same (default: all cores)"},
     {"--time", "SECONDS", "stop after this long, and keep the best so far"},
@@ -234,10 +239,11 @@ static const struct cli_option options[] = {
 
 const struct cli_command cli_reduce = {
     .name = "reduce",
-    .usage = "FILE -o OUT [--rule ID] [--match REGEX...] [SUBJECT] [-- COMMAND...]",
+    .usage = "FILE [PARTNER] -o OUT [--rule ID] [--match REGEX...] [SUBJECT] [-- COMMAND...]",
     .summary = "Minimise a program while it keeps failing in the same way.",
     .details = "Every test that is given must hold; with none, the first rule that FILE breaks is kept.\n"
                "A crash file from ClusterFuzz, libFuzzer or AFL++ keeps its crash instead.\n"
+               "For a driver, PARTNER is the other of a vertex and a fragment shader, and stays as it is.\n"
                "COMMAND gets a candidate as its last argument, and exits 0 when it is interesting.",
     .example = "shadefray reduce shader.spv -o small.spv --against spirv-opt",
     .options = options,

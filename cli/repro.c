@@ -1,4 +1,5 @@
 #include "cli/crash_file.h"
+#include "cli/translate.h"
 #include "core/base/text.h"
 #include "core/spirv/decode.h"
 #include "fuzzers/execute/device.h"
@@ -123,6 +124,9 @@ static int replay_finding(struct cli *cli, const char *path)
 
     sf_vec_for (given, &cli->given)
         sf_options_set(&trial.options, given->name, given->value);
+    cli_complete_trial(cli, &trial);
+    if (cli_value(cli, "--gfx") || strcmp(subject.value, finding.subject_value) != 0)
+        trial.chip = NULL;
     if (cli_value(cli, "--passes") || strcmp(subject.value, finding.subject_value) != 0)
         trial.knobs = cli_trial(cli, trial.program).knobs;
     else
@@ -149,6 +153,7 @@ static int replay_on_subject(struct cli *cli, const char *path)
     struct sf_trial trial = cli_trial(cli, cli_read_program(cli, path).program);
     struct sf_subject subject;
 
+    cli_complete_trial(cli, &trial);
     cli_open_subject(cli, &subject);
 
     struct sf_case tried = sf_case_survey(&subject, cli->arena, trial);
@@ -183,7 +188,7 @@ static int replay_on_rules(struct cli *cli, const char *path)
 
 static int run(struct cli *cli)
 {
-    const char *path = cli_only_argument(cli, "FINDING or FILE");
+    const char *path = cli_file_or_pair(cli, "FINDING or FILE");
 
     if (sf_is_finding(cli->arena, path))
         return replay_finding(cli, path);
@@ -200,6 +205,7 @@ static int run(struct cli *cli)
 static const struct cli_option options[] = {
     {"--json", NULL, "print one line of JSON"},
     {"--device", "NAME", "confirm an optimizer's wrong code by running both modules on this Vulkan device"},
+    CLI_SPEC_OPTION,
     CLI_TARGET_OPTION,
     {"-o", "OUT", "write the program that a crash file encodes"},
     {0},
@@ -207,10 +213,11 @@ static const struct cli_option options[] = {
 
 const struct cli_command cli_repro = {
     .name = "repro",
-    .usage = "FINDING|FILE [SUBJECT] [OPTION]...",
+    .usage = "FINDING|FILE [PARTNER] [SUBJECT] [OPTION]...",
     .summary = "Replay a finding, a crash file or a shader, and say what fails.",
     .details = "A finding's preset runs by itself; its custom command runs only when you give it as SUBJECT.\n"
-               "On a file, --against spirv-opt tries -O, -Os and each single pass.",
+               "On a file, --against spirv-opt tries -O, -Os and each single pass.\n"
+               "For a driver, FILE and PARTNER are a vertex and a fragment shader in either order.",
     .example = "shadefray repro shader.spv --against spirv-opt",
     .options = options,
     .takes_subject = true,

@@ -7,6 +7,7 @@
 #include "core/base/floats.h"
 #include "core/ir/from_spirv/from_spirv.h"
 #include "core/ir/text.h"
+#include "core/spirv/declare.h"
 
 bool cli_accepts(const struct cli *cli, const char *path, const struct sf_input *input)
 {
@@ -18,8 +19,14 @@ bool cli_accepts(const struct cli *cli, const char *path, const struct sf_input 
     return !report.error_count && !report.error;
 }
 
+/* A specialization constant of the module. */
+struct specializable {
+    uint32_t id;
+    uint8_t base, bit_size;
+};
+
 /* Hexadecimal gives the bits of any type. */
-static bool parse_value(const char *text, struct sf_specializable type, uint64_t *bits)
+static bool parse_value(const char *text, struct specializable type, uint64_t *bits)
 {
     bool negative = text[0] == '-';
 
@@ -44,28 +51,46 @@ static bool parse_value(const char *text, struct sf_specializable type, uint64_t
     return true;
 }
 
-static void add_specialization(const struct cli *cli, const struct sf_translation *so_far, const char *word,
+/* Read from the module itself, since a driver takes shaders that do not translate. False when it has none. */
+static bool find_constant(struct sf_arena *arena, struct sf_bytes binary, uint64_t id, struct specializable *constant)
+{
+    const struct sf_spv_module *module = sf_spv_module_read(arena, binary);
+
+    if (!module)
+        return false;
+    sf_spv_for_module (inst, module) {
+        if (inst->opcode != SPV_OP_DECORATE || sf_spv_operand(inst, 1) != SPV_DECORATION_SPEC_ID ||
+            sf_spv_operand(inst, 2) != id)
+            continue;
+
+        const struct sf_spv_inst *target = sf_spv_def(module, sf_spv_operand(inst, 0));
+        struct sf_spv_shape shape = sf_spv_shape_of(module, target ? target->type : 0);
+
+        *constant = (struct specializable){(uint32_t)id, SF_IR_BOOL, SF_MIN(shape.width, 64)};
+        if (shape.opcode != SPV_OP_TYPE_BOOL)
+            constant->base = shape.opcode == SPV_OP_TYPE_FLOAT ? SF_IR_FLOAT : SF_IR_UINT;
+        return shape.opcode == SPV_OP_TYPE_BOOL || shape.width;
+    }
+    return false;
+}
+
+static void add_specialization(const struct cli *cli, struct sf_bytes module, struct sf_bytes partner, const char *word,
                                struct sf_launch *settings)
 {
     const char *equals = strchr(word, '=');
-    const struct sf_specializable *constant = NULL;
+    struct specializable constant;
     uint64_t id, bits;
 
     if (!equals || !sf_parse_unsigned(sf_copy(cli->arena, word, (size_t)(equals - word)), &id))
         cli_usage_error(cli, "--spec takes ID=VALUE, not '%s'", word);
-    sf_vec_for (each, &so_far->constants)
-        constant = each->id == id ? each : constant;
-    /* A translation that stopped early has not seen every constant, and will say why it stopped. */
-    if (!constant && !so_far->shader)
-        return;
-    if (!constant)
+    if (!find_constant(cli->arena, module, id, &constant) && !find_constant(cli->arena, partner, id, &constant))
         cli_usage_error(cli, "the module has no specialization constant with SpecId %ju", (uintmax_t)id);
-    if (!parse_value(equals + 1, *constant, &bits))
-        cli_usage_error(cli, "specialization constant %u takes %s, not '%s'", constant->id,
-                        constant->base == SF_IR_BOOL
+    if (!parse_value(equals + 1, constant, &bits))
+        cli_usage_error(cli, "specialization constant %u takes %s, not '%s'", constant.id,
+                        constant.base == SF_IR_BOOL
                             ? "true or false"
-                            : sf_printf(cli->arena, "a%s %u-bit %s", constant->bit_size == 8 ? "n" : "",
-                                        constant->bit_size, constant->base == SF_IR_FLOAT ? "float" : "integer"),
+                            : sf_printf(cli->arena, "a%s %u-bit %s", constant.bit_size == 8 ? "n" : "",
+                                        constant.bit_size, constant.base == SF_IR_FLOAT ? "float" : "integer"),
                         equals + 1);
     sf_vec_for (earlier, &settings->specializations) {
         if (earlier->id == id) {
@@ -73,22 +98,40 @@ static void add_specialization(const struct cli *cli, const struct sf_translatio
             return;
         }
     }
-    sf_vec_push(cli->arena, &settings->specializations, (struct sf_specialization){constant->id, bits});
+    sf_vec_push(cli->arena, &settings->specializations, (struct sf_specialization){constant.id, bits});
 }
 
 void cli_add_specializations(const struct cli *cli, struct sf_bytes module, struct sf_launch *settings)
 {
     sf_string_vec words = cli_values(cli, "--spec");
 
-    /* Each is looked up with the earlier ones in force, since a default may keep the module from translating. */
-    sf_vec_for (word, &words) {
-        struct sf_arena scratch = {.heap = cli->arena->heap};
-        struct sf_translation so_far =
-            sf_ir_from_spirv(&scratch, module, (struct sf_translate_options){cli_value(cli, "--entry"), settings});
+    sf_vec_for (word, &words)
+        add_specialization(cli, module, (struct sf_bytes){0}, *word, settings);
+}
 
-        add_specialization(cli, &so_far, *word, settings);
-        sf_arena_reset(&scratch);
+void cli_complete_trial(const struct cli *cli, struct sf_trial *trial)
+{
+    sf_string_vec words = cli_values(cli, "--spec");
+    struct sf_launch *settings = SF_NEW(cli->arena, struct sf_launch);
+
+    if (cli->arguments.count == 2 && !cli_value(cli, "--match")) {
+        struct sf_program partner = cli_read_program(cli, cli->arguments.data[1]).program;
+
+        if (partner.format != &sf_spirv_format)
+            cli_usage_error(cli, "%s is not SPIR-V, so it cannot be one of a pair", cli->arguments.data[1]);
+        trial->partner = partner.bytes;
     }
+    sf_vec_for (word, &words)
+        add_specialization(cli, trial->program.bytes, trial->partner, *word, settings);
+    if (words.count)
+        trial->settings = settings;
+}
+
+const char *cli_file_or_pair(const struct cli *cli, const char *what)
+{
+    if (cli_value(cli, "--spec") && !cli->subject_option)
+        cli_usage_error(cli, "--spec goes with a SUBJECT");
+    return cli->arguments.count == 2 && cli->subject_option ? cli->arguments.data[0] : cli_only_argument(cli, what);
 }
 
 int cli_refuse(const char *path, const char *reason, bool malformed)

@@ -1,4 +1,4 @@
-/* What `convert --to ir` and `run` share. */
+/* What the commands that specialize or translate a shader share. */
 #ifndef SF_CLI_TRANSLATE_H
 #define SF_CLI_TRANSLATE_H
 
@@ -15,6 +15,12 @@ bool cli_accepts(const struct cli *cli, const char *path, const struct sf_input 
 
 /* Adds each --spec, read as the type that the module gives its constant. */
 void cli_add_specializations(const struct cli *cli, struct sf_bytes module, struct sf_launch *settings);
+
+/* The first argument. With a SUBJECT, a second may follow: the other of a vertex and a fragment shader. */
+const char *cli_file_or_pair(const struct cli *cli, const char *what);
+
+/* Adds that second shader and each --spec to a trial of the first. */
+void cli_complete_trial(const struct cli *cli, struct sf_trial *trial);
 
 /* Prints why a shader cannot be translated or run, and gives the exit status. */
 int cli_refuse(const char *path, const char *reason, bool malformed);

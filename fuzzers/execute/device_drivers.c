@@ -64,7 +64,9 @@ const struct sf_driver sf_drivers[] = {
     {"radv", "RADV", "radeon", "libamdgpu_noop_drm_shim.so", "AMDGPU_GPU_ID", "RADV_FORCE_FAMILY",
      {{"RADV_DEBUG", "shaders,preoptir,nocache"},
       {"ACO_DEBUG", "validateir,validatera,validateopt,validate-livevars,liveinfo"},
-      {"RADV_PERFTEST", "cswave32,pswave32,gewave32", 32}},
+      /* Older versions offer ray tracing only on request. */
+      {"RADV_PERFTEST", "rt,cswave32,pswave32,gewave32,rtwave32", 32},
+      {"RADV_PERFTEST", "rt,rtwave64", 64}},
      radv_chips},
     {"nvk",        "NVK",        "nouveau",   "libnouveau_noop_drm_shim.so",   "NOUVEAU_CHIPSET", .chips = nvk_chips},
     {"turnip",     "Turnip",     "freedreno", "libfreedreno_noop_drm_shim.so", "FD_GPU_ID",       .chips = turnip_chips},

@@ -7,7 +7,7 @@
 
 #include "core/base/options.h"
 
-enum { SF_CHIP_IDS = 2, SF_DRIVER_SWITCHES = 3 };
+enum { SF_CHIP_IDS = 2, SF_DRIVER_SWITCHES = 4 };
 
 struct sf_chip {
     const char *name;

@@ -105,5 +105,7 @@ bool sf_driver_compile(const struct sf_subject *subject, struct sf_arena *arena,
         return false;
     device->timeout = subject->timeout;
     compilation->attempt = sf_device_compile(arena, device, pipeline, report);
+    sf_vec_for (print, &report->nir)
+        sf_vec_push(arena, &compilation->dumps, (struct sf_program){&sf_nir_format, *print});
     return true;
 }

@@ -7,6 +7,13 @@ static const char *objection_to(const struct sf_subject *subject, struct sf_aren
     if (strcmp(trial->program.format->name, subject->kind->format) != 0)
         return sf_printf(arena, "%s takes %s programs, but this one is %s", subject->kind->name, subject->kind->format,
                          trial->program.format->name);
+    if (trial->partner.size && !subject->kind->is_driver)
+        return "only a driver takes a pair of shaders";
+    if (trial->partner.size &&
+        sf_program_verdict(arena->heap, (struct sf_program){trial->program.format, trial->partner}, &trial->options) ==
+            SF_INVALID)
+        return sf_printf(arena, "the second shader is invalid for %s; 'shadefray check' says why",
+                         trial->options.env->name);
     if (subject->kind->takes_invalid)
         return NULL;
     trial->program.format->check(trial->program.bytes, &trial->options, &report);

@@ -16,6 +16,7 @@
 #include "fuzzers/system/json.h"
 
 #define RECORD "finding.json"
+#define PARTNER "partner"
 
 static json_t *to_json(struct sf_arena *arena, const struct sf_finding *finding)
 {
@@ -28,7 +29,7 @@ static json_t *to_json(struct sf_arena *arena, const struct sf_finding *finding)
     /* clang-format off */
     return json_pack(
         "{s:i, s:s, s:s, s:o, s:o, s:o, s:{s:o, s:o}, s:o, s:o, s:s, s:s, s:o, s:o, s:o, s:f, s:I, s:I, s:I, s:I,"
-        " s:{s:i, s:i}, s:b, s:I, s:o*}",
+        " s:{s:i, s:i}, s:b, s:I, s:o*, s:s*, s:o*, s:s*}",
         "format_version",    SF_FINDING_FORMAT,
         "kind",              sf_outcome_name(outcome),
         "signature",         finding->signature,
@@ -52,7 +53,10 @@ static json_t *to_json(struct sf_arena *arena, const struct sf_finding *finding)
         "instructions",      "original", (int)finding->original_size, "reduced", (int)finding->reduced_size,
         "fully_reduced",     finding->fully_reduced,
         "input_seed",        (json_int_t)finding->trial.input_seed,
-        "inputs",            outcome->inputs ? sf_launch_to_json(outcome->inputs) : NULL);
+        "inputs",            outcome->inputs ? sf_launch_to_json(outcome->inputs) : NULL,
+        "chip",              finding->trial.chip,
+        "settings",          finding->trial.settings ? sf_launch_to_json(finding->trial.settings) : NULL,
+        "partner",           finding->trial.partner.size ? PARTNER ".spv" : NULL);
     /* clang-format on */
 }
 
@@ -88,6 +92,8 @@ static const char *write_files(struct sf_arena *arena, const char *folder, const
     error = error ? error : write_program(arena, folder, "reduced", reduced);
     if (!error && outcome->output.size)
         error = write_program(arena, folder, "output", (struct sf_program){reduced.format, outcome->output});
+    if (!error && finding->trial.partner.size)
+        error = write_program(arena, folder, PARTNER, (struct sf_program){reduced.format, finding->trial.partner});
     if (!error && outcome->inputs)
         error = sf_launch_write(arena, sf_path(arena, folder, "inputs.json"), outcome->inputs);
     error =
@@ -156,9 +162,17 @@ static const char *read_options(struct sf_arena *arena, const json_t *record, st
     return NULL;
 }
 
+static const char *read_launch(struct sf_arena *arena, const json_t *object, const struct sf_launch **result)
+{
+    struct sf_launch *launch = object ? SF_NEW(arena, struct sf_launch) : NULL;
+
+    *result = launch;
+    return launch ? sf_launch_from_json(arena, object, launch) : NULL;
+}
+
 static const char *from_json(struct sf_arena *arena, const json_t *record, struct sf_finding *finding)
 {
-    const json_t *subject = json_object_get(record, "subject"), *inputs = json_object_get(record, "inputs");
+    const json_t *subject = json_object_get(record, "subject");
     const char *kind = sf_json_get_text(arena, record, "kind", "");
     struct sf_outcome *outcome = &finding->outcome;
 
@@ -187,6 +201,7 @@ static const char *from_json(struct sf_arena *arena, const json_t *record, struc
     finding->fully_reduced = json_is_true(json_object_get(record, "fully_reduced"));
     finding->trial.program.format = sf_format_named(sf_json_get_text(arena, record, "program_format", ""));
     finding->trial.knobs = sf_json_get_words(arena, record, "passes");
+    finding->trial.chip = sf_json_get_text(arena, record, "chip", NULL);
     finding->trial.input_seed = sf_json_get_number(record, "input_seed");
     if (!sf_json_get_number(record, "format_version") || !(outcome->failure || outcome->refused) ||
         !finding->signature || !finding->subject_option || !finding->subject_value || !finding->trial.program.format)
@@ -194,13 +209,11 @@ static const char *from_json(struct sf_arena *arena, const json_t *record, struc
 
     const char *error = read_options(arena, record, &finding->trial.options);
 
-    if (error || !inputs)
-        return error;
-
-    struct sf_launch *launch = SF_NEW(arena, struct sf_launch);
-
-    finding->trial.inputs = launch;
-    return sf_launch_from_json(arena, inputs, launch);
+    /* Only that there is one is read: the record does not choose the file. */
+    if (!error && json_object_get(record, "partner"))
+        error = sf_read_file(arena, sf_path(arena, finding->folder, PARTNER ".spv"), &finding->trial.partner);
+    error = error ? error : read_launch(arena, json_object_get(record, "settings"), &finding->trial.settings);
+    return error ? error : read_launch(arena, json_object_get(record, "inputs"), &finding->trial.inputs);
 }
 
 static const char *read_reduced(struct sf_arena *arena, struct sf_finding *finding)

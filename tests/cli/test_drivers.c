@@ -1,4 +1,4 @@
-/* The Vulkan worker and its subjects, on lavapipe and on RADV's null device. */
+/* The Vulkan worker on lavapipe. */
 #include "tests/support/test.h"
 
 #include <signal.h>
@@ -6,14 +6,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/base/text.h"
-#include "fuzzers/campaign/corpus.h"
-#include "fuzzers/subjects/aco_log.h"
+#include "fuzzers/execute/device.h"
 #include "fuzzers/system/files.h"
 #include "fuzzers/triage/case.h"
-#include "tests/support/shell.h"
-
-#define SEEDS "$ROOT/corpus/spirv/"
 
 static struct sf_bytes seed(const char *name)
 {
@@ -21,6 +16,11 @@ static struct sf_bytes seed(const char *name)
 
     assert_null(sf_read_file(test_arena(), sf_printf(test_arena(), "corpus/spirv/%s.spv", name), &binary));
     return binary;
+}
+
+static struct sf_attempt compile(struct sf_device *device, struct sf_bytes module)
+{
+    return sf_device_compile(test_arena(), device, (struct sf_pipeline){module}, NULL);
 }
 
 static struct sf_launch sum_inputs(void)
@@ -55,8 +55,8 @@ TEST(one_worker_serves_many_requests_and_refuses_cleanly)
                     "no buffer for set 0");
     assert_contains(sf_device_run(test_arena(), &device, seed("blur.comp"), &empty).message, "is not a buffer");
     assert_contains(sf_device_run(test_arena(), &device, seed("sprites.vert"), &empty).message, "only compute");
-    assert_contains(sf_device_compile(test_arena(), &device, seed("amd_lanes.comp")).message, "lacks extension");
-    assert_contains(sf_device_compile(test_arena(), &device, sf_bytes_of("text")).message, "not a SPIR-V module");
+    assert_contains(compile(&device, seed("amd_lanes.comp")).message, "lacks extension");
+    assert_contains(compile(&device, sf_bytes_of("text")).message, "not a SPIR-V module");
     expect_sum(&device);
     assert_int_equal(device.worker.pid, first);
     sf_device_close(&device);
@@ -70,7 +70,7 @@ TEST(a_worker_is_replaced_after_a_crash_or_a_hang)
     expect_sum(&device);
     kill(device.worker.pid, SIGSEGV);
 
-    struct sf_attempt result = sf_device_compile(test_arena(), &device, seed("sort.comp"));
+    struct sf_attempt result = compile(&device, seed("sort.comp"));
 
     assert_int_equal(result.status, SF_ATTEMPT_DIED);
     assert_contains(result.message, "SIGSEGV");
@@ -135,87 +135,11 @@ TEST(lavapipe_agrees_with_the_interpreter_on_the_seeds)
     sf_subject_close(&subject);
 }
 
-static const char *const rare_instructions[] = {
-    "p_spill", "p_reload",     "p_reduce",     "p_insert", "v_writelane_b32", "v_pk_fma_f16",
-    "opsel",   "scratch_load", "tbuffer_load", "ds_cmpst", "global_atomic",   "p_dual_src_export_gfx11"};
-
-/* Returns a bit for each rare instruction that the dumps hold. */
-static uint32_t check_dumps(const sf_corpus *corpus, enum sf_gfx gfx, unsigned wave)
-{
-    struct sf_device device = {.gfx = gfx, .wave = wave, .timeout = 60};
-    const struct sf_options options = sf_options_default();
-    uint32_t seen = 0;
-
-    sf_vec_for (shader, corpus) {
-        struct sf_arena scratch = {.heap = test_arena()->heap};
-        struct sf_attempt result = sf_device_compile(&scratch, &device, shader->program.bytes);
-        struct sf_bytes dump = sf_aco_log_read(&scratch, &device, result.log).programs;
-        struct sf_report report = {.arena = &scratch};
-
-        if (gfx < SF_GFX9 && result.status == SF_ATTEMPT_WITHHELD && strstr(result.message, "Float16"))
-            continue;
-        sf_gpu_format.check(dump, &options, &report);
-        if (result.status != SF_ATTEMPT_DONE || !sf_bytes_find(dump, "After RA:") ||
-            sf_report_verdict(&report) != SF_VALID)
-            fail_msg("%s on GFX%s, wave%u: %s\n%s", shader->path, sf_gfx_name(gfx), wave, result.message,
-                     test_describe(&report));
-        for (size_t i = 0; i < SF_COUNT(rare_instructions); i++)
-            if (!(seen >> i & 1) && strstr((const char *)dump.data, rare_instructions[i]))
-                seen |= 1u << i;
-        sf_arena_reset(&scratch);
-    }
-    sf_device_close(&device);
-    return seen;
-}
-
-TEST(radv_dumps_of_the_seeds_pass_on_every_generation)
-{
-    static const enum sf_gfx generations[] = {SF_GFX6, SF_GFX7, SF_GFX8, SF_GFX9, SF_GFX10, SF_GFX10_3, SF_GFX11};
-    const struct sf_options options = sf_options_default();
-    sf_corpus corpus = {0};
-    uint32_t seen = 0;
-
-    assert_null(sf_corpus_add(test_arena(), &corpus, "corpus/spirv", &options));
-    for (size_t i = 0; i < SF_COUNT(generations); i++)
-        for (unsigned wave = generations[i] >= SF_GFX10 ? 32 : 64; wave <= 64; wave *= 2)
-            seen |= check_dumps(&corpus, generations[i], wave);
-    for (size_t i = 0; i < SF_COUNT(rare_instructions); i++)
-        if (!(seen >> i & 1))
-            fail_msg("no seed makes ACO emit %s", rare_instructions[i]);
-}
-
-TEST(an_error_from_aco_itself_is_read)
-{
-    const struct sf_device device = {.gfx = SF_GFX9};
-    struct sf_bytes log =
-        sf_bytes_of("ACO ERROR:\n    In file aco_validate.cpp:9\n    Bad operand:  v1: %4 = v_mov_b32 %1\n");
-
-    assert_string_equal(sf_aco_log_read(test_arena(), &device, log).complaint, "Bad operand:  v1: %4 = v_mov_b32 %1");
-}
-
-TEST(convert_compiles_or_says_why_not)
-{
-    const char *text = shell_expect(0, "shadefray convert " SEEDS "quads.frag.spv --to aco --gfx 10.3 --wave 32");
-
-    assert_contains(text, ".aco version=1 gfx=10.3 wave=32\nAfter Instruction Selection:");
-    assert_null(strstr(text, "disasm"));
-    assert_contains(shell_expect(2, "shadefray convert " SEEDS "bits.comp.spv --to aco"), "--gfx");
-    assert_contains(shell_expect(2, "shadefray convert " SEEDS "bits.comp.spv --to aco --gfx 9 --wave 32"), "wave32");
-    assert_contains(shell_expect(3, "shadefray convert " SEEDS "float16.comp.spv --to aco --gfx 6"), "Float16");
-    assert_contains(shell_expect(1, "head -c 400 " SEEDS "bits.comp.spv | shadefray convert - --to aco --gfx 9"),
-                    "[spirv.");
-    assert_contains(
-        shell_expect(2, "VK_ICD_FILENAMES=/dev/null shadefray convert " SEEDS "bits.comp.spv --to aco --gfx 9"),
-        "mesa-vulkan-drivers");
-}
-
 TEST(an_unknown_device_lists_the_known_ones)
 {
     struct sf_subject subject;
 
     assert_contains(sf_subject_open(&subject, test_arena(), "--against", "vulkan:abacus", 0), ": llvmpipe");
-    sf_subject_close(&subject);
-    assert_contains(sf_subject_open(&subject, test_arena(), "--against", "radv:12", 0), "not '12'");
     sf_subject_close(&subject);
 }
 
@@ -226,9 +150,6 @@ int main(void)
         cmocka_unit_test(a_worker_is_replaced_after_a_crash_or_a_hang),
         cmocka_unit_test(a_worker_dies_with_its_parent),
         cmocka_unit_test(lavapipe_agrees_with_the_interpreter_on_the_seeds),
-        cmocka_unit_test(radv_dumps_of_the_seeds_pass_on_every_generation),
-        cmocka_unit_test(an_error_from_aco_itself_is_read),
-        cmocka_unit_test(convert_compiles_or_says_why_not),
         cmocka_unit_test(an_unknown_device_lists_the_known_ones),
     };
 

@@ -82,13 +82,11 @@ TEST(a_tool_that_refuses_everything_or_vanishes_is_an_error)
 
 TEST(what_was_never_handed_over_is_unsupported)
 {
-    shell_write("ray.rgen", sf_bytes_of("#version 460\n#extension GL_EXT_ray_tracing : require\nvoid main() {}\n"));
-    shell_expect(0, "glslangValidator --quiet --target-env vulkan1.2 ray.rgen -o ray.spv");
-
-    const char *answer = shell_expect(3, "shadefray repro ray.spv --json --against vulkan:llvmpipe");
+    const char *answer = shell_expect(3, "cp $ROOT/corpus/spirv/amd_lanes.comp.spv amd.spv;"
+                                         "shadefray repro amd.spv --json --against vulkan:llvmpipe");
 
     assert_contains(answer, "\"refused\":false,\"compared\":false,\"unsupported\":true");
-    shell_expect(3, "shadefray reduce ray.spv -o small.spv --against vulkan:llvmpipe");
+    shell_expect(3, "shadefray reduce amd.spv -o small.spv --against vulkan:llvmpipe");
 }
 
 TEST(every_program_is_compared_or_counted_by_reason)

@@ -16,8 +16,6 @@ static uint64_t specialized(struct translator *self, const struct sf_ir_type *ty
 
     if (!spec_id || !sf_spv_is_spec_constant(self->inst->opcode))
         return bits;
-    sf_vec_push(self->shader->arena, &self->result->constants,
-                (struct sf_specializable){spec_id->value, type->base, type->bit_size});
     if (self->options.settings) {
         sf_vec_for (given, &self->options.settings->specializations) {
             if (given->id == spec_id->value)

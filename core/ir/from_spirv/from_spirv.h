@@ -29,12 +29,6 @@ struct sf_translate_options {
     bool wants_layouts;
 };
 
-/* A specialization constant of the module. */
-struct sf_specializable {
-    uint32_t id;
-    uint8_t base, bit_size;
-};
-
 /* What a specialization constant makes the length of an array type. */
 struct sf_specialized_length {
     uint32_t array;
@@ -46,7 +40,6 @@ struct sf_translation {
     const char *error;           /* why there is no shader, as a phrase that names the instruction */
     bool unsupported;            /* the error is the translator's limit, not the module's fault */
     struct sf_buffer_layouts layouts;
-    SF_VEC(struct sf_specializable) constants;    /* those that were seen, even when there is no shader */
     SF_VEC(struct sf_specialized_length) lengths; /* likewise */
 };
 

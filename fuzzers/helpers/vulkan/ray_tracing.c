@@ -1,5 +1,5 @@
 /* A ray-tracing pipeline around one shader. A driver may skip shaders that nothing can reach, so any other stage gets a
- * stand-in that generates rays. */
+ * stand-in that generates rays, and a shader that makes calls gets one to call. */
 #include "fuzzers/helpers/vulkan/worker.h"
 
 static VkRayTracingShaderGroupCreateInfoKHR group_for(VkShaderStageFlagBits stage, uint32_t index)
@@ -25,20 +25,32 @@ static VkRayTracingShaderGroupCreateInfoKHR group_for(VkShaderStageFlagBits stag
     return group;
 }
 
+static bool makes_calls(const struct sf_spv_module *module)
+{
+    sf_spv_for_insts (inst, module, SF_SPV_FUNCTIONS)
+        if (inst->opcode == SPV_OP_EXECUTE_CALLABLE_KHR)
+            return true;
+    return false;
+}
+
 const char *sf_vk_create_ray_tracing_pipeline(struct sf_vk_job *job)
 {
+    enum { MOST_STAGES = 3 };
     SF_VK_FUNCTION(job->device, vkCreateRayTracingPipelinesKHR);
     const struct sf_spv_entry_point *given = job->shader.entry_point;
-    uint32_t count = given->model == SPV_EXECUTION_MODEL_RAY_GENERATION_KHR ? 1 : 2;
-    VkPipelineShaderStageCreateInfo stages[2];
-    VkRayTracingShaderGroupCreateInfoKHR groups[2];
+    struct sf_vk_shader shaders[MOST_STAGES] = {job->shader};
+    VkPipelineShaderStageCreateInfo stages[MOST_STAGES];
+    VkRayTracingShaderGroupCreateInfoKHR groups[MOST_STAGES];
+    uint32_t count = 1;
 
     if (!vkCreateRayTracingPipelinesKHR)
         return "the device lacks ray-tracing pipelines";
+    if (given->model != SPV_EXECUTION_MODEL_RAY_GENERATION_KHR)
+        shaders[count++] = sf_vk_stand_in(job->arena, SPV_EXECUTION_MODEL_RAY_GENERATION_KHR, NULL, given);
+    if (makes_calls(job->shader.module))
+        shaders[count++] = sf_vk_stand_in(job->arena, SPV_EXECUTION_MODEL_CALLABLE_KHR, given, NULL);
     for (uint32_t i = 0; i < count; i++) {
-        struct sf_vk_shader shader =
-            i == 0 ? job->shader : sf_vk_stand_in(job->arena, SPV_EXECUTION_MODEL_RAY_GENERATION_KHR, NULL, given);
-        const char *refusal = sf_vk_create_stage(job, &shader, &stages[i]);
+        const char *refusal = sf_vk_create_stage(job, &shaders[i], &stages[i]);
 
         if (refusal)
             return refusal;

@@ -256,7 +256,7 @@ static void write_body(struct stand_in *stage, const struct sf_spv_entry_point *
     }
     if (stage->model == SPV_EXECUTION_MODEL_RAY_GENERATION_KHR)
         generate_ray(stage, next);
-    else
+    else if (stage->model != SPV_EXECUTION_MODEL_CALLABLE_KHR)
         write_varyings(stage, previous, next);
     sf_spv_emit(stage->code, SPV_OP_RETURN, 0, NULL, 0);
 }
@@ -311,6 +311,7 @@ static void declare_stage(struct sf_spv_module *module, enum spv_execution_model
         MODE(SPV_EXECUTION_MODE_OUTPUT_POINTS);
         break;
     case SPV_EXECUTION_MODEL_RAY_GENERATION_KHR:
+    case SPV_EXECUTION_MODEL_CALLABLE_KHR:
         module->version = SF_VERSION(1, 4);
         sf_spv_require_capability(module, SPV_CAPABILITY_RAY_TRACING_KHR);
         sf_spv_require_extension(module, "SPV_KHR_ray_tracing");
