@@ -46,8 +46,10 @@ static sf_string_vec shell_environment(void)
 static struct shell_result run_script(const char *script)
 {
     enum { PATIENCE_SECONDS = 600, SANITIZER_STATUS = 99 };
-    struct sf_command command = {
-        .environment = shell_environment(), .timeout = PATIENCE_SECONDS, .folder = shell_path("")};
+    struct sf_command command = {.environment = shell_environment(),
+                                 .timeout = PATIENCE_SECONDS,
+                                 .folder = shell_path(""),
+                                 .makes_huge_files = true};
     const char *const words[] = {"sh", "-c", script};
 
     sf_vec_append(test_arena(), &command.words, words, SF_COUNT(words));

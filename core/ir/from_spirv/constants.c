@@ -10,7 +10,7 @@ static struct value *constant_vector(struct translator *self, const struct type 
     return value;
 }
 
-static uint64_t specialized(struct translator *self, const struct sf_ir_type *type, uint64_t bits)
+static uint64_t specialized(struct translator *self, uint64_t bits)
 {
     const struct decoration *spec_id = sf_lower_decoration(self, self->inst->id, SPV_DECORATION_SPEC_ID);
 
@@ -31,7 +31,7 @@ static void declare_scalar(struct translator *self, uint64_t bits)
 
     if (!sf_ir_is_scalar(type->ir))
         sf_lower_malformed(self, "its result type is not a scalar");
-    bits = specialized(self, type->ir, bits);
+    bits = specialized(self, bits);
     if (type->ir->base == SF_IR_BOOL)
         bits = bits ? UINT32_MAX : 0;
     sf_lower_define(self,
