@@ -182,8 +182,9 @@ TEST(task_mesh_and_ray_tracing_shaders_reach_the_compiler)
          RAYS "layout(location = 0) callableDataEXT float d; void main() { d = 1234.5; executeCallableEXT(0, 0); }"},
         {"a.rmiss", RAYS "layout(location = 0) rayPayloadInEXT float p; void main() { p *= 1234.5; }"},
         {"a.rchit", RAYS "layout(location = 0) rayPayloadInEXT float p; void main() { p *= 1234.5; }"},
-        {"a.rahit", RAYS "void main() { if (gl_HitTEXT > 1234.5) ignoreIntersectionEXT; }"},
-        {"a.rint", RAYS "void main() { reportIntersectionEXT(1234.5, 0); }"},
+        {"a.rahit", RAYS "layout(location = 0) rayPayloadInEXT float p; void main() { p *= 1234.5; }"},
+        {"a.rint",
+         RAYS "layout(binding = 0) buffer B { float b; }; void main() { b = 1234.5; reportIntersectionEXT(b, 0); }"},
         {"a.rcall", RAYS "layout(location = 0) callableDataInEXT float d; void main() { d *= 1234.5; }"},
         {"a.task", MESHES "taskPayloadSharedEXT float p; void main() { p = 1234.5; EmitMeshTasksEXT(1, 1, 1); }"},
         {"a.mesh",
@@ -197,9 +198,7 @@ TEST(task_mesh_and_ray_tracing_shaders_reach_the_compiler)
     for (size_t i = 0; i < SF_COUNT(shaders) && (has_shims() || strstr(shaders[i][1], RAYS)); i++) {
         write_shader(shaders[i][0], shaders[i][1]);
         shell_expect(0, "shadefray repro %s.spv --against radv:navi21", shaders[i][0]);
-        /* The null device's version inlines a stage only where it sees a use. */
-        if (has_shims())
-            shell_expect(0, "shadefray convert %s.spv --to aco --gfx 11 | grep -q 0x449a5000", shaders[i][0]);
+        shell_expect(0, "shadefray convert %s.spv --to aco --gfx 10.3 | grep -q 0x449a5000", shaders[i][0]);
     }
 }
 

@@ -193,23 +193,40 @@ static void emit_mesh_tasks(struct stand_in *stage)
     sf_spv_emit(stage->code, SPV_OP_EMIT_MESH_TASKS_EXT, 0, SF_SPV_OPERANDS(one, one, one, payload));
 }
 
-/* Reaches `next`, by a call or by a ray. Nothing runs, so the scene's address may be any that is not constant. */
+enum { RAY_DATA_VECTORS = 8 };
+
+/* A driver that inlines a shader removes its work unless the data comes from memory and goes back there. */
+static void copy_ray_data(struct stand_in *stage, uint32_t data, uint32_t storage, uint32_t memory, bool to_memory)
+{
+    const uint32_t access = SPV_MEMORY_ACCESS_VOLATILE | SPV_MEMORY_ACCESS_ALIGNED, alignment = 16;
+    struct sf_spv_module *module = stage->module;
+    uint32_t type = type_for(module, float_vector.shape, 32);
+
+    for (uint32_t i = 0; i < RAY_DATA_VECTORS; i++) {
+        uint32_t part = sf_spv_emit(stage->code, SPV_OP_ACCESS_CHAIN, sf_spv_pointer_type(module, storage, type),
+                                    SF_SPV_OPERANDS(data, sf_spv_uint_constant(module, i)));
+        uint32_t value =
+            sf_spv_emit(stage->code, SPV_OP_LOAD, type, SF_SPV_OPERANDS(to_memory ? part : memory, access, alignment));
+
+        sf_spv_emit(stage->code, SPV_OP_STORE, 0, SF_SPV_OPERANDS(to_memory ? memory : part, value, access, alignment));
+    }
+}
+
+/* Reaches `next`, by a call or by a ray. Nothing runs, so any address will do that is not constant. */
 static void generate_ray(struct stand_in *stage, const struct sf_spv_entry_point *next)
 {
     struct sf_spv_module *module = stage->module;
     bool calls = next->model == SPV_EXECUTION_MODEL_CALLABLE_KHR;
-    uint32_t uint_type = sf_spv_int_type(module, 32, false), zero = sf_spv_uint_constant(module, 0);
-    uint32_t data = add_variable(stage, calls ? SPV_STORAGE_CLASS_CALLABLE_DATA_KHR : SPV_STORAGE_CLASS_RAY_PAYLOAD_KHR,
-                                 type_for(module, float_vector.shape, 32), NOT_BUILT_IN);
-
-    if (calls) {
-        sf_spv_emit(stage->code, SPV_OP_EXECUTE_CALLABLE_KHR, 0, SF_SPV_OPERANDS(zero, data));
-        return;
-    }
-
+    uint32_t storage = calls ? SPV_STORAGE_CLASS_CALLABLE_DATA_KHR : SPV_STORAGE_CLASS_RAY_PAYLOAD_KHR;
+    uint32_t vector = type_for(module, float_vector.shape, 32), zero = sf_spv_uint_constant(module, 0);
+    uint32_t data = add_variable(stage, storage, array_of(module, vector, RAY_DATA_VECTORS), NOT_BUILT_IN);
     uint32_t id = read_input(stage, &(struct sf_spv_varying){{SPV_OP_TYPE_INT, 0, 32, 3}}, SPV_BUILT_IN_LAUNCH_ID_KHR);
-    uint32_t address = sf_spv_emit(stage->code, SPV_OP_VECTOR_SHUFFLE, sf_spv_vector_type(module, uint_type, 2),
-                                   SF_SPV_OPERANDS(id, id, 0, 1));
+    uint32_t address =
+        sf_spv_emit(stage->code, SPV_OP_VECTOR_SHUFFLE,
+                    sf_spv_vector_type(module, sf_spv_int_type(module, 32, false), 2), SF_SPV_OPERANDS(id, id, 0, 1));
+    uint32_t memory =
+        sf_spv_emit(stage->code, SPV_OP_BITCAST,
+                    sf_spv_pointer_type(module, SPV_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER, vector), &address, 1);
     uint32_t scene =
         sf_spv_emit(stage->code, SPV_OP_CONVERT_U_TO_ACCELERATION_STRUCTURE_KHR,
                     sf_spv_intern(module, SPV_OP_TYPE_ACCELERATION_STRUCTURE_KHR, 0, NULL, 0), &address, 1);
@@ -217,8 +234,15 @@ static void generate_ray(struct stand_in *stage, const struct sf_spv_entry_point
         sf_spv_emit(stage->code, SPV_OP_CONVERT_U_TO_F, sf_spv_vector_type(module, stage->float_type, 3), &id, 1);
     uint32_t mask = sf_spv_uint_constant(module, 0xff), near = float_constant(stage, 0);
 
-    sf_spv_emit(stage->code, SPV_OP_TRACE_RAY_KHR, 0,
-                SF_SPV_OPERANDS(scene, zero, mask, zero, zero, zero, point, near, point, stage->sum, data));
+    sf_spv_require_capability(module, SPV_CAPABILITY_PHYSICAL_STORAGE_BUFFER_ADDRESSES);
+    sf_spv_require_extension(module, "SPV_KHR_physical_storage_buffer");
+    copy_ray_data(stage, data, storage, memory, false);
+    if (calls)
+        sf_spv_emit(stage->code, SPV_OP_EXECUTE_CALLABLE_KHR, 0, SF_SPV_OPERANDS(zero, data));
+    else
+        sf_spv_emit(stage->code, SPV_OP_TRACE_RAY_KHR, 0,
+                    SF_SPV_OPERANDS(scene, zero, mask, zero, zero, zero, point, near, point, stage->sum, data));
+    copy_ray_data(stage, data, storage, memory, true);
 }
 
 static void write_varyings(struct stand_in *stage, const struct sf_spv_entry_point *previous,
@@ -333,7 +357,10 @@ struct sf_vk_shader sf_vk_stand_in(struct sf_arena *arena, enum spv_execution_mo
 
     sf_spv_require_capability(module, SPV_CAPABILITY_SHADER);
     sf_spv_declare(module, SPV_OP_MEMORY_MODEL, 0,
-                   SF_SPV_OPERANDS(SPV_ADDRESSING_MODEL_LOGICAL, SPV_MEMORY_MODEL_GLSL450));
+                   SF_SPV_OPERANDS(model == SPV_EXECUTION_MODEL_RAY_GENERATION_KHR
+                                       ? SPV_ADDRESSING_MODEL_PHYSICAL_STORAGE_BUFFER64
+                                       : SPV_ADDRESSING_MODEL_LOGICAL,
+                                   SPV_MEMORY_MODEL_GLSL450));
     stage.float_type = sf_spv_float_type(module, 32);
     sf_vec_push(arena, &stage.interface, model);
     sf_vec_push(arena, &stage.interface, function);
