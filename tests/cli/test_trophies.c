@@ -4,41 +4,106 @@
 #include "fuzzers/system/files.h"
 #include "fuzzers/triage/triage.h"
 
-static void replay(void **state)
+struct tool {
+    sf_string_vec cases;
+    bool is_installed, has_run;
+};
+
+struct trophy {
+    const char *folder;
+    struct tool *tool;
+};
+
+/* False, with the subject closed, when the tool is not there. */
+static bool open_case(const char *folder, struct sf_finding *finding, struct sf_subject *subject)
 {
-    struct sf_finding finding;
-    struct sf_subject subject;
-    const char *error = sf_finding_read(test_arena(), *state, &finding);
+    const char *error = sf_finding_read(test_arena(), folder, finding);
 
     if (error)
         fail_msg("%s", error);
-    error = sf_subject_open(&subject, test_arena(), finding.subject_option, finding.subject_value, finding.timeout);
-    if (error || strcmp(subject.version, finding.tool_version) != 0) {
-        print_message("needs %s, but found %s\n", finding.tool_version, error ? error : subject.version);
+    error = sf_subject_open(subject, test_arena(), finding->subject_option, finding->subject_value, finding->timeout);
+    if (error) {
+        print_message("needs %s: %s\n", finding->tool_version, error);
+        sf_subject_close(subject);
+    }
+    return !error;
+}
+
+static struct sf_outcome replay_and_close(struct sf_subject *subject, const struct sf_finding *finding)
+{
+    struct sf_outcome outcome = sf_case_survey(subject, test_arena(), finding->trial).outcome;
+
+    sf_subject_close(subject);
+    return outcome;
+}
+
+static void replay(void **state)
+{
+    const struct trophy *trophy = *state;
+    struct sf_finding finding;
+    struct sf_subject subject;
+
+    if (!open_case(trophy->folder, &finding, &subject))
+        skip();
+    trophy->tool->is_installed = true;
+    if (strcmp(subject.version, finding.tool_version) != 0) {
+        print_message("needs %s, but found %s\n", finding.tool_version, subject.version);
         sf_subject_close(&subject);
         skip();
     }
 
-    struct sf_outcome outcome = sf_case_survey(&subject, test_arena(), finding.trial).outcome;
+    struct sf_outcome outcome = replay_and_close(&subject, &finding);
 
-    sf_subject_close(&subject);
+    trophy->tool->has_run = true;
     if (outcome.error)
         fail_msg("%s", outcome.error);
     /* Not the cause: the same version, built again, has other offsets. */
     assert_string_equal(sf_failure_name(outcome.failure), sf_failure_name(finding.outcome.failure));
 }
 
+/* Skipping every case would hide a broken subject, so a version that no case names must still have one defect. */
+static void something_ran(void **state)
+{
+    const struct tool *tool = *state;
+
+    if (!tool->is_installed)
+        skip();
+    if (tool->has_run)
+        return;
+    sf_vec_for (folder, &tool->cases) {
+        struct sf_finding finding;
+        struct sf_subject subject;
+
+        if (open_case(*folder, &finding, &subject) &&
+            replay_and_close(&subject, &finding).failure == finding.outcome.failure)
+            return;
+    }
+    fail_msg("the tool is installed, but no case names its version or fails on it");
+}
+
 int main(void)
 {
     SF_VEC(struct CMUnitTest) tests = {0};
-    sf_string_vec tools = {0}, folders = {0};
+    sf_string_vec names = {0};
 
-    sf_list_folder(test_arena(), "crashes", &tools);
-    sf_vec_for (tool, &tools)
-        if (sf_is_folder(*tool) && strcmp(*tool, "crashes/new") != 0)
-            sf_list_folder(test_arena(), *tool, &folders);
-    sf_vec_for (folder, &folders)
-        if (sf_is_finding(test_arena(), *folder))
-            sf_vec_push(test_arena(), &tests, (struct CMUnitTest){*folder, replay, .initial_state = (void *)*folder});
+    sf_list_folder(test_arena(), "crashes", &names);
+    sf_vec_for (name, &names) {
+        struct tool *tool = SF_NEW(test_arena(), struct tool);
+        sf_string_vec folders = {0};
+
+        if (sf_is_folder(*name) && strcmp(*name, "crashes/new") != 0)
+            sf_list_folder(test_arena(), *name, &folders);
+        sf_vec_for (folder, &folders) {
+            if (!sf_is_finding(test_arena(), *folder))
+                continue;
+
+            struct trophy *trophy = sf_copy(test_arena(), &(struct trophy){*folder, tool}, sizeof *trophy);
+
+            sf_vec_push(test_arena(), &tool->cases, *folder);
+            sf_vec_push(test_arena(), &tests, (struct CMUnitTest){*folder, replay, .initial_state = trophy});
+        }
+        if (tool->cases.count)
+            sf_vec_push(test_arena(), &tests, (struct CMUnitTest){*name, something_ran, .initial_state = tool});
+    }
     return tests.count == 0 || _cmocka_run_group_tests("trophies", tests.data, tests.count, NULL, NULL);
 }
