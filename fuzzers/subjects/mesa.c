@@ -117,7 +117,9 @@ static void confess(struct sf_arena *arena, const char *complaint, struct sf_com
 {
     const char *colon = strstr(complaint, ": "), *equals = strstr(complaint, " = ");
     const char *statement = colon ? sf_copy(arena, complaint, (size_t)(colon - complaint)) : complaint;
-    const char *opcode = equals ? sf_printf(arena, ", at %.*s", (int)strcspn(equals + 3, " "), equals + 3) : "";
+    /* NIR prints an intrinsic that has no result as "@name". */
+    const char *name = equals ? equals + strlen(" = ") : strchr(complaint, '@');
+    const char *opcode = name ? sf_printf(arena, ", at %.*s", (int)strcspn(name, " "), name) : "";
 
     compilation->confession.cause = sf_printf(arena, "ACO: %s%s", sf_message_shape(arena, statement), opcode);
     compilation->confession.summary = sf_printf(arena, "ACO reports an error of its own: %s", complaint);

@@ -136,6 +136,8 @@ static const struct {
     {"dpp.available",             "{11~10}",   ALL,    "v0 = v_fma_f32 v1, v2, v3 row_shr:1"},
     {"opsel.available",           "{9~8}",     ALL,    "v0 = v_fma_f16 hi(v1), v2, v3"},
     {"opsel.available",           "11",        ALL,    "v0 = v_add_f{16~32} hi(v1), v2"},
+    {"opsel.available",           "11",        PLACED, "v{2~128}[16:32] = v_fmaak_f16 v1[0:16], v1[0:16], 0xbe00 opsel_hi"},
+    {"opsel.available",           "12",        PLACED, "v2[0:16] = v_fmaak_f16 v1[0:16], hi(v{127~128}[16:32]), 0xbe00"},
     {"opsel.subdword",            "9",         ALL,    "v0 = v_pk_add_f16 v1[0:16]{.xx~}, v2"},
     {"vopd.pair",                 "11 wave={32~64}", ALL,    "v0 = v_dual_mov_b32 0 :: v1 = v_dual_mov_b32 1"},
     {"vopd.pair",                 "11 wave=32", ALL,    "v0 = v_dual_mov_b32 0{ :: v1 = v_dual_mov_b32 1~}"},

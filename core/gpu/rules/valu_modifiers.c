@@ -120,6 +120,27 @@ static bool has_opsel(const struct sf_gpu_checker *checker)
     return opcode->flags & SF_GPU_HAS_OPSEL || (opcode->flags & SF_GPU_NARROW && by_generation);
 }
 
+static bool can_name_high_half(const struct sf_gpu_value *value)
+{
+    enum { VGPRS_WITH_HALVES = 128 };
+
+    return sf_gpu_is_vgpr(value) && value->reg.byte < VGPRS_WITH_HALVES * 4;
+}
+
+/* From GFX11 on, the short encodings pick a half with the top bit of a VGPR's number. ACO prints that as opsel too, but
+ * the assembler does not. */
+static bool selects_by_register_number(const struct sf_gpu_checker *checker)
+{
+    const struct sf_gpu_instr *instr = checker->instr;
+    bool fits = checker->gfx >= SF_GFX11 && !checker->exact && instr->opcode->flags & SF_GPU_NARROW;
+
+    sf_vec_for (operand, &instr->operands)
+        fits &= !(operand->flags & SF_GPU_HI) || can_name_high_half(operand);
+    if (sf_gpu_has(instr, SF_GPU_MOD(OPSEL_HI)) && instr->definitions.count)
+        fits &= can_name_high_half(&instr->definitions.data[0]);
+    return fits;
+}
+
 /* The allocator sets opsel for a sub-dword value that it puts in a high half, so until then the bit must be clear. */
 static void check_high_half(struct sf_gpu_checker *checker, const struct sf_gpu_value *value)
 {
@@ -155,7 +176,7 @@ static void check_opsel(struct sf_gpu_checker *checker, bool vop3)
              !(has_opsel(checker) || (packed && !checker->exact)))
         sf_gpu_fail(checker, RULE(OPSEL_AVAILABLE), "%s has no such opsel on GFX%s", opcode->name,
                     sf_gfx_name(checker->gfx));
-    else if (!vop3)
+    else if (!vop3 && !selects_by_register_number(checker))
         sf_gpu_fail(checker, RULE(OPSEL_AVAILABLE), "opsel needs VOP3, which this instruction cannot be");
 }
 
