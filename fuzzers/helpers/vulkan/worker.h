@@ -7,6 +7,12 @@
 #include "core/spirv/reflect.h"
 #include "fuzzers/execute/device.h"
 
+/* The features of an extension that is newer than the oldest headers that we build with. */
+struct sf_vk_new_features {
+    VkBaseOutStructure header;
+    VkBool32 first, second;
+};
+
 /* What a device offers. It points into itself, so it must not be copied. */
 struct sf_vk_support {
     VkPhysicalDeviceProperties2 properties;
@@ -34,6 +40,8 @@ struct sf_vk_support {
     VkPhysicalDeviceRayTracingMaintenance1FeaturesKHR ray_maintenance;
     VkPhysicalDeviceMeshShaderFeaturesEXT mesh;
     VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables;
+    struct sf_vk_new_features position_fetch, reconvergence, uniform_flow, quad_control, rotate, float_controls2,
+        expect, derivatives, replicated, relaxed_instructions;
 
     sf_string_vec extensions; /* those that shaders can need */
     sf_u32_vec capabilities;
