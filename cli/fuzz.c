@@ -109,6 +109,14 @@ static void print_reasons(struct sf_arena *arena, const struct sf_campaign *camp
     }
 }
 
+static void print_rarities(const struct sf_campaign_progress *progress)
+{
+    if (progress->rare_count)
+        printf("\nSTOPS  DRAWN  FEATURES AND INSTRUCTIONS THAT STOP PROGRAMS, AND ARE NOW DRAWN RARELY\n");
+    for (const struct sf_rare_row *row = progress->rare; row < progress->rare + progress->rare_count; row++)
+        printf("%4u%% %5u%%  %s\n", row->stop_percent, row->allow_percent, row->name);
+}
+
 static void print_totals(const struct sf_campaign *campaign, double elapsed)
 {
     fputs(isatty(STDERR_FILENO) ? "\033[K" : "", stderr);
@@ -169,6 +177,7 @@ static int run(struct cli *cli)
     cli_must(sf_campaign_run(cli->arena, &campaign));
     print_totals(&campaign, sf_now() - start);
     print_reasons(cli->arena, &campaign);
+    print_rarities(campaign.progress);
 
     unsigned findings = print_findings(cli, &campaign);
 

@@ -24,11 +24,20 @@ enum sf_counter {
     SF_COUNTER_COUNT
 };
 
+/* Something that keeps programs from getting through the subject, and is drawn rarely. */
+struct sf_rare_row {
+    char name[64];
+    unsigned stop_percent, allow_percent;
+};
+
 /* Shared by all the processes. */
 struct sf_campaign_progress {
     atomic_uint_least64_t begun; /* programs, so that workers share `most_programs` exactly */
     atomic_uint_least64_t next_index, counters[SF_COUNTER_COUNT];
     struct sf_reason_table not_compared;
+    atomic_bool has_reporter;
+    struct sf_rare_row rare[128]; /* written by whoever set `has_reporter` */
+    uint32_t rare_count;
     atomic_bool failed;
     char error[1024]; /* written by whoever set `failed` */
 };

@@ -198,10 +198,13 @@ const char *sf_intake_take_refusal(struct sf_intake *intake, struct sf_arena *sc
 
     if (stored)
         return sf_finding_add_hits(scratch, stored->folder, 1);
-    if (error || intake->refusals.count >= MOST_REFUSAL_GROUPS)
+    /* A translator has a hundred ways to refuse, and the common ones will come again. */
+    if (error || intake->refusals.count >= MOST_REFUSAL_GROUPS ||
+        intake->refusal_seconds > GROUP_SHARE * elapsed(intake))
         return error;
     sf_case_drop_knobs(scratch, &refused);
     sf_triage_reduce(scratch, refused, &limits, &example);
+    intake->refusal_seconds += sf_now() - start;
     intake->seconds += sf_now() - start;
     error = sf_make_folders(scratch, folder);
     return error ? error : sf_finding_store(scratch, folder, &example);

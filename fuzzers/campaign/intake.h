@@ -16,6 +16,7 @@ struct sf_intake {
     sf_finding_vec findings, refusals;
     struct sf_map sightings, microseconds; /* per group of failures that look alike */
     double seconds, hanging_seconds;       /* spent on triage, and on waiting for runs that then did not end */
+    double refusal_seconds;                /* the part of `seconds` that went into refusals */
     double slowest; /* the seconds of a recent run that passed the time limit for searching, and then ended */
 };
 

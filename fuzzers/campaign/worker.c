@@ -1,66 +1,13 @@
 /* A worker's loop: make a program, judge the subject on it, hand any failure to triage. */
 #include "fuzzers/campaign/intake.h"
-#include "fuzzers/registry.h"
+#include "fuzzers/campaign/supply.h"
 #include "fuzzers/system/clock.h"
-
-enum {
-    PLAIN_SEED_PERCENT = 10, /* seeds go through unchanged too */
-    MUTATED_GENERATED_PERCENT = 15,
-    FAULT_PERCENT = 30, /* for a judge of validity */
-    MOST_MUTATION_ROUNDS = 4
-};
 
 struct worker {
     const struct sf_campaign *campaign;
     struct sf_subject subject;
-    const struct sf_generator *generator;
-    sf_feature_set without;
+    struct sf_supply supply;
 };
-
-static struct sf_bytes mutate(const struct worker *worker, struct sf_arena *arena, struct sf_choices *choices,
-                              struct sf_seed seed, const struct sf_options *options)
-{
-    const sf_corpus *corpus = &worker->campaign->corpus;
-    const sf_corpus itself = {&seed, 1, 1};
-
-    for (uint32_t rounds = sf_choose_between(choices, 1, MOST_MUTATION_ROUNDS); rounds > 0; rounds--) {
-        bool keep_valid = !worker->subject.kind->takes_invalid || rounds > 1;
-        struct sf_bytes mutant =
-            sf_corpus_mutant(arena, choices, corpus->count ? corpus : &itself, &seed, options, keep_valid);
-
-        if (mutant.size)
-            seed.program.bytes = mutant;
-    }
-    return seed.program.bytes;
-}
-
-static struct sf_bytes make_program(const struct worker *worker, struct sf_arena *arena, struct sf_choices *choices,
-                                    const struct sf_options *options)
-{
-    const struct sf_campaign *campaign = worker->campaign;
-    const struct sf_subject_kind *kind = worker->subject.kind;
-
-    if (campaign->corpus.count && sf_chance(choices, campaign->corpus_percent)) {
-        struct sf_seed seed = campaign->corpus.data[sf_choose(choices, campaign->corpus.count)];
-
-        return sf_chance(choices, PLAIN_SEED_PERCENT) ? seed.program.bytes
-                                                      : mutate(worker, arena, choices, seed, options);
-    }
-
-    struct sf_generate_request request = {.options = options, .size = campaign->size, .without = worker->without};
-
-    if (kind->takes_invalid && sf_chance(choices, FAULT_PERCENT))
-        request.fault = sf_choose_fault(worker->generator, choices, options);
-
-    struct sf_seed generated = {
-        .program = {worker->generator->format, worker->generator->generate(arena, choices, &request)}};
-
-    /* The mutator knows nothing of features that are turned off. */
-    if (!request.fault && !campaign->without &&
-        sf_chance(choices, kind->takes_invalid ? 80 : MUTATED_GENERATED_PERCENT))
-        return mutate(worker, arena, choices, generated, options);
-    return generated.program.bytes;
-}
 
 static const char *try_program(struct worker *worker, struct sf_intake *intake, struct sf_arena *scratch)
 {
@@ -69,24 +16,26 @@ static const char *try_program(struct worker *worker, struct sf_intake *intake, 
     atomic_uint_least64_t *counters = campaign->progress->counters;
     uint64_t index = campaign->progress->next_index++;
     struct sf_choices choices = sf_choices_from_seed(campaign->seed, index);
-    struct sf_trial trial = {.program.format = worker->generator->format,
-                             .options = campaign->options,
-                             .knobs = campaign->passes,
-                             .input_seed = sf_choose_bits(&choices, 32)};
+    struct sf_trial trial = {
+        .options = campaign->options, .knobs = campaign->passes, .input_seed = sf_choose_bits(&choices, 32)};
 
     if (subject->kind->vary)
         subject->kind->vary(subject, scratch, &choices, &trial);
-    trial.program.bytes = make_program(worker, scratch, &choices, &trial.options);
+    sf_supply_make(&worker->supply, scratch, &choices, &trial);
 
     enum sf_verdict verdict = sf_program_verdict(scratch->heap, trial.program, &trial.options);
     struct sf_case tried = {subject, trial, SF_NO_OUTCOME};
     const struct sf_outcome *outcome = &tried.outcome;
     bool is_judged = verdict != SF_INVALID || subject->kind->takes_invalid;
 
+    subject->input_is_valid = verdict == SF_VALID;
     if (is_judged)
         sf_intake_judge(intake, scratch, &tried);
+    subject->input_is_valid = false;
     if (outcome->error)
         return outcome->error;
+    if (is_judged)
+        sf_supply_learn(&worker->supply, scratch, outcome);
     counters[SF_PROGRAMS]++;
     counters[SF_VALID_PROGRAMS] += verdict == SF_VALID;
     counters[SF_SUBMITTED] += is_judged && !outcome->unsupported;
@@ -108,16 +57,14 @@ static bool is_over(const struct sf_campaign *campaign)
 
 void sf_campaign_work(struct sf_arena *arena, const struct sf_campaign *campaign)
 {
-    struct worker worker = {.campaign = campaign, .without = campaign->without};
+    struct worker worker = {.campaign = campaign};
     struct sf_intake intake = {.arena = arena, .campaign = campaign, .subject = &worker.subject};
     struct sf_arena scratch = {.heap = arena->heap};
     const char *error = sf_subject_open_build(&worker.subject, arena, campaign->subject_option, campaign->subject_value,
                                               campaign->tool, campaign->timeout);
 
     if (!error) {
-        worker.generator = sf_generator_for(sf_format_named(worker.subject.kind->format));
-        sf_vec_for (feature, &worker.subject.without)
-            worker.without |= sf_feature_bit(worker.generator, *feature);
+        worker.supply = sf_supply_for(arena, campaign, &worker.subject);
         error = sf_findings_read(arena, campaign->folder, &intake.findings);
     }
     while (!error && !is_over(campaign)) {

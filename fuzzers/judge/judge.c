@@ -32,6 +32,16 @@ void sf_fail(struct sf_arena *arena, struct sf_outcome *outcome, enum sf_failure
     va_end(arguments);
 }
 
+/* An invalid module is the work of a chain's last stage, but any stage may have changed the meaning. */
+static void check_meaning(const struct sf_hearing *hearing)
+{
+    struct sf_compilation whole = *hearing->compilation;
+
+    whole.tool = whole.translators ? whole.translators : whole.tool;
+    sf_check_module_refines(
+        &(struct sf_hearing){hearing->arena, hearing->subject, hearing->trial, &whole, hearing->outcome});
+}
+
 static void check_artefacts(const struct sf_hearing *hearing)
 {
     const struct sf_compilation *compilation = hearing->compilation;
@@ -43,10 +53,10 @@ static void check_artefacts(const struct sf_hearing *hearing)
     /* Where results are owed, a sound dump does not make up for them. */
     if (compilation->not_run || compilation->executor.run)
         hearing->outcome->compared = false;
+    if (compilation->module.format && !hearing->outcome->failure && sf_check_module(hearing) && !compilation->not_run)
+        check_meaning(hearing);
     if (compilation->not_run)
         hearing->outcome->not_compared = compilation->not_run;
-    if (compilation->module.format && !hearing->outcome->failure && sf_check_module(hearing))
-        sf_check_module_refines(hearing);
     if (compilation->executor.run && !hearing->outcome->failure)
         sf_check_executor_refines(hearing);
 }
@@ -59,6 +69,7 @@ struct sf_outcome sf_judge(struct sf_subject *subject, struct sf_arena *arena, c
 
     subject->kind->compile(subject, arena, trial, &compilation);
     outcome.commands = compilation.commands;
+    outcome.texts = compilation.texts;
 
     bool is_done = sf_judge_attempt(arena, compilation.tool, &compilation.attempt, &outcome);
 

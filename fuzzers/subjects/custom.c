@@ -1,20 +1,42 @@
-/* --optimizer, --validator and --consumer: any command that the user gives. */
+/* --optimizer, --validator and --consumer: any command that the user gives, or a chain of them joined by &&. */
+#include "core/base/text.h"
+#include "fuzzers/subjects/chain.h"
 #include "fuzzers/subjects/spirv_val.h"
-#include "fuzzers/subjects/tool.h"
+
+typedef SF_VEC(sf_string_vec) stage_vec;
 
 static const char *open_command(struct sf_subject *subject, bool needs_output)
 {
-    sf_string_vec *words = subject->state = SF_NEW(subject->arena, sf_string_vec);
-    const char *error = sf_split_words(subject->arena, subject->argument, words);
+    struct sf_arena *arena = subject->arena;
+    stage_vec *stages = subject->state = SF_NEW(arena, stage_vec);
+    sf_string_vec words = {0};
+    const char *error = sf_split_words(arena, subject->argument, &words);
 
     if (error)
         return error;
     if (!strstr(subject->argument, "{in}") || (needs_output && !strstr(subject->argument, "{out}")))
-        return sf_printf(subject->arena, "%s takes a command with %s, as in '%s'", subject->option,
+        return sf_printf(arena, "%s takes a command with %s, as in '%s'", subject->option,
                          needs_output ? "{in} and {out} for its files" : "{in} for the file",
                          needs_output ? "my-opt {in} -o {out}" : "my-tool {in}");
-    if (!sf_find_program(subject->arena, words->data[0]))
-        return sf_printf(subject->arena, "cannot run %s: there is no such program", words->data[0]);
+    sf_vec_push(arena, stages, (sf_string_vec){0});
+    sf_vec_for (word, &words) {
+        const char *between = strstr(*word, "{mid}");
+
+        if (between && strpbrk(between, "/ "))
+            return sf_printf(arena, "{mid} takes only an extension and ends its word, as in {mid}.wgsl, not '%s'",
+                             *word);
+        if (strcmp(*word, "&&") == 0)
+            sf_vec_push(arena, stages, (sf_string_vec){0});
+        else
+            sf_vec_push(arena, &sf_vec_last(stages), *word);
+        subject->writes_source |= between != NULL;
+    }
+    sf_vec_for (stage, stages) {
+        if (stage->count == 0)
+            return sf_printf(arena, "&& needs a command on each side in: %s", subject->argument);
+        if (!sf_find_program(arena, stage->data[0]))
+            return sf_printf(arena, "cannot run %s: there is no such program", stage->data[0]);
+    }
     return NULL;
 }
 
@@ -28,17 +50,41 @@ static const char *open_writer(struct sf_subject *subject)
     return open_command(subject, true);
 }
 
+static struct sf_bytes run_stages(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
+                                  struct sf_compilation *compilation)
+{
+    const stage_vec *stages = subject->state;
+    struct sf_bytes output = sf_tool_run(subject, arena, stages->data, trial->program, compilation);
+    sf_string_vec tools = {0};
+
+    sf_vec_push(arena, &tools, compilation->tool);
+    for (uint32_t i = 1; i < stages->count; i++) {
+        const char *writer = compilation->tool;
+
+        if (compilation->attempt.status != SF_ATTEMPT_DONE || compilation->confession.cause)
+            break;
+        output = sf_tool_continue(subject, arena, &stages->data[i], NULL, compilation);
+        sf_chain_blame_rejection(arena, writer, compilation);
+        if (!sf_has_string(&tools, compilation->tool))
+            sf_vec_push(arena, &tools, compilation->tool);
+    }
+    compilation->translators = sf_join(arena, &tools, " or ");
+    return output;
+}
+
 static void consume(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
                     struct sf_compilation *compilation)
 {
-    sf_tool_run(subject, arena, subject->state, trial->program, compilation);
+    run_stages(subject, arena, trial, compilation);
 }
 
 static void optimize(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
                      struct sf_compilation *compilation)
 {
     compilation->module.format = &sf_spirv_format;
-    compilation->module.bytes = sf_tool_run(subject, arena, subject->state, trial->program, compilation);
+    compilation->module.bytes = run_stages(subject, arena, trial, compilation);
+    if (subject->writes_source)
+        compilation->not_run = sf_chain_lost_promise(arena, trial->program.bytes);
 }
 
 /* The command is often a build of spirv-val, or a wrapper around one. */

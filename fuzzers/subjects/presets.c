@@ -91,6 +91,7 @@ void sf_subject_close(struct sf_subject *subject)
 {
     if (subject->kind && subject->kind->close)
         subject->kind->close(subject);
+    sf_fork_servers_stop(&subject->fork_servers);
     if (subject->folder)
         sf_remove_tree(subject->folder);
     *subject = (struct sf_subject){0};

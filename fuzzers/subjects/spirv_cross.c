@@ -1,55 +1,220 @@
-/* --against spirv-cross: each back end owes a valid module nothing but to end cleanly. */
+/* --against spirv-cross: a round trip through its GLSL or HLSL and glslang. What glslang cannot read, such as MSL, owes
+ * a valid module nothing but to end cleanly. */
 #include "core/base/text.h"
-#include "fuzzers/subjects/tool.h"
+#include "core/spirv/module.h"
+#include "fuzzers/subjects/chain.h"
+#include "fuzzers/subjects/glslang.h"
 
-/* The first flag chooses the back end, and stands as the trial's one knob. */
-static const char *const back_ends[] = {"--vulkan-semantics", "--msl --msl-version 20300",
-                                        "--hlsl --shader-model 62 --hlsl-enable-16bit-types"};
+enum role {
+    GLSL,    /* a language that glslang is the reference for */
+    HLSL,    /* one that it reads in part, so text that it rejects proves nothing */
+    UNREAD,  /* a back end that is run beside the round trip, or alone */
+    MODIFIER /* of the round trip; it keeps the meaning */
+};
+
+#define ONLY_32_BITS "int8 int16 int64 float16 float64 storage16"
+
+/* A language is drawn by its share among the languages, and each other knob with its own chance. */
+static const struct knob {
+    const char *name, *flags;
+    enum role role;
+    unsigned percent;
+    const char *lacks; /* generator features */
+} knobs[] = {
+    {"--vulkan-semantics", "--vulkan-semantics", GLSL, 59},
+    {"--version=460", "--vulkan-semantics --no-es --version 460", GLSL, 15},
+    {"--version=310es", "--vulkan-semantics --es --version 310", GLSL, 7, ONLY_32_BITS},
+    {"--version=320es", "--vulkan-semantics --es --version 320", GLSL, 11, ONLY_32_BITS},
+    /* From 6.2 on, it loads from buffers with templates, which glslang does not know. */
+    {"--shader-model=60", "--hlsl --shader-model 60", HLSL, 8, ONLY_32_BITS " push-constants"},
+    {"--msl", "--msl --msl-version 20300", UNREAD, 20},
+    {"--hlsl", "--hlsl --shader-model 62 --hlsl-enable-16bit-types", UNREAD, 12},
+    {"--force-temporary", "--force-temporary", MODIFIER, 12},
+    {"--force-zero-initialized-variables", "--force-zero-initialized-variables", MODIFIER, 8},
+    {"--remove-unused-variables", "--remove-unused-variables", MODIFIER, 8},
+};
 
 static const char *open_cross(struct sf_subject *subject)
 {
-    return sf_tool_open_preset(subject, "--revision", "spirv-cross");
+    const char *error = sf_tool_open_preset(subject, "--revision", "spirv-cross");
+    const char *glslang = error ? NULL : sf_glslang_find(subject);
+
+    subject->state = (void *)glslang;
+    subject->writes_source = true;
+    if (glslang)
+        subject->version =
+            sf_printf(subject->arena, "%s; %s", subject->version, sf_tool_version(subject, glslang, "--version"));
+    return error;
 }
 
 static bool survey(struct sf_subject *subject, struct sf_arena *arena, uint32_t index, struct sf_trial *trial)
 {
     (void)subject;
-    if (trial->knobs.count || index >= SF_COUNT(back_ends))
+    if (trial->knobs.count || index >= SF_COUNT(knobs))
         return false;
-    sf_vec_push(arena, &trial->knobs, sf_copy(arena, back_ends[index], strcspn(back_ends[index], " ")));
+    sf_vec_push(arena, &trial->knobs, knobs[index].name);
     return true;
 }
 
 static void vary(struct sf_subject *subject, struct sf_arena *arena, struct sf_choices *choices, struct sf_trial *trial)
 {
-    survey(subject, arena, sf_choose(choices, SF_COUNT(back_ends)), trial);
+    const struct knob *language = knobs;
+
+    (void)subject;
+    for (unsigned draw = sf_choose(choices, 100); draw >= language->percent; language++)
+        draw -= language->percent;
+    sf_vec_push(arena, &trial->knobs, language->name);
+    sf_split_words(arena, language->lacks ? language->lacks : "", &trial->without);
+    for (size_t i = 0; i < SF_COUNT(knobs); i++)
+        if (knobs[i].role > HLSL && sf_chance(choices, knobs[i].percent))
+            sf_vec_push(arena, &trial->knobs, knobs[i].name);
 }
 
-static const char *back_end_named(const char *knob)
+static bool knows_knob(const char *name)
 {
-    for (size_t i = 0; i < SF_COUNT(back_ends); i++)
-        if (strlen(knob) == strcspn(back_ends[i], " ") && sf_starts_with(back_ends[i], knob))
-            return back_ends[i];
-    return NULL;
+    for (size_t i = 0; i < SF_COUNT(knobs); i++)
+        if (strcmp(knobs[i].name, name) == 0)
+            return true;
+    return false;
 }
 
-static bool knows_knob(const char *knob)
+/* It throws alike for what it does not support and for a broken invariant. A valid module can give these only by the
+ * second. */
+static bool is_internal_error(const char *message)
 {
-    return back_end_named(knob) != NULL;
+    static const char *const starts[] = {"nullptr",
+                                         "Bad cast",
+                                         "Cannot resolve expression type",
+                                         "Cannot subdivide a scalar",
+                                         "Member index is out of bounds",
+                                         "Overwriting a variant",
+                                         "Popping empty indent stack",
+                                         "Invalid continue block",
+                                         "Invalid constant expression basetype",
+                                         "Access chains have no default expression",
+                                         "Use of undeclared variable",
+                                         "Cannot add typed ID",
+                                         "Cannot override IDs",
+                                         "Maximum compilation loops",
+                                         "Over 3 compilation loops",
+                                         "Struct member does not have",
+                                         "Not enough",
+                                         "Unexpected",
+                                         "For loop continue block",
+                                         "basic_string",
+                                         "vector::",
+                                         "unordered_map::",
+                                         "_Map_base::",
+                                         "std::"};
+
+    for (size_t i = 0; i < SF_COUNT(starts); i++)
+        if (sf_starts_with(message, starts[i]))
+            return true;
+    return false;
+}
+
+/* Built without exceptions, it prints the second line and aborts. */
+static void read_exception(struct sf_arena *arena, struct sf_attempt *attempt)
+{
+    static const char *const openings[] = {"SPIRV-Cross threw an exception: ", "There was a compiler error: "};
+
+    for (size_t i = 0; i < SF_COUNT(openings) && attempt->status != SF_ATTEMPT_DONE; i++) {
+        const char *text = (const char *)sf_bytes_find(attempt->log, openings[i]);
+
+        if (!text)
+            continue;
+        text += strlen(openings[i]);
+        text = sf_copy(arena, text, strcspn(text, "\n"));
+        *attempt = (struct sf_attempt){SF_ATTEMPT_REFUSED, text, .log = attempt->log};
+        if (is_internal_error(text)) {
+            attempt->status = SF_ATTEMPT_DIED;
+            attempt->message =
+                sf_printf(arena, "spirv-cross stops with an internal error: %s", sf_message_shape(arena, text));
+        }
+    }
+}
+
+static void translate(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
+                      const char *flags, struct sf_compilation *compilation)
+{
+    sf_string_vec words = {0};
+
+    *compilation = (struct sf_compilation){0};
+    sf_split_words(arena, sf_printf(arena, "spirv-cross {in} %s", flags), &words);
+    sf_tool_run(subject, arena, &words, trial->program, compilation);
+    read_exception(arena, &compilation->attempt);
+}
+
+/* It translates the first entry point. */
+static const char *stage_of(struct sf_arena *arena, struct sf_bytes binary)
+{
+    const struct sf_spv_module *module = sf_spv_module_read(arena, binary);
+    const struct sf_spv_inst *entry = module ? module->sections[SF_SPV_ENTRY_POINTS].first : NULL;
+
+    return entry ? sf_glslang_stage(sf_spv_operand(entry, 0)) : NULL;
+}
+
+static void read_back(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
+                      const struct knob *language, const char *stage, struct sf_compilation *compilation)
+{
+    /* It leaves this comment for an instruction that it does not know, and still reports success. */
+    const char *gap = (const char *)sf_bytes_find(compilation->texts.data[0].bytes, "// unimplemented ");
+
+    if (gap) {
+        compilation->attempt = (struct sf_attempt){SF_ATTEMPT_REFUSED, sf_copy(arena, gap + 3, strcspn(gap + 3, "\n"))};
+        return;
+    }
+    compilation->module.format = &sf_spirv_format;
+    compilation->module.bytes =
+        sf_glslang_compile(subject, arena, subject->state, stage, trial->options.env, compilation);
+    compilation->not_run = sf_chain_lost_promise(arena, trial->program.bytes);
+    compilation->translators = "spirv-cross or glslang";
+    if (language->role == GLSL)
+        sf_chain_blame_rejection(arena, "spirv-cross", compilation);
+}
+
+static void round_trip(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
+                       const struct knob *language, struct sf_compilation *compilation)
+{
+    const char *stage = stage_of(arena, trial->program.bytes);
+    struct sf_text flags = {.arena = arena};
+
+    sf_text_add(&flags, language->flags);
+    for (size_t i = 0; i < SF_COUNT(knobs); i++)
+        if (knobs[i].role == MODIFIER && sf_has_string(&trial->knobs, knobs[i].name))
+            sf_text_printf(&flags, " %s", knobs[i].flags);
+    sf_text_printf(&flags, " --output {mid}.%s", language->role == HLSL ? "hlsl" : (stage ? stage : "glsl"));
+    translate(subject, arena, trial, flags.data, compilation);
+    if (compilation->attempt.status != SF_ATTEMPT_DONE)
+        return;
+    if (!compilation->texts.count)
+        compilation->module.format = &sf_spirv_format;
+    else if (!subject->state)
+        compilation->not_run = "glslang is not on PATH to read the text back";
+    else if (!stage || trial->options.env->api != SF_API_VULKAN)
+        compilation->not_run = "only Vulkan's compute and classic graphics stages are read back";
+    else
+        read_back(subject, arena, trial, language, stage, compilation);
 }
 
 static void compile(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
                     struct sf_compilation *compilation)
 {
-    const char *flags = trial->knobs.count ? back_end_named(trial->knobs.data[0]) : NULL;
-    sf_string_vec words = {0};
+    const struct knob *language = NULL;
 
-    sf_split_words(arena, sf_printf(arena, "spirv-cross {in} %s", flags ? flags : back_ends[0]), &words);
-    sf_tool_run(subject, arena, &words, trial->program, compilation);
-    /* Built without exceptions, it declines by printing this and aborting. */
-    if (compilation->attempt.status == SF_ATTEMPT_DIED &&
-        sf_bytes_find(compilation->attempt.log, "There was a compiler error"))
-        compilation->attempt.status = SF_ATTEMPT_REFUSED;
+    for (size_t i = 0; i < SF_COUNT(knobs); i++) {
+        if (!sf_has_string(&trial->knobs, knobs[i].name) || knobs[i].role == MODIFIER)
+            continue;
+        if (knobs[i].role != UNREAD) {
+            language = &knobs[i];
+            continue;
+        }
+        translate(subject, arena, trial, knobs[i].flags, compilation);
+        if (compilation->attempt.status != SF_ATTEMPT_DONE && compilation->attempt.status != SF_ATTEMPT_REFUSED)
+            return;
+    }
+    if (language || !compilation->tool)
+        round_trip(subject, arena, trial, language ? language : knobs, compilation);
 }
 
 const struct sf_subject_kind sf_spirv_cross_subject = {.name = "spirv-cross",

@@ -72,6 +72,8 @@ static void compile(struct sf_subject *subject, struct sf_arena *arena, const st
     sf_string_vec words = command_for(arena, trial);
     struct sf_attempt *attempt = &compilation->attempt;
 
+    if (subject->input_is_valid && !subject->runs_plainly)
+        sf_vec_push(arena, &words, "--skip-validation");
     compilation->module.format = &sf_spirv_format;
     compilation->module.bytes = sf_tool_run(subject, arena, &words, trial->program, compilation);
     compilation->changes_meaning = !sf_spirv_opt_keeps_meaning(&trial->knobs);

@@ -8,6 +8,7 @@
 #include "core/base/choices.h"
 #include "core/base/format.h"
 #include "fuzzers/execute/executor.h"
+#include "fuzzers/system/fork_servers.h"
 
 #define SF_DRIVER_ENVIRONMENT "vulkan1.3"
 
@@ -15,6 +16,7 @@ struct sf_trial {
     struct sf_program program;
     struct sf_options options;        /* with the GFX level and wave size, where the subject varies them */
     sf_string_vec knobs;              /* passes, a back end, or any other list that blame can shorten */
+    sf_string_vec without;            /* generator features that the knobs cannot take; only `vary` sets it */
     const char *chip;                 /* that a driver with no GPU stands for; NULL leaves it to the subject */
     struct sf_bytes partner;          /* for a driver, the other of a vertex and a fragment shader; or empty */
     const struct sf_launch *settings; /* the specializations that the user chose; or NULL */
@@ -32,6 +34,14 @@ struct sf_ruling {
     const char *complaint;      /* the assembler's, or NULL */
 };
 
+/* What one stage of a chain wrote for the next. */
+struct sf_source_text {
+    const char *name; /* of its file in `commands` */
+    struct sf_bytes bytes;
+};
+
+typedef SF_VEC(struct sf_source_text) sf_source_text_vec;
+
 /* Its strings and bytes are in the arena given to `compile`. */
 struct sf_compilation {
     const char *tool;    /* its name in a sentence */
@@ -39,7 +49,7 @@ struct sf_compilation {
     struct sf_attempt attempt;
     const char *commands; /* shell lines that repeat it without shadefray, with {in} for the file; or NULL */
 
-    /* What the compiler's own checks found in its work, whether or not it went on; or NULL. */
+    /* What the compiler's own checks, or its next stage, found in its work, whether or not it went on; or NULL. */
     struct {
         const char *cause, *summary;
     } confession;
@@ -49,9 +59,13 @@ struct sf_compilation {
     bool changes_meaning;            /* on purpose, so `module` owes only validity */
     SF_VEC(struct sf_program) dumps; /* of the compiler's own IRs, each of which owes that IR's rules */
     struct sf_executor executor;     /* runs what was compiled, where `run` is set */
-    const char *not_run;             /* otherwise why not, where the user asked for results */
+    const char *not_run;             /* why results that the user asked for cannot be had; `module` is not run */
     bool is_verdict;                 /* the attempt is done for a valid program, and refused for any other */
     SF_VEC(struct sf_ruling) rulings;
+
+    /* For a chain, whose `tool` is the stage that ran last. */
+    sf_source_text_vec texts;
+    const char *translators; /* who may have changed the meaning: "a or b" */
 };
 
 /* What the validator that comes with a subject makes of a module. */
@@ -110,6 +124,10 @@ struct sf_subject {
     const char *folder;         /* for scratch files */
     const char *version;        /* of the tool or driver */
     sf_string_vec without;      /* names of generator features that it lacks */
+    bool writes_source;         /* so variables must not have names that a language reserves */
+    bool runs_plainly;          /* set while a failure is confirmed: no shortcut, only the commands that it shows */
+    bool input_is_valid;        /* set while our validator has passed the whole trial, so the tool's need not run */
+    struct sf_fork_servers fork_servers;
     void *state;
 };
 

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "core/base/text.h"
+#include "core/formats.h"
 #include "fuzzers/system/files.h"
 #include "fuzzers/system/stacks.h"
 
@@ -37,6 +38,11 @@ static const char *first_line(struct sf_arena *arena, const char *text)
     return sf_copy(arena, text, strcspn(text, "\r\n"));
 }
 
+const char *sf_tool_version(struct sf_subject *subject, const char *program, const char *version_flag)
+{
+    return first_line(subject->arena, sf_tool_ask(subject, program, version_flag));
+}
+
 const char *sf_tool_open_preset(struct sf_subject *subject, const char *version_flag, const char *package)
 {
     const char *name = subject->kind->name;
@@ -47,8 +53,15 @@ const char *sf_tool_open_preset(struct sf_subject *subject, const char *version_
         return sf_printf(subject->arena, "cannot run %s: it is not executable", subject->tool);
     if (!subject->tool && !sf_find_program(subject->arena, name))
         return sf_printf(subject->arena, "%s is not on PATH; Debian has it in the package %s", name, package);
-    subject->version = first_line(subject->arena, sf_tool_ask(subject, name, version_flag));
+    subject->version = sf_tool_version(subject, name, version_flag);
     return NULL;
+}
+
+static const char *fill_in_between(struct sf_arena *arena, const char *word, const char *between)
+{
+    const char *at = strstr(word, "{mid}");
+
+    return at ? sf_printf(arena, "%.*s%s%s", (int)(at - word), word, between, at + strlen("{mid}")) : word;
 }
 
 /* {in} stays outside the quotes, since what replaces it is quoted too. */
@@ -74,7 +87,9 @@ static void add_to_commands(struct sf_arena *arena, const char *program, const s
 
     sf_text_add(&lines, compilation->commands ? compilation->commands : "");
     for (uint32_t i = 0; i < words->count; i++) {
-        add_quoted(&lines, i == 0 ? program : sf_fill_in_files(arena, words->data[i], "{in}", "out.spv"));
+        const char *word = fill_in_between(arena, words->data[i], SF_BETWEEN);
+
+        add_quoted(&lines, i == 0 ? program : sf_fill_in_files(arena, word, "{in}", "out.spv"));
         sf_text_char(&lines, i + 1 < words->count ? ' ' : '\n');
     }
     compilation->commands = sf_text_string(&lines);
@@ -98,34 +113,109 @@ struct sf_attempt sf_attempt_of(struct sf_arena *arena, struct sf_process_result
     return attempt;
 }
 
-struct sf_bytes sf_tool_run(struct sf_subject *subject, struct sf_arena *arena, const sf_string_vec *words,
-                            struct sf_program input, struct sf_compilation *compilation)
+/* The line that says most about a refusal: the innermost of the causes that a Rust program lists behind tabs, or else
+ * the first error. */
+static const char *complaint_in(struct sf_arena *arena, const char *log)
 {
-    const char *in = sf_printf(arena, "%s/in.%s", subject->folder, input.format->extension);
-    const char *out = sf_printf(arena, "%s/out.%s", subject->folder, input.format->extension);
+    const char *line = strstr(log, ": \n\t");
+
+    if (line) {
+        for (line += strlen(": \n\t"); sf_starts_with(line + strcspn(line, "\n"), "\n\t");)
+            line += strcspn(line, "\n") + strlen("\n\t");
+        return first_line(arena, line);
+    }
+    for (line = strcasestr(log, "error"); line && line > log && line[-1] != '\n';)
+        line--;
+    return first_line(arena, line ? line : log);
+}
+
+static void read_ending(const struct sf_subject *subject, struct sf_arena *arena, struct sf_process_result result,
+                        struct sf_attempt *attempt)
+{
+    *attempt = sf_attempt_of(arena, result);
+    if (attempt->status == SF_ATTEMPT_REFUSED) {
+        attempt->log = result.err.size ? result.err : result.out;
+        attempt->message = complaint_in(arena, (const char *)attempt->log.data);
+    }
+
+    /* A message may name the scratch file, which differs from run to run. */
+    const char *folder = strstr(attempt->message, subject->folder);
+
+    if (folder)
+        attempt->message = folder + strlen(subject->folder) + 1;
+}
+
+/* The files between stages that these words are the first to name. */
+static sf_string_vec new_texts(struct sf_arena *arena, const sf_string_vec *words,
+                               const struct sf_compilation *compilation)
+{
+    sf_string_vec names = {0};
+
+    sf_vec_for (word, words) {
+        const char *at = strstr(*word, "{mid}"), *name = at ? fill_in_between(arena, at, SF_BETWEEN) : NULL;
+        bool is_new = name && !sf_has_string(&names, name);
+
+        sf_vec_for (text, &compilation->texts)
+            is_new = is_new && strcmp(text->name, name) != 0;
+        if (is_new)
+            sf_vec_push(arena, &names, name);
+    }
+    return names;
+}
+
+static const char *scratch_file(const struct sf_subject *subject, struct sf_arena *arena, const char *stem)
+{
+    return sf_printf(arena, "%s/%s.%s", subject->folder, stem, sf_format_named(subject->kind->format)->extension);
+}
+
+struct sf_bytes sf_tool_continue(struct sf_subject *subject, struct sf_arena *arena, const sf_string_vec *words,
+                                 const struct sf_shortcut *shortcut, struct sf_compilation *compilation)
+{
+    const char *in = scratch_file(subject, arena, "in"), *out = scratch_file(subject, arena, "out");
+    const char *between = sf_path(arena, subject->folder, SF_BETWEEN);
+    /* We know that the presets have one thread when they start, and of a user's command we do not. */
+    bool forks = !subject->runs_plainly && subject->kind->name[0] != '-';
+    const sf_string_vec *run = forks && shortcut ? &shortcut->words : words;
+    sf_string_vec texts = new_texts(arena, words, compilation);
     struct sf_command command = {.timeout = subject->timeout};
     struct sf_bytes output = {0};
 
-    /* A new file each time: truncating one makes some file systems write it to disk. */
-    unlink(in);
-    unlink(out);
-    compilation->tool = sf_base_name(words->data[0]);
-    compilation->attempt = (struct sf_attempt){SF_ATTEMPT_UNAVAILABLE, sf_write_scratch_file(arena, in, input.bytes)};
-    if (compilation->attempt.message)
-        return output;
-    sf_vec_for (word, words)
-        sf_vec_push(arena, &command.words, sf_fill_in_files(arena, *word, in, out));
+    sf_vec_for (name, &texts)
+        unlink(sf_path(arena, subject->folder, *name));
+    sf_vec_for (word, run)
+        sf_vec_push(arena, &command.words, sf_fill_in_files(arena, fill_in_between(arena, *word, between), in, out));
     command.words.data[0] = sf_tool_path(subject, arena, command.words.data[0]);
     sf_preload_backtrace(arena, &command);
     add_to_commands(arena, command.words.data[0], words, compilation);
-    compilation->attempt = sf_attempt_of(arena, sf_process_run(arena, &command));
+    compilation->tool = sf_base_name(words->data[0]);
+    read_ending(subject, arena,
+                forks
+                    ? sf_fork_servers_run(&subject->fork_servers, arena, &command, shortcut ? shortcut->forks_at : NULL)
+                    : sf_process_run(arena, &command),
+                &compilation->attempt);
+    if (compilation->attempt.status != SF_ATTEMPT_DONE)
+        return output;
+    sf_vec_for (name, &texts) {
+        struct sf_source_text text = {*name};
 
-    /* A message may name the scratch file, which differs from run to run. */
-    const char *folder = strstr(compilation->attempt.message, subject->folder);
-
-    if (folder)
-        compilation->attempt.message = folder + strlen(subject->folder) + 1;
-    if (compilation->attempt.status == SF_ATTEMPT_DONE && sf_exists(out))
+        if (!sf_read_file(arena, sf_path(arena, subject->folder, *name), &text.bytes))
+            sf_vec_push(arena, &compilation->texts, text);
+    }
+    if (sf_exists(out))
         sf_read_file(arena, out, &output);
     return output;
+}
+
+struct sf_bytes sf_tool_run(struct sf_subject *subject, struct sf_arena *arena, const sf_string_vec *words,
+                            struct sf_program input, struct sf_compilation *compilation)
+{
+    const char *in = scratch_file(subject, arena, "in");
+
+    /* A new file each time: truncating one makes some file systems write it to disk. */
+    unlink(in);
+    unlink(scratch_file(subject, arena, "out"));
+    compilation->tool = sf_base_name(words->data[0]);
+    compilation->attempt = (struct sf_attempt){SF_ATTEMPT_UNAVAILABLE, sf_write_scratch_file(arena, in, input.bytes)};
+    return compilation->attempt.message ? (struct sf_bytes){0}
+                                        : sf_tool_continue(subject, arena, words, NULL, compilation);
 }

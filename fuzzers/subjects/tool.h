@@ -11,6 +11,8 @@ const char *sf_tool_path(const struct sf_subject *subject, struct sf_arena *aren
 /* Finds a preset's program and sets the subject's version from the first line that it prints for `version_flag`. */
 const char *sf_tool_open_preset(struct sf_subject *subject, const char *version_flag, const char *package);
 
+const char *sf_tool_version(struct sf_subject *subject, const char *program, const char *version_flag);
+
 /* Everything that a program prints for one flag. */
 const char *sf_tool_ask(struct sf_subject *subject, const char *program, const char *flag);
 
@@ -18,8 +20,22 @@ const char *sf_tool_ask(struct sf_subject *subject, const char *program, const c
 struct sf_attempt sf_attempt_of(struct sf_arena *arena, struct sf_process_result result);
 
 /* Runs the words with {in} and {out} replaced by scratch files. Sets the compilation's tool and attempt, and adds to
- * its commands. Returns the file {out}, whose `data` is NULL unless the tool succeeded and wrote it. */
+ * its commands. Returns the file {out}, whose `data` is NULL unless the tool succeeded and wrote it. A word
+ * {mid}.EXTENSION is a file between two stages, and joins the compilation's texts. Presets go through a fork server. */
 struct sf_bytes sf_tool_run(struct sf_subject *subject, struct sf_arena *arena, const sf_string_vec *words,
                             struct sf_program input, struct sf_compilation *compilation);
+
+/* What {mid} stands for. */
+#define SF_BETWEEN "between"
+
+/* Other words with the same result, for a fork server that halts where the tool opens a file. */
+struct sf_shortcut {
+    sf_string_vec words;
+    const char *forks_at;
+};
+
+/* Runs a further stage on the same files. `shortcut` may be NULL. */
+struct sf_bytes sf_tool_continue(struct sf_subject *subject, struct sf_arena *arena, const sf_string_vec *words,
+                                 const struct sf_shortcut *shortcut, struct sf_compilation *compilation);
 
 #endif

@@ -39,6 +39,24 @@ static char **environment_with(struct sf_arena *arena, const sf_string_vec *addi
     return all.data;
 }
 
+bool sf_preload(struct sf_arena *arena, struct sf_command *command, const char *helper)
+{
+    const char *library = sf_find_shipped(arena, sf_path(arena, "libexec/shadefray", helper));
+    const char *others = getenv("LD_PRELOAD");
+
+    /* The loader splits the list at spaces and colons. */
+    if (!library || strpbrk(library, " :"))
+        return false;
+    sf_vec_for (entry, &command->environment) {
+        if (sf_starts_with(*entry, "LD_PRELOAD=")) {
+            *entry = sf_printf(arena, "%s %s", *entry, library);
+            return true;
+        }
+    }
+    sf_vec_push(arena, &command->environment, sf_printf(arena, "LD_PRELOAD=%s %s", others ? others : "", library));
+    return true;
+}
+
 static _Noreturn void become(const struct sf_command *command, const struct sf_process *process, char **arguments,
                              char **environment, int failure_pipe)
 {

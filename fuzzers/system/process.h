@@ -52,6 +52,9 @@ struct sf_process {
 
 struct sf_process_result sf_process_run(struct sf_arena *arena, const struct sf_command *command);
 
+/* Adds one of our helper libraries to those that the command preloads. False when it was not built. */
+bool sf_preload(struct sf_arena *arena, struct sf_command *command, const char *helper);
+
 /* The two halves of sf_process_run(), for running several at once or talking to one. A failure to start leaves `error`
  * set, and shows in the result too. */
 struct sf_process sf_process_start(struct sf_arena *arena, const struct sf_command *command);

@@ -10,21 +10,10 @@
 
 void sf_preload_backtrace(struct sf_arena *arena, struct sf_command *command)
 {
-    const char *library = sf_find_shipped(arena, "libexec/shadefray/backtrace.so");
-    const char *others = getenv("LD_PRELOAD"), *sanitizer = getenv("ASAN_OPTIONS");
+    const char *sanitizer = getenv("ASAN_OPTIONS");
 
-    /* The loader splits the list at spaces and colons. */
-    if (!library || strpbrk(library, " :"))
+    if (!sf_preload(arena, command, "backtrace.so"))
         return;
-
-    const char **own = NULL;
-
-    sf_vec_for (setting, &command->environment)
-        own = sf_starts_with(*setting, "LD_PRELOAD=") ? setting : own;
-    if (own)
-        *own = sf_printf(arena, "%s %s", *own, library);
-    else
-        sf_vec_push(arena, &command->environment, sf_printf(arena, "LD_PRELOAD=%s %s", others ? others : "", library));
     /* A shared ASan runtime otherwise refuses to start behind a preloaded library. Leaks are no compiler's failure. */
     sf_vec_push(
         arena, &command->environment,
@@ -34,10 +23,10 @@ void sf_preload_backtrace(struct sf_arena *arena, struct sf_command *command)
 /* Frames in these say how the program died, not where. */
 static bool is_runtime_frame(const char *frame)
 {
-    static const char *const prefixes[] = {"libc.so",       "libc-",       "libstdc++",    "libc++",     "libgcc_s",
-                                           "libpthread",    "ld-",         "backtrace.so", "linux-vdso", "__asan",
-                                           "__interceptor", "__sanitizer", "__ubsan",      "__GI_",      "abort",
-                                           "raise",         "__assert"};
+    static const char *const prefixes[] = {"libc.so",       "libc-",       "libstdc++",     "libc++",     "libgcc_s",
+                                           "libpthread",    "ld-",         "backtrace.so",  "linux-vdso", "__asan",
+                                           "__interceptor", "__sanitizer", "__ubsan",       "__GI_",      "abort",
+                                           "raise",         "__assert",    "fork_server.so"};
 
     for (size_t i = 0; i < SF_COUNT(prefixes); i++)
         if (sf_starts_with(frame, prefixes[i]))

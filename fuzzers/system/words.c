@@ -72,9 +72,9 @@ const char *sf_message_shape(struct sf_arena *arena, const char *message)
 
     for (const char *at = message; *at && *at != '\n' && shape.count < LONGEST_SHAPE;) {
         bool starts_word = at == message || !(isalnum((unsigned char)at[-1]) || at[-1] == '_');
-        size_t quoted = starts_word && *at == '\'' ? strcspn(at + 1, "'\n") : 0;
+        size_t quoted = starts_word && strchr("'`", *at) ? strcspn(at + 1, (char[]){*at, '\n', '\0'}) : 0;
 
-        if (quoted && at[quoted + 1] == '\'') {
+        if (quoted && at[quoted + 1] == *at) {
             sf_text_char(&shape, '#');
             at += quoted + 2;
         } else if (starts_word && (isdigit((unsigned char)*at) || *at == '%')) {

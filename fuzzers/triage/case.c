@@ -40,7 +40,9 @@ struct sf_case sf_case_survey(struct sf_subject *subject, struct sf_arena *arena
 
         if (!varied && index > 0)
             break;
+        subject->runs_plainly = true;
         variation.outcome = sf_judge(subject, arena, &variation.trial);
+        subject->runs_plainly = false;
         if (variation.outcome.failure || variation.outcome.error || !varied)
             return variation;
         /* With no failure, the variation that got furthest speaks for all. */

@@ -94,6 +94,8 @@ static const char *write_files(struct sf_arena *arena, const char *folder, const
         error = write_program(arena, folder, "output", (struct sf_program){reduced.format, outcome->output});
     if (!error && finding->trial.partner.size)
         error = write_program(arena, folder, PARTNER, (struct sf_program){reduced.format, finding->trial.partner});
+    sf_vec_for (text, &outcome->texts)
+        error = error ? error : sf_write_file(arena, sf_path(arena, folder, text->name), text->bytes);
     if (!error && outcome->inputs)
         error = sf_launch_write(arena, sf_path(arena, folder, "inputs.json"), outcome->inputs);
     error =

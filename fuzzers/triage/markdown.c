@@ -33,6 +33,12 @@ struct sf_bytes sf_finding_markdown(struct sf_arena *arena, const struct sf_find
                                             : "shadefray repro ."));
     sf_text_printf(&text, "\n`%s`, %u instructions:\n\n", file, finding->reduced_size);
     add_block(&text, "", sf_program_text(arena, program));
+    sf_vec_for (between, &outcome->texts) {
+        if (memchr(between->bytes.data, '\0', between->bytes.size))
+            continue;
+        sf_text_add(&text, "\n## What passes between the stages\n\n");
+        add_block(&text, "", between->bytes);
+    }
     if (*outcome->log) {
         sf_text_add(&text, "\n## What it prints\n\n");
         add_block(&text, "", sf_bytes_of(outcome->log));

@@ -13,7 +13,9 @@ bool sf_triage_confirm(struct sf_arena *arena, struct sf_case *failing, const st
     double usual = failing->subject->timeout;
 
     failing->subject->timeout = limits->timeout;
+    failing->subject->runs_plainly = true;
     failing->outcome = sf_judge(failing->subject, arena, &failing->trial);
+    failing->subject->runs_plainly = false;
     failing->subject->timeout = usual;
     return sf_same_failure(&first, &failing->outcome);
 }

@@ -1,13 +1,14 @@
 # What a campaign needs beside the program, laid out under build/ as it is under an install prefix.
 
-CAMPAIGN_FILES := build/libexec/shadefray/backtrace.so build/share/shadefray/corpus
+PRELOADED := build/libexec/shadefray/backtrace.so build/libexec/shadefray/fork_server.so
+CAMPAIGN_FILES := $(PRELOADED) build/share/shadefray/corpus
 
 .PHONY: fuzz
 
 all cli-under-test: $(CAMPAIGN_FILES)
 
 # Never built with the user's CFLAGS: a sanitizer in them would be preloaded into other people's programs.
-build/libexec/shadefray/backtrace.so: fuzzers/helpers/backtrace.c fuzzers/helpers/backtrace.h
+build/libexec/shadefray/%.so: fuzzers/helpers/%.c fuzzers/helpers/%.h
 	@mkdir -p $(@D)
 	@echo "  LINK  $@"
 	@$(CC) $(call flags_for,$<) -O2 -fPIC -shared $< -ldl -o $@

@@ -28,7 +28,7 @@ BUILT_REPLAY := $(wildcard $(addprefix build/libexec/shadefray/replay/,\
 
 install: all $(BUILT_REPLAY) build/share/man/man1/shadefray.1 ## Install under PREFIX (/usr/local), below DESTDIR
 	install -D -m 755 -t "$(INSTALLED)/bin" build/bin/shadefray
-	install -D -m 755 -t "$(INSTALLED)/libexec/shadefray" build/libexec/shadefray/backtrace.so $(VULKAN_WORKER)
+	install -D -m 755 -t "$(INSTALLED)/libexec/shadefray" $(PRELOADED) $(VULKAN_WORKER)
 	$(if $(BUILT_REPLAY),install -D -m 755 -t "$(INSTALLED)/libexec/shadefray/replay" $(BUILT_REPLAY))
 	install -D -m 644 -t "$(INSTALLED)/lib" build/lib/libshadefray.a $(MUTATOR_LIBRARIES)
 	install -D -m 644 -t "$(INSTALLED)/include" core/include/shadefray.h

@@ -2,9 +2,16 @@
  * every instruction that it copies or removes. */
 #include "fuzzers/generate/spirv/generation.h"
 
-static void add_names(struct generation *gen)
+static const char *choose_name(struct generation *gen)
 {
     static const char *const names[] = {"a", "b", "i", "tmp", "param", "value", "", "main", "x.y", "\xc3\xa9"};
+    const char *name = PICK(gen, names);
+
+    return gen->has_plain_names && strcmp(name, "main") == 0 ? "entry" : name;
+}
+
+static void add_names(struct generation *gen)
+{
     uint32_t share = chance(gen, 30) ? 30 : 6;
 
     sf_spv_for_module (inst, gen->module) {
@@ -13,9 +20,9 @@ static void add_names(struct generation *gen)
 
         if (!inst->id || inst->section < SF_SPV_GLOBALS || !chance(gen, is_usual ? 70 : share))
             continue;
-        sf_spvgen_declare_text(gen, SPV_OP_NAME, &inst->id, 1, PICK(gen, names));
+        sf_spvgen_declare_text(gen, SPV_OP_NAME, &inst->id, 1, choose_name(gen));
         for (uint32_t i = 0; inst->opcode == SPV_OP_TYPE_STRUCT && i < inst->count; i += between(gen, 1, 4))
-            sf_spvgen_declare_text(gen, SPV_OP_MEMBER_NAME, SF_SPV_OPERANDS(inst->id, i), PICK(gen, names));
+            sf_spvgen_declare_text(gen, SPV_OP_MEMBER_NAME, SF_SPV_OPERANDS(inst->id, i), choose_name(gen));
     }
 }
 

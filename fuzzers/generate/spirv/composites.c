@@ -211,7 +211,7 @@ uint32_t sf_spvgen_dynamic_lane(struct generation *gen, struct type *type)
 
 uint32_t sf_spvgen_copy(struct generation *gen, struct type *type)
 {
-    if (type->duplicate && since(gen, 4) && chance(gen, 80))
+    if (type->duplicate && since(gen, 4) && !sf_spvgen_avoids(gen, false, SPV_OP_COPY_LOGICAL, type) && chance(gen, 80))
         return EMIT(gen, SPV_OP_COPY_LOGICAL, type, sf_spvgen_value(gen, type->duplicate));
     return EMIT(gen, SPV_OP_COPY_OBJECT, type, sf_spvgen_value(gen, type));
 }

@@ -183,7 +183,8 @@ struct generation {
     struct sf_spv_module *module;
     const struct sf_options *options;
     sf_feature_set features;
-    bool is_kernel;
+    const struct sf_map *avoided;
+    bool is_kernel, has_plain_names;
     uint32_t size, uncounted; /* instructions wanted, and those written or owed that took no id */
 
     /* The program's habits. */
@@ -282,6 +283,12 @@ uint32_t sf_spvgen_declare_text(struct generation *gen, uint32_t opcode, const u
 
 /* A weight as one program sees it, so that programs differ in what they dwell on. */
 uint32_t sf_spvgen_skew(struct generation *gen, enum feature feature, uint32_t weight);
+
+/* forms.c */
+
+bool sf_spvgen_avoids(const struct generation *gen, bool is_glsl, uint32_t number, const struct type *result);
+void sf_spvgen_list_forms(struct sf_arena *arena, struct sf_bytes binary, sf_u32_vec *forms);
+const char *sf_spvgen_name_form(struct sf_arena *arena, uint32_t form);
 
 /* types.c */
 

@@ -130,6 +130,8 @@ static struct sf_bytes generate(struct sf_arena *arena, struct sf_choices *choic
                              .choices = choices,
                              .options = options,
                              .is_kernel = options->env->api == SF_API_OPENCL,
+                             .avoided = request->avoided,
+                             .has_plain_names = request->plain_names,
                              .pending_fault = fault};
     struct frame frame;
 
@@ -140,6 +142,8 @@ static struct sf_bytes generate(struct sf_arena *arena, struct sf_choices *choic
     gen.size -= gen.size / 5;
     gen.fault_from = fault ? choose(&gen, gen.size) : 0;
     choose_features(&gen, request);
+    if (request->drawn)
+        *request->drawn = gen.features & ~SF_FEATURE(WITH_ALWAYS);
     choose_habits(&gen);
     write_module(&gen, &frame);
 
@@ -149,5 +153,6 @@ static struct sf_bytes generate(struct sf_arena *arena, struct sf_choices *choic
     return binary;
 }
 
-const struct sf_generator sf_spirv_generator = {&sf_spirv_format, feature_names, FEATURE_COUNT, sf_spvgen_can_break,
-                                                generate};
+const struct sf_generator sf_spirv_generator = {&sf_spirv_format,    feature_names, FEATURE_COUNT,
+                                                sf_spvgen_can_break, generate,      sf_spvgen_list_forms,
+                                                sf_spvgen_name_form};

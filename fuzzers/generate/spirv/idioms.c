@@ -12,7 +12,7 @@ uint32_t sf_spvgen_select(struct generation *gen, struct type *type)
     bool is_numeric = type->sort & (SORT_SCALAR | SORT_VECTOR);
     uint32_t sides[2], condition;
 
-    if (!is_numeric && !since(gen, 4))
+    if ((!is_numeric && !since(gen, 4)) || sf_spvgen_avoids(gen, false, SPV_OP_SELECT, type))
         return 0;
 
     bool per_lane = is_numeric && (!since(gen, 4) || chance(gen, 70));

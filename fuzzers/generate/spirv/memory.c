@@ -99,7 +99,8 @@ static uint32_t change_layout(struct generation *gen, uint32_t value, struct typ
 
     uint32_t result = to_laid_out ? sf_spvgen_laid_out_id(gen, type) : sf_spvgen_type_id(gen, type);
 
-    if (since(gen, 4) && chance(gen, type->leaves > 8 ? 80 : 40))
+    if (since(gen, 4) && !sf_spvgen_avoids(gen, false, SPV_OP_COPY_LOGICAL, type) &&
+        chance(gen, type->leaves > 8 ? 80 : 40))
         return sf_spv_emit(gen->frame->cursor, SPV_OP_COPY_LOGICAL, result, &value, 1);
     for (uint32_t i = 0; i < type->count; i++) {
         struct type *element = element_of(type, i);

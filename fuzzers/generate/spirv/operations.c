@@ -71,7 +71,8 @@ static bool fits(uint64_t terms, const struct type *type, const struct type *res
 static bool can_give(const struct generation *gen, const struct operation *operation, const struct type *type)
 {
     if (!has(gen, operation->feature) || operation->risk > gen->expression.tolerance ||
-        (operation->traits & ONLY_32 && type->width != 32))
+        (operation->traits & ONLY_32 && type->width != 32) ||
+        sf_spvgen_avoids(gen, operation->is_glsl, operation->number, type))
         return false;
     if (gen->expression.leaves == LEAVES_SPECIALIZED &&
         (!(operation->traits & SPEC) || (operation->number == SPV_OP_U_CONVERT && !since(gen, 4))))
