@@ -11,6 +11,8 @@
 
 enum { STATUS_OK, STATUS_FAILURE, STATUS_ERROR, STATUS_UNSUPPORTED };
 
+enum { CLI_LARGEST_SIZE = 1000000 }; /* for --size */
+
 struct cli_option {
     const char *name;
     const char *value; /* its name in the help; NULL for a switch */
@@ -73,6 +75,9 @@ const char *cli_only_argument(const struct cli *cli, const char *what);
 
 /* Reads a program, valid or not. Exits when the file holds none; bad assembly syntax exits with STATUS_FAILURE. */
 struct sf_input cli_read_program(const struct cli *cli, const char *path);
+
+/* The same, but GLSL is compiled first. */
+struct sf_program cli_read_shader(const struct cli *cli, const char *path);
 
 bool cli_has_program_extension(const char *path);
 

@@ -3,17 +3,19 @@
 
 #include "cli/cli.h"
 #include "fuzzers/system/files.h"
+#include "fuzzers/triage/glsl.h"
 
 void cli_fail(const char *format, ...)
 {
+    static char message[1 << 14];
     va_list arguments;
 
     fflush(stdout);
-    fputs("shadefray: ", stderr);
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    fputc('\n', stderr);
+    /* It may quote a compiler, or a stranger's finding. */
+    fprintf(stderr, "shadefray: %s\n", sf_blank_controls(message));
     exit(STATUS_ERROR);
 }
 
@@ -34,6 +36,16 @@ struct sf_input cli_read_program(const struct cli *cli, const char *path)
         return input;
     cli_print_report(stderr, path, &report);
     exit(sf_report_verdict(&report));
+}
+
+struct sf_program cli_read_shader(const struct cli *cli, const char *path)
+{
+    struct sf_program program = {&sf_spirv_format};
+
+    if (!sf_is_glsl_name(path))
+        return cli_read_program(cli, path).program;
+    cli_must(sf_compile_glsl(cli->arena, path, &cli->options, &program.bytes));
+    return program;
 }
 
 bool cli_has_program_extension(const char *path)
@@ -68,11 +80,12 @@ struct sf_trial cli_trial(const struct cli *cli, struct sf_program program)
 void cli_print_safely(FILE *stream, const char *text)
 {
     enum { LONGEST = 600 };
-    size_t length = 0;
+    char line[LONGEST + 1];
+    int length = snprintf(line, sizeof line, "%s", text);
 
-    for (; text[length] && length < LONGEST; length++)
-        fputc((unsigned char)text[length] < ' ' || text[length] == 0x7f ? ' ' : text[length], stream);
-    fputs(text[length] ? "..." : "", stream);
+    for (const char *at = sf_blank_controls(line); *at; at++)
+        fputc(*at == '\n' || *at == '\t' ? ' ' : *at, stream);
+    fputs(length > LONGEST ? "..." : "", stream);
 }
 
 void cli_print_report(FILE *stream, const char *path, const struct sf_report *report)

@@ -12,6 +12,7 @@
 #include "fuzzers/triage/signature.h"
 
 enum { OWN_CORPUS_PERCENT = 75, SHIPPED_CORPUS_PERCENT = 10, VALIDATOR_CORPUS_PERCENT = 50 };
+enum { SECONDS_IN_A_YEAR = 365 * 24 * 3600 };
 
 static double share(const struct sf_campaign *campaign, enum sf_counter counter)
 {
@@ -50,8 +51,8 @@ static void read_corpus(const struct cli *cli, const struct sf_subject_kind *kin
 
     sf_vec_for (path, &paths)
         cli_must(sf_corpus_add(cli->arena, &campaign->corpus, *path, &campaign->options));
-    /* The shipped seeds use features that --without cannot take out. */
-    if (paths.count == 0 && shipped && !kind->compute_only && !campaign->without)
+    /* The shipped seeds use features that --without cannot take out, and have their own sizes. */
+    if (paths.count == 0 && shipped && !kind->compute_only && !campaign->without && !campaign->size)
         cli_must(sf_corpus_add(cli->arena, &campaign->corpus, shipped, &campaign->options));
     sf_corpus_filter(&campaign->corpus, sf_format_named(kind->format), !kind->takes_invalid);
     if (paths.count && campaign->corpus.count == 0)
@@ -71,29 +72,52 @@ static void print_row(const struct cli *cli, const struct sf_finding *finding)
 
     printf("%-14s %6ju %5u -> %-4u ", sf_outcome_name(&finding->outcome), (uintmax_t)finding->hits,
            finding->original_size, finding->reduced_size);
-    cli_print_safely(stdout, sf_finding_title(cli->arena, finding));
+    cli_print_safely(stdout, finding->title);
     sf_vec_append(cli->arena, &replay, words, strcmp(finding->subject_option, "--against") == 0 ? 3 : 5);
-    printf("\n%36s%s\n", "", sf_shell_line(cli->arena, &replay));
+    if (cli_value(cli, "--tool") && strcmp(finding->subject_value, cli->subject_value) == 0) {
+        sf_vec_push(cli->arena, &replay, "--tool");
+        sf_vec_push(cli->arena, &replay, cli_value(cli, "--tool"));
+    }
+    fputs(sf_blank_controls(sf_printf(cli->arena, "\n%36s%s\n", "", sf_shell_line(cli->arena, &replay))), stdout);
 }
 
-/* Refusals come first, so that the findings stay on the screen. Returns how many findings there are. */
-static unsigned print_findings(const struct cli *cli, const struct sf_campaign *campaign)
+/* What the folder holds, less what is silenced. Against a baseline, only what this run met is a regression. Refusals
+ * come first, so that the findings stay on the screen. */
+static sf_finding_vec to_report(const struct cli *cli, const struct sf_campaign *campaign,
+                                const sf_finding_vec *earlier)
 {
-    sf_finding_vec stored = {0};
-    unsigned rows = 0, count = 0;
+    sf_finding_vec stored = {0}, reported = {0};
 
-    cli_must(sf_refusals_read(cli->arena, campaign->folder, &stored));
+    if (!campaign->baseline)
+        cli_must(sf_refusals_read(cli->arena, campaign->folder, &stored));
     cli_must(sf_findings_read(cli->arena, campaign->folder, &stored));
     sf_vec_for (finding, &stored) {
-        if (sf_has_string(&campaign->known, finding->signature))
-            continue;
-        if (rows++ == 0)
-            printf("\n%-14s %6s %12s  %s\n", "KIND", "HITS", "INSTRUCTIONS", "WHAT, AND THE COMMAND THAT REPLAYS IT");
-        print_row(cli, finding);
-        count += !finding->outcome.refused;
+        const struct sf_finding *before = sf_finding_named(earlier, finding->signature);
+
+        if (!sf_has_string(&campaign->known, finding->signature) &&
+            !sf_has_string(&campaign->known, finding->released_signature) &&
+            !(campaign->baseline && before && before->hits == finding->hits))
+            sf_vec_push(cli->arena, &reported, *finding);
     }
-    printf("\n%u finding%s in %s\n", count, count == 1 ? "" : "s", campaign->folder);
-    return count;
+    return reported;
+}
+
+static void print_findings(const struct cli *cli, const sf_finding_vec *reported)
+{
+    if (reported->count)
+        printf("\n%-14s %6s %12s  %s\n", "KIND", "HITS", "INSTRUCTIONS", "WHAT, AND THE COMMAND THAT REPLAYS IT");
+    sf_vec_for (finding, reported)
+        print_row(cli, finding);
+}
+
+static void print_json(const struct sf_campaign *campaign, double elapsed, unsigned findings)
+{
+    cli_print_json(json_pack(
+        "{s:I, s:I, s:f, s:i, s:I, s:I, s:I, s:I}", "programs", (json_int_t)sf_campaign_count(campaign, SF_PROGRAMS),
+        "compared", (json_int_t)sf_campaign_count(campaign, SF_COMPARED), "seconds", elapsed, "findings", (int)findings,
+        "new_findings", (json_int_t)sf_campaign_count(campaign, SF_NEW_FINDINGS), "failures",
+        (json_int_t)sf_campaign_count(campaign, SF_FAILURES), "in_baseline",
+        (json_int_t)sf_campaign_count(campaign, SF_IN_BASELINE), "seed", (json_int_t)campaign->seed));
 }
 
 static void print_reasons(struct sf_arena *arena, const struct sf_campaign *campaign)
@@ -119,13 +143,14 @@ static void print_rarities(const struct sf_campaign_progress *progress)
 
 static void print_totals(const struct sf_campaign *campaign, double elapsed)
 {
-    fputs(isatty(STDERR_FILENO) ? "\033[K" : "", stderr);
     print_status(stdout, campaign, elapsed);
     printf("\n%ju refused cleanly; %ju failures: %ju repeats, %ju silenced, %ju not confirmed, %ju not triaged\n",
            (uintmax_t)sf_campaign_count(campaign, SF_REFUSED), (uintmax_t)sf_campaign_count(campaign, SF_FAILURES),
            (uintmax_t)sf_campaign_count(campaign, SF_REPEATS), (uintmax_t)sf_campaign_count(campaign, SF_SILENCED),
            (uintmax_t)sf_campaign_count(campaign, SF_UNCONFIRMED),
            (uintmax_t)sf_campaign_count(campaign, SF_NOT_TRIAGED));
+    if (campaign->baseline)
+        printf("%ju of the failures are the baseline's too\n", (uintmax_t)sf_campaign_count(campaign, SF_IN_BASELINE));
 }
 
 /* A campaign that tested nothing must not pass for a clean one. */
@@ -138,14 +163,50 @@ static void check_reach(const struct sf_campaign *campaign)
     if (submitted && refused == submitted)
         cli_fail("the subject refused every program; check its command, and try another --target-env");
     if (share(campaign, SF_REFUSED) > 90)
-        printf("The subject refused nearly every program. Check its command, and try another --target-env.\n");
+        fputs("The subject refused nearly every program. Check its command, and try another --target-env.\n", stderr);
+}
+
+static void check_baseline(const struct cli *cli, const struct sf_campaign *campaign)
+{
+    struct sf_subject baseline;
+
+    cli_must(sf_subject_open_build(&baseline, cli->arena, campaign->subject_option, campaign->subject_value,
+                                   campaign->baseline, campaign->timeout));
+    fputs(sf_blank_controls(sf_printf(cli->arena, "The baseline is %s\n", baseline.version)), stderr);
+    sf_subject_close(&baseline);
+}
+
+static int report(const struct cli *cli, const struct sf_campaign *campaign, const sf_finding_vec *earlier,
+                  double elapsed)
+{
+    sf_finding_vec reported = to_report(cli, campaign, earlier);
+    unsigned count = 0;
+
+    sf_vec_for (finding, &reported)
+        count += !finding->outcome.refused;
+    fputs(isatty(STDERR_FILENO) ? "\033[K" : "", stderr);
+    if (cli_value(cli, "--json")) {
+        print_json(campaign, elapsed, count);
+    } else {
+        print_totals(campaign, elapsed);
+        print_reasons(cli->arena, campaign);
+        print_rarities(campaign->progress);
+        print_findings(cli, &reported);
+        printf("\n%u finding%s in %s\n", count, count == 1 ? "" : "s", campaign->folder);
+    }
+    check_reach(campaign);
+    return count ? STATUS_FAILURE : STATUS_OK;
 }
 
 static int run(struct cli *cli)
 {
     struct sf_subject subject;
     uint64_t any_seed = sf_mix((uint64_t)time(NULL) << 22 | (uint64_t)getpid()) % 1000000000;
-    struct sf_campaign campaign = {.seconds = cli_seconds(cli, "--time", 60),
+    struct sf_campaign campaign = {.seconds =
+                                       cli_seconds(cli, "--time", cli_value(cli, "--count") ? SECONDS_IN_A_YEAR : 60),
+                                   .most_programs = cli_number(cli, "--count", 0, 1, INT64_MAX),
+                                   .size = (uint32_t)cli_number(cli, "--size", 0, 1, CLI_LARGEST_SIZE),
+                                   .baseline = cli_value(cli, "--baseline"),
                                    .most_findings = cli_number(cli, "--max-findings", 0, 1, UINT32_MAX),
                                    .jobs = cli_jobs(cli),
                                    .seed = cli_number(cli, "--seed", any_seed, 0, INT64_MAX),
@@ -154,6 +215,7 @@ static int run(struct cli *cli)
                                    .passes = cli_trial(cli, (struct sf_program){0}).knobs,
                                    .show_progress = show_progress};
     sf_string_vec known_files = cli_values(cli, "--known");
+    sf_finding_vec earlier = {0};
 
     if (cli->arguments.count)
         cli_usage_error(cli, "'%s' is not an option; seeds go after --corpus", cli->arguments.data[0]);
@@ -169,29 +231,37 @@ static int run(struct cli *cli)
     sf_subject_adjust_options(&subject, &campaign.options);
     read_corpus(cli, subject.kind, &campaign);
     sf_subject_close(&subject);
-    fprintf(stderr, "Fuzzing %s (%s) for %g s: seed %ju, %u jobs, %u seed programs\n", campaign.subject_value,
-            campaign.tool_version, campaign.seconds, (uintmax_t)campaign.seed, campaign.jobs, campaign.corpus.count);
+    if (campaign.baseline)
+        check_baseline(cli, &campaign);
+    if (campaign.baseline && sf_is_folder(campaign.folder))
+        cli_must(sf_findings_read(cli->arena, campaign.folder, &earlier));
+
+    const char *length = campaign.most_programs
+                             ? sf_printf(cli->arena, "%ju programs", (uintmax_t)campaign.most_programs)
+                             : sf_printf(cli->arena, "%g s", campaign.seconds);
+
+    fputs(sf_blank_controls(sf_printf(cli->arena, "Fuzzing %s (%s) for %s: seed %ju, %u jobs, %u seed programs\n",
+                                      campaign.subject_value, campaign.tool_version, length, (uintmax_t)campaign.seed,
+                                      campaign.jobs, campaign.corpus.count)),
+          stderr);
 
     double start = sf_now();
 
     cli_must(sf_campaign_run(cli->arena, &campaign));
-    print_totals(&campaign, sf_now() - start);
-    print_reasons(cli->arena, &campaign);
-    print_rarities(campaign.progress);
-
-    unsigned findings = print_findings(cli, &campaign);
-
-    check_reach(&campaign);
-    return findings ? STATUS_FAILURE : STATUS_OK;
+    return report(cli, &campaign, &earlier, sf_now() - start);
 }
 
 static const struct cli_option options[] = {
     {"--corpus", "DIR", "mutate these programs, besides generating new ones (repeatable)"},
     {"--time", "SECONDS", "how long to search (default 60)"},
+    {"--count", "N", "stop after this many programs; there is then no time limit by default"},
+    {"--size", "N", "roughly how many instructions a generated program has"},
     {"--max-findings", "N", "stop early after this many new findings"},
     {"--jobs", "N", "worker processes (default: one per core)"},
     {"--seed", "S", "default: a random one, which is printed"},
     {"--known", "FILE", "lines of 'SIGNATURE reason': findings to count but not report"},
+    {"--baseline", "PATH", "report only what this other build of the tool does not also get wrong"},
+    {"--json", NULL, "print one line of JSON in place of the tables"},
     {"--without", "FEATURE", "turn a generator feature off (repeatable)"},
     {"-o", "DIR", "where findings go (default findings); a second run continues the first"},
     {0},

@@ -3,8 +3,6 @@
 #include "fuzzers/registry.h"
 #include "fuzzers/system/files.h"
 
-enum { LARGEST_SIZE = 1000000 };
-
 sf_feature_set cli_features_off(const struct cli *cli, const struct sf_generator *generator)
 {
     sf_string_vec lists = cli_values(cli, "--without"), known = {0};
@@ -57,7 +55,7 @@ static int run(struct cli *cli)
         cli_usage_error(cli, "only one program can go to standard output");
 
     struct sf_generate_request request = {.options = &cli->options,
-                                          .size = (uint32_t)cli_number(cli, "--size", 0, 1, LARGEST_SIZE),
+                                          .size = (uint32_t)cli_number(cli, "--size", 0, 1, CLI_LARGEST_SIZE),
                                           .without = cli_features_off(cli, generator)};
     struct sf_arena scratch = {.heap = cli->arena->heap};
 

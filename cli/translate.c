@@ -115,7 +115,7 @@ void cli_complete_trial(const struct cli *cli, struct sf_trial *trial)
     struct sf_launch *settings = SF_NEW(cli->arena, struct sf_launch);
 
     if (cli->arguments.count == 2 && !cli_value(cli, "--match")) {
-        struct sf_program partner = cli_read_program(cli, cli->arguments.data[1]).program;
+        struct sf_program partner = cli_read_shader(cli, cli->arguments.data[1]);
 
         if (partner.format != &sf_spirv_format)
             cli_usage_error(cli, "%s is not SPIR-V, so it cannot be one of a pair", cli->arguments.data[1]);

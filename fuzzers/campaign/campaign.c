@@ -104,7 +104,8 @@ static const char *prepare(struct sf_arena *arena, struct sf_campaign *campaign,
 
 const char *sf_campaign_run(struct sf_arena *arena, struct sf_campaign *campaign)
 {
-    struct sf_run run = {.subject = sf_printf(arena, "%s %s", campaign->subject_option, campaign->subject_value),
+    struct sf_run run = {.subject = sf_printf(arena, "%s %s%s%s", campaign->subject_option, campaign->subject_value,
+                                              campaign->tool ? " --tool " : "", campaign->tool ? campaign->tool : ""),
                          .tool_version = campaign->tool_version,
                          .seed = campaign->seed,
                          .started_at = time(NULL),

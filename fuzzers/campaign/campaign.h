@@ -21,6 +21,7 @@ enum sf_counter {
     SF_SILENCED,    /* by the known-findings file */
     SF_UNCONFIRMED, /* did not happen a second time */
     SF_NOT_TRIAGED, /* looked like a repeat, when reduction had had its share of the time */
+    SF_IN_BASELINE, /* the older build fails too */
     SF_COUNTER_COUNT
 };
 

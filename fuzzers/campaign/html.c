@@ -154,7 +154,7 @@ static void add_index(struct sf_text *page, const char *heading, const sf_findin
         const struct sf_finding *finding = &findings->data[i];
 
         sf_text_printf(page, "<tr><td>%s<td><a href=\"#finding-%u\">", sf_outcome_name(&finding->outcome), first + i);
-        add_between(page, "", sf_finding_title(page->arena, finding), "</a>");
+        add_between(page, "", finding->title, "</a>");
         sf_text_printf(page, "<td class=number>%ju<td class=number>%u &rarr; %u\n", (uintmax_t)finding->hits,
                        finding->original_size, finding->reduced_size);
     }

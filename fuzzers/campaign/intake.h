@@ -14,6 +14,7 @@ struct sf_intake {
 
     struct sf_subject baseline; /* opened at the first failure; the worker closes it */
     sf_finding_vec findings, refusals;
+    sf_finding_vec reduced;                /* the signatures and shape of each case that was reduced, stored or not */
     struct sf_map sightings, microseconds; /* per group of failures that look alike */
     double seconds, hanging_seconds;       /* spent on triage, and on waiting for runs that then did not end */
     double refusal_seconds;                /* the part of `seconds` that went into refusals */

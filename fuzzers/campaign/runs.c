@@ -9,7 +9,7 @@ static const char *const counter_names[SF_COUNTER_COUNT] = {
     [SF_PROGRAMS] = "programs",       [SF_VALID_PROGRAMS] = "valid", [SF_COMPARED] = "compared",
     [SF_REFUSED] = "refused",         [SF_FAILURES] = "failures",    [SF_NEW_FINDINGS] = "new_findings",
     [SF_REPEATS] = "repeats",         [SF_SILENCED] = "silenced",    [SF_UNCONFIRMED] = "unconfirmed",
-    [SF_NOT_TRIAGED] = "not_triaged", [SF_SUBMITTED] = "submitted",
+    [SF_NOT_TRIAGED] = "not_triaged", [SF_SUBMITTED] = "submitted",  [SF_IN_BASELINE] = "in_baseline",
 };
 
 const char *sf_run_store(struct sf_arena *arena, const char *campaign_folder, const struct sf_run *run)

@@ -1,9 +1,12 @@
-/* Preloaded into a compiler under test: prints its stack as module offsets when it dies of a signal. Offsets need no
- * symbols, which distributions strip, and do not move with address-space randomisation. */
+/* Preloaded into a compiler under test: prints its stack as module offsets when it dies of a signal. Offsets do not
+ * move with address-space randomisation, and get their names outside the dying process. */
 #include "fuzzers/helpers/backtrace.h"
 
 #include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,17 +17,22 @@ enum { MOST_FRAMES = 24, STACK_SIZE = 1 << 16 };
 
 static _Unwind_Reason_Code print_frame(struct _Unwind_Context *context, void *counter)
 {
-    uintptr_t address = _Unwind_GetIP(context), function = _Unwind_GetRegionStart(context);
-    int *count = counter;
+    int is_exact = 0, *count = counter;
+    uintptr_t address = _Unwind_GetIPInfo(context, &is_exact), function = _Unwind_GetRegionStart(context);
     Dl_info module;
-    char line[256];
+    struct link_map *map;
+    char line[PATH_MAX + 256], program[PATH_MAX] = "";
 
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the unwinder gives addresses as integers */
-    if (dladdr((void *)address, &module) && module.dli_fname) {
+    if (dladdr1((void *)address, &module, (void **)&map, RTLD_DL_LINKMAP) && module.dli_fname) {
         const char *slash = strrchr(module.dli_fname, '/');
+        bool is_program = !*map->l_name && readlink("/proc/self/exe", program, sizeof program - 1) > 0;
+        /* A return address may lie in the line after the call. */
         int length =
-            snprintf(line, sizeof line, SF_FRAME_PREFIX "%.128s+0x%zx (+0x%zx)\n", slash ? slash + 1 : module.dli_fname,
-                     (size_t)(function - (uintptr_t)module.dli_fbase), (size_t)(address - function));
+            snprintf(line, sizeof line, SF_FRAME_PREFIX "%.128s+0x%zx (+0x%zx) 0x%zx 0x%zx %.*s\n",
+                     slash ? slash + 1 : module.dli_fname, (size_t)(function - (uintptr_t)module.dli_fbase),
+                     (size_t)(address - function), (size_t)(function - map->l_addr),
+                     (size_t)(address - !is_exact - map->l_addr), PATH_MAX, is_program ? program : map->l_name);
 
         if (write(STDERR_FILENO, line, (size_t)length) < 0)
             return _URC_END_OF_STACK;

@@ -1,8 +1,8 @@
 #ifndef SF_HELPERS_BACKTRACE_H
 #define SF_HELPERS_BACKTRACE_H
 
-/* Starts each line that backtrace.so prints. Then come a module's name, the offset of a function in it and, after a
- * space, the offset within that function. */
+/* Starts each line that backtrace.so prints: "MODULE+FUNCTION (+WITHIN) START ADDRESS PATH". The first two numbers are
+ * offsets; the other two are the function's start and the place itself, as the module's file counts addresses. */
 #define SF_FRAME_PREFIX "shadefray-frame: "
 
 #endif

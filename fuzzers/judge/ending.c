@@ -18,9 +18,12 @@ static const char *place_of_panic(struct sf_arena *arena, const char *text)
 static const char *crash_cause(struct sf_arena *arena, const char *manner, const char *log)
 {
     static const char *const last_words[] = {"Assertion", "what():"};
-    sf_string_vec frames = sf_stack_in(arena, sf_bytes_of(log), FRAMES_IN_CAUSE);
+    sf_frame_vec stack = sf_stack_in(arena, sf_bytes_of(log));
+    sf_string_vec frames = {0};
     const char *panic = strstr(log, "panicked at ");
 
+    for (uint32_t i = 0; i < SF_MIN(stack.count, FRAMES_IN_CAUSE); i++)
+        sf_vec_push(arena, &frames, stack.data[i].label);
     if (panic)
         return sf_printf(arena, "%s at %s", manner, place_of_panic(arena, panic + strlen("panicked at ")));
     if (frames.count)

@@ -41,6 +41,7 @@ const char *sf_driver_open(struct sf_subject *subject, struct sf_device *device,
 
     if (result.status != SF_ATTEMPT_DONE)
         return result.message;
+    subject->builds_pipelines = true;
     subject->version = version_of(subject->arena, info);
     for (size_t i = 0; i < SF_COUNT(optional_features); i++) {
         bool offered = false;

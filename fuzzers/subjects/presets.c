@@ -47,6 +47,19 @@ static const char *choose_kind(struct sf_subject *subject)
                      sf_join(subject->arena, &presets, ", "));
 }
 
+/* A custom command goes by its words without their folders, so that it may move. */
+static const char *name_compiler(const struct sf_subject *subject)
+{
+    sf_string_vec words = {0};
+
+    if (subject->kind->name[0] != '-')
+        return subject->kind->name;
+    sf_split_words(subject->arena, subject->value, &words);
+    sf_vec_for (word, &words)
+        *word = sf_base_name(*word);
+    return sf_join(subject->arena, &words, " ");
+}
+
 /* Leaves a path with a slash in it, so that nothing looks it up again. */
 static const char *find_build(struct sf_subject *subject, const char *tool)
 {
@@ -79,6 +92,7 @@ const char *sf_subject_open_build(struct sf_subject *subject, struct sf_arena *a
 
     const char *error = choose_kind(subject);
 
+    subject->compiler = error ? NULL : name_compiler(subject);
     error = error || !tool ? error : find_build(subject, tool);
     error = error ? error : sf_make_scratch_folder(arena, &subject->folder);
     error = error ? error : subject->kind->open(subject);
@@ -95,6 +109,11 @@ void sf_subject_close(struct sf_subject *subject)
     if (subject->folder)
         sf_remove_tree(subject->folder);
     *subject = (struct sf_subject){0};
+}
+
+const struct sf_subject_kind *sf_embedded_subject(void)
+{
+    return &sf_spirv_opt_subject;
 }
 
 void sf_subject_adjust_options(const struct sf_subject *subject, struct sf_options *options)

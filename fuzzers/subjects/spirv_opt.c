@@ -122,6 +122,7 @@ static void expand_pass(const struct sf_subject *subject, struct sf_arena *arena
 
 const struct sf_subject_kind sf_spirv_opt_subject = {.name = "spirv-opt",
                                                      .format = "spirv",
+                                                     .usual_knob = "-O",
                                                      .open = open_spirv_opt,
                                                      .compile = compile,
                                                      .vary = vary,

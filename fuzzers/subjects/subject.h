@@ -79,11 +79,12 @@ struct sf_subject;
 
 /* Any function but `open` and `compile` may be NULL. */
 struct sf_subject_kind {
-    const char *name;   /* after --against, or the option itself for a custom command */
-    const char *format; /* what it takes: "spirv" or "gpu" */
-    bool is_driver;     /* Vulkan's rules hold, whatever the default target environment is */
-    bool takes_invalid; /* it is a judge of validity, so invalid programs are worth giving it */
-    bool compute_only;  /* only shaders that it can run are worth giving it */
+    const char *name;       /* after --against, or the option itself for a custom command */
+    const char *format;     /* what it takes: "spirv" or "gpu" */
+    const char *usual_knob; /* what most of its users run, such as "-O"; NULL where any knob is as usual as another */
+    bool is_driver;         /* Vulkan's rules hold, whatever the default target environment is */
+    bool takes_invalid;     /* it is a judge of validity, so invalid programs are worth giving it */
+    bool compute_only;      /* only shaders that it can run are worth giving it */
 
     /* Finds the tool and sets `version`, `state` and `without`. Returns an error message, or NULL. */
     const char *(*open)(struct sf_subject *subject);
@@ -122,11 +123,13 @@ struct sf_subject {
     const char *tool;           /* --tool: a preset's program or a driver's ICD file; NULL for the installed one */
     double timeout;             /* may change between trials */
     const char *folder;         /* for scratch files */
-    const char *version;        /* of the tool or driver */
-    sf_string_vec without;      /* names of generator features that it lacks */
-    bool writes_source;         /* so variables must not have names that a language reserves */
-    bool runs_plainly;          /* set while a failure is confirmed: no shortcut, only the commands that it shows */
-    bool input_is_valid;        /* set while our validator has passed the whole trial, so the tool's need not run */
+    const char *compiler;  /* tells its findings from another's, but not one build from the next; `open` may set it */
+    const char *version;   /* of the tool or driver */
+    bool builds_pipelines; /* it is a Vulkan driver, so its findings get programs that run it */
+    sf_string_vec without; /* names of generator features that it lacks */
+    bool writes_source;    /* so variables must not have names that a language reserves */
+    bool runs_plainly;     /* set while a failure is confirmed: no shortcut, only the commands that it shows */
+    bool input_is_valid;   /* set while our validator has passed the whole trial, so the tool's need not run */
     struct sf_fork_servers fork_servers;
     void *state;
 };
@@ -138,6 +141,9 @@ const char *sf_subject_open(struct sf_subject *subject, struct sf_arena *arena, 
 const char *sf_subject_open_build(struct sf_subject *subject, struct sf_arena *arena, const char *option,
                                   const char *value, const char *tool, double timeout);
 void sf_subject_close(struct sf_subject *subject);
+
+/* The preset that drivers may run inside themselves, and inherit defects from. */
+const struct sf_subject_kind *sf_embedded_subject(void);
 
 /* Brings in Vulkan's rules for a driver, unless the user chose an environment. */
 void sf_subject_adjust_options(const struct sf_subject *subject, struct sf_options *options);

@@ -11,7 +11,13 @@ static const char *open_vulkan(struct sf_subject *subject)
     struct vulkan *vulkan = subject->state = SF_NEW(subject->arena, struct vulkan);
 
     vulkan->device.name = subject->argument;
-    return sf_driver_open(subject, &vulkan->device, &vulkan->info);
+
+    const char *error = sf_driver_open(subject, &vulkan->device, &vulkan->info);
+
+    /* "llvmpipe", "SwiftShader", "NVIDIA" */
+    if (!error)
+        subject->compiler = sf_copy(subject->arena, vulkan->info.name, strcspn(vulkan->info.name, " ("));
+    return error;
 }
 
 static void close_vulkan(struct sf_subject *subject)

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "core/base/text.h"
-#include "fuzzers/helpers/backtrace.h"
 #include "fuzzers/system/files.h"
 
 void sf_preload_backtrace(struct sf_arena *arena, struct sf_command *command)
@@ -34,32 +33,49 @@ static bool is_runtime_frame(const char *frame)
     return false;
 }
 
-/* The frame on a line from our preloaded handler or from a sanitizer, or NULL. */
-static const char *frame_on(struct sf_arena *arena, const char *line)
+static struct sf_frame helpers_frame(struct sf_arena *arena, const char *line)
 {
-    if (sf_starts_with(line, SF_FRAME_PREFIX)) {
-        line += strlen(SF_FRAME_PREFIX);
-        return sf_copy(arena, line, strcspn(line, " "));
+    struct sf_frame frame = {sf_copy(arena, line, strcspn(line, " "))};
+    char *rest = strstr(line, ") 0x");
+
+    if (rest) {
+        frame.start = strtoull(rest + 1, &rest, 16);
+        frame.address = strtoull(rest, &rest, 16);
+        frame.path = *rest ? rest + 1 : NULL;
     }
-    line += strspn(line, " ");
-    if (line[0] != '#' || !isdigit((unsigned char)line[1]) || !strstr(line, " 0x"))
-        return NULL;
-
-    const char *function = strstr(line, " in "), *module = strchr(line, '(');
-
-    if (function)
-        return sf_copy(arena, function + 4, strcspn(function + 4, " ("));
-    return module ? sf_base_name(sf_copy(arena, module + 1, strcspn(module + 1, ")"))) : NULL;
+    return frame;
 }
 
-sf_string_vec sf_stack_in(struct sf_arena *arena, struct sf_bytes log, uint32_t most)
+/* "#1 0x55d0 in f(int) file.c:12:3", or without names "#1 0x55d0  (/lib/module.so+0x5d0)". */
+static struct sf_frame sanitizers_frame(struct sf_arena *arena, const char *line)
 {
-    sf_string_vec frames = {0};
+    const char *function = strstr(line, " in "), *module = strchr(line, '('), *last = strrchr(line, ' ');
 
-    for (struct sf_bytes line; frames.count < most && sf_next_line(&log, &line);) {
-        const char *frame = frame_on(arena, sf_copy(arena, line.data, line.size));
+    if (line[0] != '#' || !isdigit((unsigned char)line[1]) || !strstr(line, " 0x") || !(function || module))
+        return (struct sf_frame){0};
+    if (!function)
+        return (struct sf_frame){sf_base_name(sf_copy(arena, module + 1, strcspn(module + 1, ")")))};
+    function += strlen(" in ");
 
-        if (frame && !is_runtime_frame(frame))
+    bool has_place = last > function && isdigit((unsigned char)last[strlen(last) - 1]);
+    const char *end = has_place ? last : strstr(function, " (/");
+
+    return (struct sf_frame){.label = sf_copy(arena, function, strcspn(function, " (")),
+                             .symbol = end ? sf_copy(arena, function, (size_t)(end - function)) : function,
+                             .place = has_place ? last + 1 : NULL};
+}
+
+sf_frame_vec sf_stack_in(struct sf_arena *arena, struct sf_bytes log)
+{
+    sf_frame_vec frames = {0};
+
+    for (struct sf_bytes bytes; sf_next_line(&log, &bytes);) {
+        const char *line = sf_copy(arena, bytes.data, bytes.size);
+        struct sf_frame frame = sf_starts_with(line, SF_FRAME_PREFIX)
+                                    ? helpers_frame(arena, line + strlen(SF_FRAME_PREFIX))
+                                    : sanitizers_frame(arena, line + strspn(line, " "));
+
+        if (frame.label && !is_runtime_frame(frame.label))
             sf_vec_push(arena, &frames, frame);
     }
     return frames;

@@ -50,6 +50,18 @@ const char *sf_shell_line(struct sf_arena *arena, const sf_string_vec *words)
     return sf_join(arena, &quoted, " ");
 }
 
+char *sf_blank_controls(char *text)
+{
+    for (unsigned char *at = (unsigned char *)text; *at; at++) {
+        /* U+0080 to U+009F are controls too. */
+        if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] <= 0x9f)
+            at[0] = at[1] = ' ';
+        else if ((*at < ' ' && *at != '\t' && *at != '\n') || *at == 0x7f)
+            *at = ' ';
+    }
+    return text;
+}
+
 const char *sf_fill_in_files(struct sf_arena *arena, const char *text, const char *in, const char *out)
 {
     struct sf_text filled = {.arena = arena};

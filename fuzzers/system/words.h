@@ -11,6 +11,9 @@ const char *sf_split_words(struct sf_arena *arena, const char *line, sf_string_v
 const char *sf_shell_quote(struct sf_arena *arena, const char *word);
 const char *sf_shell_line(struct sf_arena *arena, const sf_string_vec *words);
 
+/* Replaces, in place, each control character but the tab and the newline, so that text cannot drive a terminal. */
+char *sf_blank_controls(char *text);
+
 /* `text` with each {in} and {out} replaced. */
 const char *sf_fill_in_files(struct sf_arena *arena, const char *text, const char *in, const char *out);
 

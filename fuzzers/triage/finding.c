@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/base/text.h"
@@ -14,6 +15,7 @@
 #include "fuzzers/system/files.h"
 #include "fuzzers/system/janitor.h"
 #include "fuzzers/system/json.h"
+#include "fuzzers/triage/signature.h"
 
 #define RECORD "finding.json"
 #define PARTNER "partner"
@@ -29,7 +31,7 @@ static json_t *to_json(struct sf_arena *arena, const struct sf_finding *finding)
     /* clang-format off */
     return json_pack(
         "{s:i, s:s, s:s, s:o, s:o, s:o, s:{s:o, s:o}, s:o, s:o, s:s, s:s, s:o, s:o, s:o, s:f, s:I, s:I, s:I, s:I,"
-        " s:{s:i, s:i}, s:b, s:I, s:o*, s:s*, s:o*, s:s*}",
+        " s:{s:i, s:i}, s:b, s:s, s:o, s:o, s:o, s:o, s:b, s:o*, s:o*, s:I, s:o*, s:s*, s:o*, s:s*}",
         "format_version",    SF_FINDING_FORMAT,
         "kind",              sf_outcome_name(outcome),
         "signature",         finding->signature,
@@ -52,6 +54,14 @@ static json_t *to_json(struct sf_arena *arena, const struct sf_finding *finding)
         "found_at",          (json_int_t)finding->found_at,
         "instructions",      "original", (int)finding->original_size, "reduced", (int)finding->reduced_size,
         "fully_reduced",     finding->fully_reduced,
+        "released_signature", finding->released_signature,
+        "compiler",          sf_json_text(finding->compiler),
+        "title",             sf_json_text(finding->title),
+        "part",              sf_json_text(finding->part),
+        "needs",             sf_json_words(&finding->needs),
+        "usual_options",     finding->is_usual,
+        "baseline_version",  finding->baseline_version ? sf_json_text(finding->baseline_version) : NULL,
+        "inherited_from",    finding->inherited_from ? sf_json_text(finding->inherited_from) : NULL,
         "input_seed",        (json_int_t)finding->trial.input_seed,
         "inputs",            outcome->inputs ? sf_launch_to_json(outcome->inputs) : NULL,
         "chip",              finding->trial.chip,
@@ -81,7 +91,7 @@ static const char *write_json(struct sf_arena *arena, const char *folder, const 
     return error;
 }
 
-static const char *write_files(struct sf_arena *arena, const char *folder, const struct sf_finding *finding)
+const char *sf_finding_write(struct sf_arena *arena, const char *folder, const struct sf_finding *finding)
 {
     struct sf_program reduced = finding->trial.program;
     const struct sf_outcome *outcome = &finding->outcome;
@@ -98,6 +108,10 @@ static const char *write_files(struct sf_arena *arena, const char *folder, const
         error = error ? error : sf_write_file(arena, sf_path(arena, folder, text->name), text->bytes);
     if (!error && outcome->inputs)
         error = sf_launch_write(arena, sf_path(arena, folder, "inputs.json"), outcome->inputs);
+    if (!error && finding->standalone.program)
+        error = sf_write_file(arena, sf_path(arena, folder, SF_PROGRAM_FILE), sf_bytes_of(finding->standalone.program));
+    if (!error && finding->standalone.script)
+        error = sf_write_file(arena, sf_path(arena, folder, SF_SCRIPT_FILE), sf_bytes_of(finding->standalone.script));
     error =
         error ? error : sf_write_file(arena, sf_path(arena, folder, "report.md"), sf_finding_markdown(arena, finding));
     return error ? error : write_json(arena, folder, RECORD, to_json(arena, finding));
@@ -118,7 +132,7 @@ const char *sf_finding_store(struct sf_arena *arena, const char *campaign_folder
     sf_remove_tree(hidden);
     finding->folder = sf_path(arena, campaign_folder, finding->signature);
 
-    const char *error = write_files(arena, draft, finding);
+    const char *error = sf_finding_write(arena, draft, finding);
 
     if (!error && rename(draft, finding->folder) != 0)
         error = errno == ENOTEMPTY || errno == EEXIST
@@ -172,6 +186,27 @@ static const char *read_launch(struct sf_arena *arena, const json_t *object, con
     return launch ? sf_launch_from_json(arena, object, launch) : NULL;
 }
 
+/* Release 0.1.0 stored none of these. */
+static void read_diagnosis(struct sf_arena *arena, const json_t *record, struct sf_finding *finding)
+{
+    const sf_string_vec *knobs = &finding->trial.knobs;
+    const char *title = finding->outcome.summary;
+
+    if (finding->shape.count)
+        title = sf_printf(arena, "wrong result with %s", sf_join(arena, &finding->shape, ", "));
+    if (knobs->count)
+        title = sf_printf(arena, "%s: %s", sf_join(arena, knobs, " "), title);
+    finding->title = sf_json_get_text(arena, record, "title", title);
+    finding->part =
+        sf_json_get_text(arena, record, "part", knobs->count ? sf_knob_name(arena, sf_vec_last(knobs)) : "");
+    finding->needs = sf_json_get_words(arena, record, "needs");
+    finding->released_signature = sf_json_get_text(arena, record, "released_signature", finding->signature);
+    finding->compiler = sf_json_get_text(arena, record, "compiler", NULL);
+    finding->baseline_version = sf_json_get_text(arena, record, "baseline_version", NULL);
+    finding->inherited_from = sf_json_get_text(arena, record, "inherited_from", NULL);
+    finding->is_usual = !knobs->count || json_is_true(json_object_get(record, "usual_options"));
+}
+
 static const char *from_json(struct sf_arena *arena, const json_t *record, struct sf_finding *finding)
 {
     const json_t *subject = json_object_get(record, "subject");
@@ -208,6 +243,7 @@ static const char *from_json(struct sf_arena *arena, const json_t *record, struc
     if (!sf_json_get_number(record, "format_version") || !(outcome->failure || outcome->refused) ||
         !finding->signature || !finding->subject_option || !finding->subject_value || !finding->trial.program.format)
         return "it lacks a known format_version, kind, signature, subject or program_format";
+    read_diagnosis(arena, record, finding);
 
     const char *error = read_options(arena, record, &finding->trial.options);
 
@@ -218,26 +254,37 @@ static const char *from_json(struct sf_arena *arena, const json_t *record, struc
     return error ? error : read_launch(arena, json_object_get(record, "inputs"), &finding->trial.inputs);
 }
 
-static const char *read_reduced(struct sf_arena *arena, struct sf_finding *finding)
+static const char *read_case(struct sf_arena *arena, const struct sf_finding *finding, const char *stem,
+                             const char **path, struct sf_program *program)
 {
-    const struct sf_format *format = finding->trial.program.format;
-    const char *path = sf_printf(arena, "%s/reduced.%s", finding->folder, format->extension);
     struct sf_report report = {.arena = arena};
     struct sf_bytes file;
     struct sf_input input;
 
-    if (!sf_exists(path))
-        path = sf_printf(arena, "%s/reduced.%s", finding->folder, format->text_extension);
+    *path = sf_printf(arena, "%s/%s.%s", finding->folder, stem, program->format->extension);
+    if (!sf_exists(*path))
+        *path = sf_printf(arena, "%s/%s.%s", finding->folder, stem, program->format->text_extension);
 
-    const char *error = sf_read_file(arena, path, &file);
+    const char *error = sf_read_file(arena, *path, &file);
 
-    if (error)
-        return error;
-    finding->file = path;
     /* A validator's finding may be too broken to be recognised. */
-    finding->trial.program.bytes =
-        sf_input_read(file, &finding->trial.options, &input, &report) ? input.program.bytes : file;
-    return NULL;
+    if (!error)
+        program->bytes = sf_input_read(file, &finding->trial.options, &input, &report) ? input.program.bytes : file;
+    return error;
+}
+
+const char *sf_finding_read_original(struct sf_arena *arena, const struct sf_finding *finding,
+                                     struct sf_program *program)
+{
+    const char *path;
+
+    return read_case(arena, finding, "original", &path, program) ? NULL : path;
+}
+
+bool sf_finding_is_of(const struct sf_finding *finding, const struct sf_subject *subject)
+{
+    return finding->compiler ? strcmp(finding->compiler, subject->compiler) == 0
+                             : strcmp(finding->subject_value, subject->value) == 0;
 }
 
 bool sf_is_finding(struct sf_arena *arena, const char *path)
@@ -261,7 +308,8 @@ const char *sf_finding_read(struct sf_arena *arena, const char *path, struct sf_
         return error;
     error = from_json(arena, record, finding);
     json_decref(record);
-    return error ? sf_printf(arena, "cannot use %s: %s", path, error) : read_reduced(arena, finding);
+    return error ? sf_printf(arena, "cannot use %s: %s", path, error)
+                 : read_case(arena, finding, "reduced", &finding->file, &finding->trial.program);
 }
 
 const char *sf_refusals_read(struct sf_arena *arena, const char *campaign_folder, sf_finding_vec *refusals)
@@ -305,15 +353,22 @@ const char *sf_findings_read(struct sf_arena *arena, const char *campaign_folder
     return error;
 }
 
-const char *sf_finding_title(struct sf_arena *arena, const struct sf_finding *finding)
+const char *sf_findings_below(struct sf_arena *arena, const char *path, sf_string_vec *folders)
 {
-    struct sf_text title = {.arena = arena};
+    sf_string_vec entries = {0};
+    struct stat status;
 
-    if (finding->trial.knobs.count)
-        sf_text_printf(&title, "%s: ", sf_join(arena, &finding->trial.knobs, " "));
-    if (finding->shape.count)
-        sf_text_printf(&title, "wrong result with %s", sf_join(arena, &finding->shape, ", "));
-    else
-        sf_text_add(&title, finding->outcome.summary);
-    return sf_text_string(&title);
+    if (sf_is_finding(arena, path)) {
+        sf_vec_push(arena, folders, path);
+        return NULL;
+    }
+
+    const char *error = sf_list_folder(arena, path, &entries);
+
+    /* A link may lead back up, so one is followed only to a finding. */
+    sf_vec_for (entry, &entries)
+        if (!error && lstat(*entry, &status) == 0 && (S_ISDIR(status.st_mode) || sf_is_finding(arena, *entry)) &&
+            strcmp(sf_base_name(*entry), SF_REFUSALS_FOLDER) != 0)
+            error = sf_findings_below(arena, *entry, folders);
+    return error;
 }

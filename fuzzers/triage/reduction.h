@@ -64,6 +64,9 @@ extern const struct sf_format sf_as_written;
 const char *sf_reduction_keep_patterns(struct sf_reduction *reduction, const sf_string_vec *sources);
 /* The case must outlive the reduction, which shortens its knobs. */
 void sf_reduction_keep_failure(struct sf_reduction *reduction, struct sf_case *failing);
+/* After sf_reduction_keep_failure(), and for one job: the other build must go on getting the case right. */
+void sf_reduction_keep_regression(struct sf_reduction *reduction, const struct sf_case *failing,
+                                  struct sf_subject *baseline);
 /* The candidate's path is added as the last word. `name` is its file's, since tools go by the extension. */
 const char *sf_reduction_keep_command(struct sf_reduction *reduction, const sf_string_vec *words, const char *name,
                                       double timeout);

@@ -3,6 +3,7 @@
 
 #include "core/base/text.h"
 #include "fuzzers/system/files.h"
+#include "fuzzers/triage/baseline.h"
 #include "fuzzers/triage/reduction.h"
 
 static void add_test(struct sf_reduction *reduction, struct sf_reduction_test test)
@@ -115,6 +116,32 @@ void sf_reduction_keep_failure(struct sf_reduction *reduction, struct sf_case *f
 {
     add_test(reduction, (struct sf_reduction_test){failing, .is_slow = true, .judge = judge_failure, reopen_subject,
                                                    drop_knobs, close_subject});
+}
+
+struct regression {
+    const struct sf_case *failing;
+    struct sf_subject *baseline;
+};
+
+static enum sf_test_outcome judge_regression(struct sf_reduction *reduction, void *state, struct sf_arena *arena,
+                                             struct sf_program candidate)
+{
+    const struct regression *regression = state;
+    struct sf_case smaller = *regression->failing;
+
+    smaller.trial.program = candidate;
+    if (sf_baseline_fails(regression->baseline, arena, &smaller))
+        return sf_reduction_because(reduction, SF_TEST_UNINTERESTING, "the baseline fails too");
+    return SF_TEST_INTERESTING;
+}
+
+void sf_reduction_keep_regression(struct sf_reduction *reduction, const struct sf_case *failing,
+                                  struct sf_subject *baseline)
+{
+    struct regression *regression = SF_NEW(reduction->arena, struct regression);
+
+    *regression = (struct regression){failing, baseline};
+    add_test(reduction, (struct sf_reduction_test){regression, .is_slow = true, .judge = judge_regression});
 }
 
 struct command_test {

@@ -7,47 +7,31 @@
 #include "core/base/text.h"
 #include "fuzzers/system/files.h"
 
-bool sf_needs_shape(const struct sf_outcome *outcome)
+const char *sf_knob_name(struct sf_arena *arena, const char *knob)
 {
-    return outcome->failure == SF_FAILURE_WRONG_CODE;
+    knob += strspn(knob, "-");
+    return sf_copy(arena, knob, strcspn(knob, "="));
 }
 
-bool sf_shape_holds(const sf_string_vec *whole, const sf_string_vec *part)
-{
-    sf_vec_for (word, part)
-        if (!sf_has_string(whole, *word))
-            return false;
-    return true;
-}
-
-/* A pass's argument, such as an unroll factor, does not make another defect. */
-static const char *pass_name(struct sf_arena *arena, const char *flag)
-{
-    flag += strspn(flag, "-");
-    return sf_copy(arena, flag, strcspn(flag, "="));
-}
-
-const char *sf_signature(struct sf_arena *arena, const struct sf_subject *subject, const struct sf_trial *trial,
-                         const struct sf_outcome *outcome, const sf_string_vec *shape)
+const char *sf_signature(struct sf_arena *arena, const char *kind, const char *label, const char *key)
 {
     enum { LONGEST_LABEL = 40 };
-    /* Stack frames name the place of a crash, and a message that of a refusal, whichever pass led there. */
-    bool passes_matter = trial->knobs.count && !outcome->refused &&
-                         !(outcome->failure == SF_FAILURE_CRASH && strstr(outcome->cause, " at "));
-    const char *kind = sf_outcome_name(outcome);
-    struct sf_text key = {.arena = arena};
+    char *plain = sf_printf(arena, "%.*s", LONGEST_LABEL, label);
 
-    sf_text_printf(&key, "%s\n%s\n%s\n%s\n", subject->kind->name, kind, outcome->cause,
-                   shape ? sf_join(arena, shape, " ") : "");
-    for (uint32_t i = 0; passes_matter && i < trial->knobs.count; i++)
-        sf_text_printf(&key, "%s ", pass_name(arena, trial->knobs.data[i]));
-
-    char *label = sf_printf(arena, "%.*s", LONGEST_LABEL,
-                            pass_name(arena, passes_matter ? sf_vec_last(&trial->knobs) : subject->kind->name));
-
-    for (char *at = label; *at; at++)
+    for (char *at = plain; *at; at++)
         *at = (char)(isalnum((unsigned char)*at) ? *at : '-');
-    return sf_printf(arena, "%s-%s-%08x", kind, label, (uint32_t)sf_hash(sf_text_bytes(&key)));
+    return sf_printf(arena, "%s-%s-%08x", kind, plain, (uint32_t)sf_hash(sf_bytes_of(key)));
+}
+
+void sf_add_sorted(struct sf_arena *arena, sf_string_vec *words, const char *word)
+{
+    if (!word || sf_has_string(words, word))
+        return;
+    sf_vec_push(arena, words, word);
+    for (uint32_t i = words->count - 1; i > 0 && strcmp(words->data[i - 1], word) > 0; i--) {
+        words->data[i] = words->data[i - 1];
+        words->data[i - 1] = word;
+    }
 }
 
 const char *sf_read_known(struct sf_arena *arena, const char *path, sf_string_vec *signatures)

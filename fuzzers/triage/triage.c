@@ -2,10 +2,11 @@
 
 #include <time.h>
 
-#include "fuzzers/execute/reference.h"
-#include "fuzzers/execute/specialize.h"
+#include "core/base/text.h"
+#include "fuzzers/triage/baseline.h"
+#include "fuzzers/triage/diagnosis.h"
 #include "fuzzers/triage/reduction.h"
-#include "fuzzers/triage/signature.h"
+#include "fuzzers/triage/released.h"
 
 bool sf_triage_confirm(struct sf_arena *arena, struct sf_case *failing, const struct sf_triage_limits *limits)
 {
@@ -20,25 +21,6 @@ bool sf_triage_confirm(struct sf_arena *arena, struct sf_case *failing, const st
     return sf_same_failure(&first, &failing->outcome);
 }
 
-static const struct sf_launch *without_unused_inputs(struct sf_arena *arena, struct sf_program program,
-                                                     const struct sf_launch *inputs)
-{
-    const struct sf_reference *reference = sf_reference_prepare(arena, program.bytes, inputs);
-
-    if (reference->refusal)
-        return inputs;
-
-    struct sf_launch declared = sf_reference_inputs(arena, reference, 0);
-    struct sf_launch *used = sf_copy(arena, inputs, sizeof *inputs);
-
-    memset(&used->buffers, 0, sizeof used->buffers);
-    sf_vec_for (buffer, &inputs->buffers)
-        if (sf_launch_find(&declared, buffer->kind, buffer->set, buffer->binding, buffer->element))
-            sf_vec_push(arena, &used->buffers, *buffer);
-    sf_drop_unused_specializations(arena, program.bytes, used);
-    return used;
-}
-
 /* Leaves the case as it is unless a smaller one fails in the same way. True when it cannot be made smaller. */
 static bool reduce(struct sf_arena *arena, struct sf_case *failing, const struct sf_triage_limits *limits)
 {
@@ -51,6 +33,8 @@ static bool reduce(struct sf_arena *arena, struct sf_case *failing, const struct
     /* Every step that keeps a hang costs the whole time limit. */
     failing->subject->timeout = hangs ? usual / 4 : usual;
     sf_reduction_keep_failure(&reduction, &smaller);
+    if (limits->baseline)
+        sf_reduction_keep_regression(&reduction, &smaller, limits->baseline);
 
     struct sf_reduce_result result = sf_reduction_run(&reduction);
 
@@ -58,32 +42,84 @@ static bool reduce(struct sf_arena *arena, struct sf_case *failing, const struct
     if (hangs && sf_bytes_equal(result.program.bytes, failing->trial.program.bytes))
         return result.status == SF_REDUCE_FINISHED;
     smaller.trial.program = result.program;
-    if (smaller.trial.inputs)
-        smaller.trial.inputs = without_unused_inputs(arena, result.program, smaller.trial.inputs);
     if (!sf_triage_confirm(arena, &smaller, limits))
         return false;
     *failing = smaller;
     return result.status == SF_REDUCE_FINISHED;
 }
 
-void sf_triage_reduce(struct sf_arena *arena, struct sf_case failing, const struct sf_triage_limits *limits,
+void sf_triage_reduce(struct sf_arena *arena, struct sf_case *failing, const struct sf_triage_limits *limits,
                       struct sf_finding *finding)
 {
-    const struct sf_format *format = failing.trial.program.format;
+    finding->original = failing->trial.program.bytes;
+    failing->trial.inputs = failing->outcome.inputs;
+    sf_case_keep_runnable(arena, failing);
+    finding->fully_reduced = reduce(arena, failing, limits);
+}
 
-    finding->original = failing.trial.program.bytes;
-    failing.trial.inputs = failing.outcome.inputs;
-    sf_case_keep_runnable(arena, &failing);
-    finding->fully_reduced = reduce(arena, &failing, limits);
-    finding->subject_option = failing.subject->option;
-    finding->subject_value = failing.subject->value;
-    finding->tool_version = failing.subject->version;
+void sf_triage_sign(struct sf_arena *arena, const struct sf_case *failing, struct sf_finding *finding)
+{
+    struct sf_diagnosis diagnosis = sf_diagnose(arena, failing, finding->fully_reduced);
+
+    if (failing->outcome.failure == SF_FAILURE_WRONG_CODE)
+        finding->shape = sf_failure_shape(arena, &failing->trial, &failing->outcome, false);
+    finding->released_signature =
+        sf_released_signature(arena, failing->subject, &failing->trial, &failing->outcome, &finding->shape);
+    finding->signature = diagnosis.signature;
+    finding->title = diagnosis.title;
+    finding->part = diagnosis.part;
+    finding->needs = diagnosis.needs;
+}
+
+static bool fails_as_usually_run(struct sf_subject *subject, struct sf_arena *arena, const struct sf_case *failing)
+{
+    struct sf_trial trial = failing->trial;
+
+    trial.knobs = (sf_string_vec){0};
+    sf_vec_push(arena, &trial.knobs, subject->kind->usual_knob);
+    return sf_judge(subject, arena, &trial).failure == failing->outcome.failure;
+}
+
+static const char *source_of_wrong_code(struct sf_arena *arena, const struct sf_case *failing, double timeout)
+{
+    const struct sf_subject_kind *kind = sf_embedded_subject();
+    struct sf_subject embedded;
+    const char *source = NULL;
+
+    if (!sf_subject_open(&embedded, arena, "--against", kind->name, timeout) &&
+        fails_as_usually_run(&embedded, arena, failing))
+        source = sf_printf(arena, "%s %s (%s)", kind->name, kind->usual_knob, embedded.version);
+    sf_subject_close(&embedded);
+    return source;
+}
+
+void sf_triage_describe(struct sf_arena *arena, struct sf_case failing, const struct sf_triage_limits *limits,
+                        struct sf_finding *finding)
+{
+    struct sf_subject *subject = failing.subject;
+    const struct sf_format *format = failing.trial.program.format;
+    struct sf_case plainer = failing;
+
+    sf_triage_reduce_inputs(arena, &plainer);
+    if (!limits->baseline || !sf_baseline_fails(limits->baseline, arena, &plainer))
+        failing = plainer;
+    finding->subject_option = subject->option;
+    finding->subject_value = subject->value;
+    finding->compiler = subject->compiler;
+    finding->tool_version = subject->version;
+    finding->baseline_version = limits->baseline ? limits->baseline->version : NULL;
     finding->timeout = limits->timeout;
     finding->trial = failing.trial;
-    finding->outcome = failing.outcome;
-    if (sf_needs_shape(&failing.outcome))
-        finding->shape = sf_failure_shape(arena, &failing.trial, &failing.outcome, false);
-    finding->signature = sf_signature(arena, failing.subject, &failing.trial, &failing.outcome, &finding->shape);
+    finding->outcome = sf_with_names(arena, failing.outcome);
+    finding->usual_knob = failing.outcome.failure ? subject->kind->usual_knob : NULL;
+    finding->is_usual = !finding->usual_knob || fails_as_usually_run(subject, arena, &failing) ||
+                        (finding->found_with.count == 1 && sf_has_string(&finding->found_with, finding->usual_knob));
+    if (subject->builds_pipelines && failing.outcome.failure == SF_FAILURE_WRONG_CODE)
+        finding->inherited_from = source_of_wrong_code(arena, &failing, limits->timeout);
+    if (subject->builds_pipelines)
+        finding->standalone = sf_standalone_of(arena, &failing);
+    if (finding->standalone.commands)
+        finding->outcome.commands = finding->standalone.commands;
     finding->original_size = format->count_instructions(arena, finding->original);
     finding->reduced_size = format->count_instructions(arena, failing.trial.program.bytes);
     finding->found_at = time(NULL);

@@ -1,4 +1,4 @@
-/* From a failing case to a finding: confirm, reduce, sign. */
+/* From a failing case to a finding: confirm, reduce, describe. */
 #ifndef SF_TRIAGE_TRIAGE_H
 #define SF_TRIAGE_TRIAGE_H
 
@@ -8,14 +8,24 @@
 struct sf_triage_limits {
     double timeout;  /* the user's, which confirms; the subject's own may be shorter, and serves while reducing */
     double deadline; /* for the reduction */
+    struct sf_subject *baseline; /* a build that the case must go on passing, or NULL */
 };
 
 /* Judges the case again with the whole time limit, and takes that outcome. False when it is another. */
 bool sf_triage_confirm(struct sf_arena *arena, struct sf_case *failing, const struct sf_triage_limits *limits);
 
-/* Reduces a confirmed case, and fills in what the finding says of it: the trial, outcome, sizes, shape and signature.
- */
-void sf_triage_reduce(struct sf_arena *arena, struct sf_case failing, const struct sf_triage_limits *limits,
+/* Reduces a confirmed case, and sets the finding's `original` and `fully_reduced`. */
+void sf_triage_reduce(struct sf_arena *arena, struct sf_case *failing, const struct sf_triage_limits *limits,
                       struct sf_finding *finding);
+
+/* Sets the finding's signatures and title, which is enough to tell whether it is known. */
+void sf_triage_sign(struct sf_arena *arena, const struct sf_case *failing, struct sf_finding *finding);
+
+/* Fills in the rest of a signed finding that is to be stored. */
+void sf_triage_describe(struct sf_arena *arena, struct sf_case failing, const struct sf_triage_limits *limits,
+                        struct sf_finding *finding);
+
+/* smaller_inputs.c */
+void sf_triage_reduce_inputs(struct sf_arena *arena, struct sf_case *failing);
 
 #endif

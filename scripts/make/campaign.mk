@@ -1,7 +1,7 @@
 # What a campaign needs beside the program, laid out under build/ as it is under an install prefix.
 
 PRELOADED := build/libexec/shadefray/backtrace.so build/libexec/shadefray/fork_server.so
-CAMPAIGN_FILES := $(PRELOADED) build/share/shadefray/corpus
+CAMPAIGN_FILES := $(PRELOADED) build/share/shadefray/corpus build/share/shadefray/reproducer.c
 
 .PHONY: fuzz
 
@@ -16,6 +16,10 @@ build/libexec/shadefray/%.so: fuzzers/helpers/%.c fuzzers/helpers/%.h
 build/share/shadefray/corpus:
 	@mkdir -p $(@D)
 	@ln -sfn ../../../corpus $@
+
+# Never compiled here: each finding of a driver gets a copy with its own case filled in.
+build/share/shadefray/reproducer.c: fuzzers/helpers/reproducer.c
+	@install -D -m 644 $< $@
 
 # Not sanitized: it stands for somebody else's compiler, and a campaign starts it hundreds of times.
 cli-under-test: build/tests/planted-optimizer

@@ -36,6 +36,7 @@ install: all $(BUILT_REPLAY) build/share/man/man1/shadefray.1 ## Install under P
 	install -D -m 644 scripts/install/completion.bash "$(INSTALLED)/share/bash-completion/completions/shadefray"
 	install -D -m 644 scripts/install/shadefray.pc "$(INSTALLED)/lib/pkgconfig/shadefray.pc"
 	sed -i 's/@VERSION@/$(VERSION)/' "$(INSTALLED)/lib/pkgconfig/shadefray.pc"
+	install -D -m 644 -t "$(INSTALLED)/share/shadefray" build/share/shadefray/reproducer.c
 	find corpus -type f -exec install -D -m 644 {} "$(INSTALLED)/share/shadefray/"{} \;
 	find $(wildcard LICENSE README.md docs examples) -type f -exec install -D -m 644 {} "$(INSTALLED)/share/doc/shadefray/"{} \;
 

@@ -70,7 +70,7 @@ TEST(broken_output_is_caught)
 TEST(a_crash_is_named_by_its_stack)
 {
     expect_caught("crash", PLANTED("crash"), SF_FAILURE_CRASH, "OpISub");
-    assert_contains(findings_in("crash").data[0].outcome.cause, "SIGSEGV at planted-optimizer+0x");
+    assert_contains(findings_in("crash").data[0].outcome.cause, "SIGSEGV in crash");
 }
 
 /* The tests from here on use the finding in crash/. */

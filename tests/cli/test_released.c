@@ -7,6 +7,7 @@
 #include "core/formats.h"
 #include "fuzzers/system/files.h"
 #include "fuzzers/triage/finding.h"
+#include "fuzzers/triage/released.h"
 #include "fuzzers/triage/signature.h"
 #include "tests/support/shell.h"
 
@@ -107,7 +108,8 @@ static void findings_open_whole_and_keep_their_signatures(void **release)
 
         assert_int_equal(trial->program.format->count_instructions(arena, trial->program.bytes), finding->reduced_size);
         assert_int_equal(trial->inputs != NULL, finding->outcome.failure == SF_FAILURE_WRONG_CODE);
-        assert_true(sf_has_string(&known, sf_signature(arena, &subject, trial, &finding->outcome, &finding->shape)));
+        assert_true(
+            sf_has_string(&known, sf_released_signature(arena, &subject, trial, &finding->outcome, &finding->shape)));
     }
 }
 

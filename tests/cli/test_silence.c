@@ -20,9 +20,9 @@ static void write_mock(const char *script)
 TEST(a_crash_behind_a_wrapper_keeps_its_stack)
 {
     write_mock(PLANTED_CRASH "\nexit $?\n");
-    assert_contains(shell_expect(1, "shadefray repro " SORT " " MOCK), "dies of SIGSEGV at planted-optimizer+0x");
+    assert_contains(shell_expect(1, "shadefray repro " SORT " " MOCK), "dies of SIGSEGV in crash");
     write_mock(PLANTED_CRASH " || exit 1\n");
-    assert_contains(shell_expect(1, "shadefray repro " SORT " " MOCK), "dies of a signal at planted-optimizer+0x");
+    assert_contains(shell_expect(1, "shadefray repro " SORT " " MOCK), "dies of a signal in crash");
     write_mock("exit 134\n");
     assert_contains(shell_expect(1, "shadefray repro " SORT " " MOCK), "dies of SIGABRT");
     write_mock("exit 255\n");

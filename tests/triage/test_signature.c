@@ -2,7 +2,7 @@
 #include "tests/support/test.h"
 
 #include "core/base/text.h"
-#include "fuzzers/triage/signature.h"
+#include "fuzzers/triage/released.h"
 #include "tests/support/spirv.h"
 
 #define QUOTIENT "%10 = OpSDiv %5 %7 %7\n"

@@ -1,8 +1,10 @@
-/* What a SPIR-V case is about, for failures that show nothing of their cause. */
+#include "fuzzers/triage/released.h"
+
 #include "core/base/text.h"
 #include "core/spirv/declare.h"
 #include "core/spirv/uses.h"
 #include "fuzzers/triage/signature.h"
+#include "fuzzers/triage/traits.h"
 
 static const char *construct_name(const struct sf_spv_inst *inst)
 {
@@ -70,28 +72,6 @@ static bool survives_in(const struct sf_spv_module *output, const struct sf_spv_
            memcmp(twin->operands, inst->operands, inst->count * sizeof *inst->operands) == 0;
 }
 
-static void add_word(struct sf_arena *arena, sf_string_vec *words, const char *word)
-{
-    if (!word || sf_has_string(words, word))
-        return;
-    sf_vec_push(arena, words, word);
-    for (uint32_t i = words->count - 1; i > 0 && strcmp(words->data[i - 1], word) > 0; i--) {
-        words->data[i] = words->data[i - 1];
-        words->data[i - 1] = word;
-    }
-}
-
-/* Of the blocks, merges, branches and calls, without the values that they take. */
-static uint64_t hash_control_flow(const struct sf_spv_module *module)
-{
-    uint64_t hash = 0;
-
-    sf_spv_for_insts (inst, module, SF_SPV_FUNCTIONS)
-        if (inst->opcode == SPV_OP_LABEL || construct_name(inst) || sf_spv_is_terminator(inst->opcode))
-            hash = sf_mix(hash + sf_pair(inst->opcode, inst->id));
-    return hash;
-}
-
 /* The words for a case, each list sorted. */
 struct traits {
     sf_string_vec constructs, operations, carriers;
@@ -107,11 +87,12 @@ static struct traits traits_of(struct sf_arena *arena, const struct sf_trial *tr
 
     if (!module)
         return traits;
-    traits.keeps_control_flow = output && hash_control_flow(module) == hash_control_flow(output);
+    traits.keeps_control_flow = output && sf_same_control_flow(module, output);
     sf_spv_for_module (inst, module) {
-        add_word(arena, &traits.constructs, construct_name(inst));
+        sf_add_sorted(arena, &traits.constructs, construct_name(inst));
         if (!survives_in(output, &uses, inst))
-            add_word(arena, carries_value(inst) ? &traits.carriers : &traits.operations, operation_name(module, inst));
+            sf_add_sorted(arena, carries_value(inst) ? &traits.carriers : &traits.operations,
+                          operation_name(module, inst));
     }
     return traits;
 }
@@ -124,9 +105,9 @@ sf_string_vec sf_failure_shape(struct sf_arena *arena, const struct sf_trial *tr
 
     if (whole) {
         sf_vec_for (word, &traits.operations)
-            add_word(arena, &traits.constructs, *word);
+            sf_add_sorted(arena, &traits.constructs, *word);
         sf_vec_for (word, &traits.carriers)
-            add_word(arena, &traits.constructs, *word);
+            sf_add_sorted(arena, &traits.constructs, *word);
         return traits.constructs;
     }
     if (traits.constructs.count == 0 || (traits.keeps_control_flow && changed.count))
@@ -134,7 +115,26 @@ sf_string_vec sf_failure_shape(struct sf_arena *arena, const struct sf_trial *tr
     /* A reducer cannot always peel the selections off a loop, and they would split one defect into several. */
     if (sf_has_string(&traits.constructs, "loop")) {
         traits.constructs.count = 0;
-        add_word(arena, &traits.constructs, "loop");
+        sf_add_sorted(arena, &traits.constructs, "loop");
     }
     return traits.constructs;
+}
+
+const char *sf_released_signature(struct sf_arena *arena, const struct sf_subject *subject,
+                                  const struct sf_trial *trial, const struct sf_outcome *outcome,
+                                  const sf_string_vec *shape)
+{
+    /* Stack frames name the place of a crash, and a message that of a refusal, whichever pass led there. */
+    bool passes_matter = trial->knobs.count && !outcome->refused &&
+                         !(outcome->failure == SF_FAILURE_CRASH && strstr(outcome->cause, " at "));
+    const char *kind = sf_outcome_name(outcome);
+    struct sf_text key = {.arena = arena};
+
+    sf_text_printf(&key, "%s\n%s\n%s\n%s\n", subject->kind->name, kind, outcome->cause,
+                   shape ? sf_join(arena, shape, " ") : "");
+    for (uint32_t i = 0; passes_matter && i < trial->knobs.count; i++)
+        sf_text_printf(&key, "%s ", sf_knob_name(arena, trial->knobs.data[i]));
+    return sf_signature(arena, kind,
+                        sf_knob_name(arena, passes_matter ? sf_vec_last(&trial->knobs) : subject->kind->name),
+                        sf_text_string(&key));
 }
