@@ -39,7 +39,7 @@ static void compile(struct sf_subject *subject, struct sf_arena *arena, const st
 /* The body leaves a uint in %r. */
 static struct sf_diagnosis diagnose(const char *body)
 {
-    static const struct sf_subject_kind kind = {"planted", .compile = compile};
+    static const struct sf_subject_kind kind = {"planted", "spirv", .compile = compile};
     const char *text = sf_printf(
         test_arena(),
         "OpCapability Shader\nOpCapability Int16\nOpMemoryModel Logical GLSL450\n"
