@@ -252,6 +252,9 @@ TEST(a_failure_that_needs_a_specialization_is_kept)
 TEST(a_finding_replays_on_its_chip_or_says_that_it_cannot)
 {
     struct sf_finding finding = {.signature = "kept",
+                                 .released_signature = "kept",
+                                 .title = "a title",
+                                 .part = "",
                                  .subject_option = "--against",
                                  .subject_value = "radv",
                                  .tool_version = "any",
