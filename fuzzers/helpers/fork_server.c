@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +21,8 @@ typedef int start_function(main_function *main, int count, char **words, void *i
 static int client = -1;
 static char awaited_file[PATH_MAX], request[SF_FORK_LONGEST_REQUEST];
 static main_function *real_main;
+static const char *last_file, *last_text; /* set only in a copy */
+static FILE *last_stream;
 
 /* Returns only in a copy, with the size of its request. */
 static size_t serve(void)
@@ -31,6 +34,8 @@ static size_t serve(void)
         if (copy == 0) {
             close(client);
             client = -1;
+            last_file = getenv(SF_FORK_LAST_FILE);
+            last_text = getenv(SF_FORK_LAST_TEXT);
             return (size_t)size;
         }
         while (copy > 0 && waitpid(copy, &status, 0) < 0 && errno == EINTR)
@@ -90,10 +95,40 @@ static FILE *open_through(const char *function, const char *path, const char *mo
 
     if (client >= 0 && path && *awaited_file && strcmp(path, awaited_file) == 0)
         serve();
-    return next(path, mode);
+
+    FILE *stream = next(path, mode);
+
+    if (last_file && path && strcmp(path, last_file) == 0)
+        last_stream = stream;
+    return stream;
+}
+
+static _Noreturn void end_early(int status)
+{
+    fflush(NULL);
+    _exit(status);
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's names are reserved */
+int fclose(FILE *stream)
+{
+    bool is_last = last_stream && stream == last_stream;
+    int result = ((int (*)(FILE *))dlsym(RTLD_NEXT, "fclose"))(stream);
+
+    if (is_last && result == 0)
+        end_early(EXIT_SUCCESS);
+    return result;
+}
+
+int puts(const char *line)
+{
+    int result = ((int (*)(const char *))dlsym(RTLD_NEXT, "puts"))(line);
+
+    if (last_text && strstr(line, last_text))
+        end_early(EXIT_FAILURE);
+    return result;
+}
+
 FILE *fopen(const char *path, const char *mode)
 {
     return open_through("fopen", path, mode);

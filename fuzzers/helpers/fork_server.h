@@ -7,6 +7,9 @@
 #define SF_FORK_PROGRAM "SHADEFRAY_FORK_PROGRAM"
 /* The file at whose opening to fork. Where this is empty, it forks before main(). */
 #define SF_FORK_FILE "SHADEFRAY_FORK_FILE"
+/* Optional: a copy succeeds once it has closed this file, and fails once it has printed this text with puts(). */
+#define SF_FORK_LAST_FILE "SHADEFRAY_FORK_LAST_FILE"
+#define SF_FORK_LAST_TEXT "SHADEFRAY_FORK_LAST_TEXT"
 
 enum { SF_FORK_LONGEST_REQUEST = 1 << 14, SF_FORK_MOST_WORDS = 512 };
 

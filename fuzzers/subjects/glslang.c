@@ -85,8 +85,9 @@ struct sf_bytes sf_glslang_compile(struct sf_subject *subject, struct sf_arena *
     const char *start = sf_printf(arena, "%s --quiet --target-env vulkan1.%u%s", program, minor,
                                   is_hlsl(&text) ? sf_printf(arena, " -D -Od -e main -S %s", stage) : "");
     sf_string_vec words = command_for(arena, start, sf_printf(arena, "{mid}%s", text.name + strlen(SF_BETWEEN)));
-    struct sf_shortcut shortcut = {.forks_at = sf_path(arena, subject->folder, "body")};
-    const char *stub = subject->runs_plainly ? NULL : write_stub(subject, arena, &text, shortcut.forks_at);
+    struct sf_shortcut shortcut = {
+        .span = {sf_path(arena, subject->folder, "body"), .last_text = "No code generated."}};
+    const char *stub = subject->runs_plainly ? NULL : write_stub(subject, arena, &text, shortcut.span.first_file);
 
     if (stub)
         shortcut.words = command_for(arena, start, stub);

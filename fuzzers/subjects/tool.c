@@ -178,8 +178,10 @@ struct sf_bytes sf_tool_continue(struct sf_subject *subject, struct sf_arena *ar
     const sf_string_vec *run = forks && shortcut ? &shortcut->words : words;
     sf_string_vec texts = new_texts(arena, words, compilation);
     struct sf_command command = {.timeout = subject->timeout};
+    struct sf_fork_span span = shortcut ? shortcut->span : (struct sf_fork_span){0};
     struct sf_bytes output = {0};
 
+    span.last_file = out;
     sf_vec_for (name, &texts)
         unlink(sf_path(arena, subject->folder, *name));
     sf_vec_for (word, run)
@@ -189,9 +191,8 @@ struct sf_bytes sf_tool_continue(struct sf_subject *subject, struct sf_arena *ar
     add_to_commands(arena, command.words.data[0], words, compilation);
     compilation->tool = sf_base_name(words->data[0]);
     read_ending(subject, arena,
-                forks
-                    ? sf_fork_servers_run(&subject->fork_servers, arena, &command, shortcut ? shortcut->forks_at : NULL)
-                    : sf_process_run(arena, &command),
+                forks ? sf_fork_servers_run(&subject->fork_servers, arena, &command, shortcut ? &span : NULL)
+                      : sf_process_run(arena, &command),
                 &compilation->attempt);
     if (compilation->attempt.status != SF_ATTEMPT_DONE)
         return output;

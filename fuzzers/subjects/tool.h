@@ -28,10 +28,10 @@ struct sf_bytes sf_tool_run(struct sf_subject *subject, struct sf_arena *arena, 
 /* What {mid} stands for. */
 #define SF_BETWEEN "between"
 
-/* Other words with the same result, for a fork server that halts where the tool opens a file. */
+/* Other words with the same result, with which a fork server can leave out more than the start. */
 struct sf_shortcut {
     sf_string_vec words;
-    const char *forks_at;
+    struct sf_fork_span span; /* its `last_file` is {out} */
 };
 
 /* Runs a further stage on the same files. `shortcut` may be NULL. */

@@ -41,7 +41,7 @@ static struct sf_fork_server *server_for(struct sf_fork_servers *pool, uint64_t 
 }
 
 static bool start(struct sf_fork_server *server, struct sf_arena *arena, const struct sf_command *plain,
-                  const char *file)
+                  const struct sf_fork_span *span)
 {
     struct sf_command command = *plain;
     int sockets[2];
@@ -52,7 +52,11 @@ static bool start(struct sf_fork_server *server, struct sf_arena *arena, const s
         socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0)
         return false;
     sf_vec_push(arena, &command.environment, sf_printf(arena, SF_FORK_PROGRAM "=%s", command.words.data[0]));
-    sf_vec_push(arena, &command.environment, sf_printf(arena, SF_FORK_FILE "=%s", file ? file : ""));
+    sf_vec_push(arena, &command.environment, sf_printf(arena, SF_FORK_FILE "=%s", span ? span->first_file : ""));
+    if (span) {
+        sf_vec_push(arena, &command.environment, sf_printf(arena, SF_FORK_LAST_FILE "=%s", span->last_file));
+        sf_vec_push(arena, &command.environment, sf_printf(arena, SF_FORK_LAST_TEXT "=%s", span->last_text));
+    }
     /* Or each copy would look up the same symbols again. */
     sf_vec_push(arena, &command.environment, "LD_BIND_NOW=1");
     command.input = sockets[1];
@@ -90,7 +94,7 @@ static struct sf_process_result ask(struct sf_fork_server *server, struct sf_are
 }
 
 struct sf_process_result sf_fork_servers_run(struct sf_fork_servers *pool, struct sf_arena *arena,
-                                             const struct sf_command *command, const char *file)
+                                             const struct sf_command *command, const struct sf_fork_span *span)
 {
     struct sf_text request = {.arena = arena};
 
@@ -100,9 +104,9 @@ struct sf_process_result sf_fork_servers_run(struct sf_fork_servers *pool, struc
         return sf_process_run(arena, command);
 
     struct sf_fork_server *server =
-        server_for(pool, sf_hash(file ? sf_text_bytes(&request) : sf_bytes_of(command->words.data[0])) | 1);
+        server_for(pool, sf_hash(span ? sf_text_bytes(&request) : sf_bytes_of(command->words.data[0])) | 1);
 
-    if (server->never_serves || (!server->process.pid && !start(server, arena, command, file)))
+    if (server->never_serves || (!server->process.pid && !start(server, arena, command, span)))
         return sf_process_run(arena, command);
     return ask(server, arena, sf_text_bytes(&request), command->timeout);
 }

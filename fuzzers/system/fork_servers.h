@@ -23,11 +23,18 @@ struct sf_fork_servers {
     uint64_t uses;
 };
 
-/* With no `file`, copies are made before main(), and one server takes any words for the same program. Otherwise they
- * are made when the program opens that file with fopen() or a C++ stream, which also saves all that it does before.
- * Nothing that it read before may then change between runs of the same words. */
+/* The part of a program's run that differs from one time to the next, for a program that spends long outside it. Files
+ * are those that it opens with fopen() or a C++ stream. */
+struct sf_fork_span {
+    const char *first_file; /* nothing that it reads before this one may change between runs of the same words */
+    /* It has succeeded once it closes the file, and failed once it prints the text. Tearing down what the server built
+     * would copy every page of it. */
+    const char *last_file, *last_text;
+};
+
+/* With no `span`, copies are made before main(), and one server takes any words for the same program. */
 struct sf_process_result sf_fork_servers_run(struct sf_fork_servers *pool, struct sf_arena *arena,
-                                             const struct sf_command *command, const char *file);
+                                             const struct sf_command *command, const struct sf_fork_span *span);
 
 void sf_fork_servers_stop(struct sf_fork_servers *pool);
 
