@@ -103,8 +103,10 @@ static bool is_alike(const struct inquiry *inquiry, const struct sf_outcome *oth
     /* Another pass comes to the same function from elsewhere. */
     if (outcome->failure == SF_FAILURE_CRASH)
         return strcmp(sf_with_names(inquiry->arena, *other).cause, sf_with_names(inquiry->arena, *outcome).cause) == 0;
-    /* Shared code makes the very same mistake. Two defects that one case happens to meet rarely do. */
-    return strcmp(other->summary, outcome->summary) == 0;
+    /* Odd control flow breaks many passes, each in its own way, while shared code makes the very same mistake. */
+    if (outcome->failure == SF_FAILURE_INVALID_OUTPUT)
+        return strcmp(other->summary, outcome->summary) == 0;
+    return sf_same_failure(outcome, other);
 }
 
 /* Passes share code, so the first on the subject's list that fails alike speaks for all. */
@@ -196,8 +198,7 @@ static void examine_operations(struct inquiry *inquiry, const struct sf_spv_modu
         return;
     }
 
-    sf_string_vec suspects = sf_suspect_operations(
-        module, output, needs_signedness && inquiry->failing.outcome.failure == SF_FAILURE_WRONG_CODE);
+    sf_string_vec suspects = sf_suspect_operations(module, output, needs_signedness);
 
     /* Any other rule says by itself what was done wrong, to whichever operation. */
     if (inquiry->failing.outcome.failure == SF_FAILURE_INVALID_OUTPUT && !needs_signedness &&
@@ -234,7 +235,7 @@ static void examine_program(struct inquiry *inquiry)
     bool is_about_flow = constructs.count && (has_loop || !has_telling);
 
     if (output)
-        is_about_flow = !sf_same_control_flow(module, output);
+        is_about_flow = !sf_same_control_flow(module, output) || (!is_invalid && !suspects.count && constructs.count);
     if (!is_about_flow) {
         examine_operations(inquiry, module, output);
         return;
@@ -315,6 +316,17 @@ static void examine(struct inquiry *inquiry, bool is_reduced)
         inquiry->knob = first_knob_alike(inquiry);
 }
 
+/* Offsets tell a reader nothing, so the title also says what a small case is about. */
+static const char *with_operations(struct sf_arena *arena, const char *summary, struct sf_program program)
+{
+    bool is_small =
+        program.format == &sf_spirv_format && program.format->count_instructions(arena, program.bytes) <= SMALL_CASE;
+    const struct sf_spv_module *module = is_small ? sf_spv_module_read(arena, program.bytes) : NULL;
+    sf_string_vec suspects = module ? sf_suspect_operations(module, NULL, false) : (sf_string_vec){0};
+
+    return suspects.count ? sf_printf(arena, "%s, for %s", summary, sf_join(arena, &suspects, ", ")) : summary;
+}
+
 static const char *title_of(struct sf_arena *arena, const struct sf_case *failing, const struct inquiry *inquiry)
 {
     const struct sf_outcome *outcome = &failing->outcome;
@@ -334,6 +346,8 @@ static const char *title_of(struct sf_arena *arena, const struct sf_case *failin
     if (besides_rule.count)
         return sf_printf(arena, "%s: invalid output for %s [%s]", who, sf_join(arena, &besides_rule, ", "),
                          outcome->cause);
+    if (outcome->failure == SF_FAILURE_CRASH && strstr(summary, "+0x"))
+        summary = with_operations(arena, summary, failing->trial.program);
     return failing->trial.knobs.count ? sf_printf(arena, "%s: %s", who, summary) : summary;
 }
 

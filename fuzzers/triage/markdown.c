@@ -109,7 +109,8 @@ static void add_facts(struct sf_text *text, const struct sf_finding *finding)
     struct sf_arena *arena = text->arena;
 
     add_line(text, "# ", finding->title, "\n\n");
-    add_line(text, "", finding->outcome.summary, "\n\n");
+    if (!strstr(finding->title, finding->outcome.summary))
+        add_line(text, "", finding->outcome.summary, "\n\n");
     add_line(text, "- Version: ", finding->tool_version, "\n");
     if (finding->baseline_version)
         add_line(text, "- A regression: ", finding->baseline_version, " does not get this case wrong\n");

@@ -120,7 +120,8 @@ static enum fate {
     if (!twin || twin->opcode != inst->opcode ||
         (sf_spv_first_use(&pair->uses, inst->id) && !sf_spv_first_use(&pair->output_uses, inst->id)))
         return REPLACED;
-    return twin->count == inst->count && memcmp(twin->operands, inst->operands, inst->count * sizeof(uint32_t)) == 0
+    return twin->type == inst->type && twin->count == inst->count &&
+                   memcmp(twin->operands, inst->operands, inst->count * sizeof(uint32_t)) == 0
                ? KEPT
                : GIVEN_OTHER_OPERANDS;
 }
@@ -136,10 +137,16 @@ sf_string_vec sf_suspect_operations(const struct sf_spv_module *module, const st
     sf_spv_for_module (inst, module) {
         const struct sf_spv_entry *operation = operation_of(module, inst);
 
-        if (!operation)
+        /* What a compiler left alone is at fault only through its types, as when a fold declares a wrong constant. */
+        if (!operation || (fate_of(&pair, inst) == KEPT && !by_signedness))
             continue;
 
         struct family family = family_of(arena, operation);
+
+        /* A driver evaluates these itself, with other code than it compiles. */
+        if (!output && inst->opcode == SPV_OP_SPEC_CONSTANT_OP)
+            family = (struct family){sf_printf(arena, "%s on specialization constants", family.name), TELLING};
+
         bool is_misread = by_signedness && reads_against_type(module, inst, bare_name(operation));
         /* By what became of it first, then by its sign, then by its family. */
         unsigned suspicion = (fate_of(&pair, inst) * 2 + is_misread) * RANK_COUNT + family.rank;

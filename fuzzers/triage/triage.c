@@ -71,13 +71,29 @@ void sf_triage_sign(struct sf_arena *arena, const struct sf_case *failing, struc
     finding->needs = diagnosis.needs;
 }
 
-static bool fails_as_usually_run(struct sf_subject *subject, struct sf_arena *arena, const struct sf_case *failing)
+static struct sf_outcome as_usually_run(struct sf_subject *subject, struct sf_arena *arena, struct sf_trial trial)
 {
-    struct sf_trial trial = failing->trial;
-
     trial.knobs = (sf_string_vec){0};
     sf_vec_push(arena, &trial.knobs, subject->kind->usual_knob);
-    return sf_judge(subject, arena, &trial).failure == failing->outcome.failure;
+    return sf_judge(subject, arena, &trial);
+}
+
+static bool usual_knob_reaches(struct sf_arena *arena, const struct sf_case *failing, const struct sf_finding *finding)
+{
+    struct sf_trial original = failing->trial;
+
+    if ((finding->found_with.count == 1 && sf_has_string(&finding->found_with, finding->usual_knob)) ||
+        as_usually_run(failing->subject, arena, failing->trial).failure == failing->outcome.failure)
+        return true;
+    /* A reduced case may be all dead code, which goes before the faulty pass runs. The original is alive, but large
+     * enough to meet other defects, so only the same stack or rule counts. */
+    if (!*failing->outcome.cause)
+        return false;
+    original.program.bytes = finding->original;
+
+    struct sf_outcome outcome = as_usually_run(failing->subject, arena, original);
+
+    return sf_same_failure(&failing->outcome, &outcome);
 }
 
 static const char *source_of_wrong_code(struct sf_arena *arena, const struct sf_case *failing, double timeout)
@@ -87,7 +103,7 @@ static const char *source_of_wrong_code(struct sf_arena *arena, const struct sf_
     const char *source = NULL;
 
     if (!sf_subject_open(&embedded, arena, "--against", kind->name, timeout) &&
-        fails_as_usually_run(&embedded, arena, failing))
+        as_usually_run(&embedded, arena, failing->trial).failure == SF_FAILURE_WRONG_CODE)
         source = sf_printf(arena, "%s %s (%s)", kind->name, kind->usual_knob, embedded.version);
     sf_subject_close(&embedded);
     return source;
@@ -112,8 +128,7 @@ void sf_triage_describe(struct sf_arena *arena, struct sf_case failing, const st
     finding->trial = failing.trial;
     finding->outcome = sf_with_names(arena, failing.outcome);
     finding->usual_knob = failing.outcome.failure ? subject->kind->usual_knob : NULL;
-    finding->is_usual = !finding->usual_knob || fails_as_usually_run(subject, arena, &failing) ||
-                        (finding->found_with.count == 1 && sf_has_string(&finding->found_with, finding->usual_knob));
+    finding->is_usual = !finding->usual_knob || usual_knob_reaches(arena, &failing, finding);
     if (subject->builds_pipelines && failing.outcome.failure == SF_FAILURE_WRONG_CODE)
         finding->inherited_from = source_of_wrong_code(arena, &failing, limits->timeout);
     if (subject->builds_pipelines)

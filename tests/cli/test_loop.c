@@ -2,8 +2,10 @@
  * are scripts that stand for spirv-opt, around an optimizer with planted faults. */
 #include "tests/support/test.h"
 
+#include <stdlib.h>
+
 #include "core/base/text.h"
-#include "fuzzers/triage/finding.h"
+#include "fuzzers/triage/triage.h"
 #include "tests/support/shell.h"
 
 #define PLANTED "$ROOT/build/tests/planted-optimizer"
@@ -141,6 +143,29 @@ TEST(a_users_glsl_gets_a_whole_finding)
     assert_in_range(words_set, 0, 1);
 }
 
+TEST(a_drivers_wrong_code_is_traced_to_the_optimizer_inside_it)
+{
+    const char *path = sf_copy_string(test_arena(), getenv("PATH"));
+    struct sf_finding finding;
+    struct sf_subject driver;
+
+    assert_null(sf_finding_read(test_arena(), shell_path("mine"), &finding));
+    assert_null(sf_subject_open(&driver, test_arena(), "--optimizer",
+                                "build/tests/planted-optimizer off-by-one {in} {out}", 10));
+    driver.builds_pipelines = true;
+
+    struct sf_case failing = sf_case_survey(&driver, test_arena(), finding.trial);
+
+    sf_triage_describe(test_arena(), failing, &(struct sf_triage_limits){10}, &finding);
+    assert_null(finding.inherited_from);
+    shell_expect(0, "mkdir inside; sed \"s|.ROOT|$ROOT|\" miscompiling >inside/spirv-opt; chmod +x inside/*");
+    setenv("PATH", shell_path("inside"), true);
+    sf_triage_describe(test_arena(), failing, &(struct sf_triage_limits){10}, &finding);
+    setenv("PATH", path, true);
+    sf_subject_close(&driver);
+    assert_string_equal(finding.inherited_from, "spirv-opt -O (miscompiling)");
+}
+
 TEST(a_stripped_binary_gets_its_build_id)
 {
     const char *answer =
@@ -201,6 +226,7 @@ int main(void)
         cmocka_unit_test(either_signature_silences_a_finding),
         cmocka_unit_test(two_compilers_in_one_folder_stay_apart),
         cmocka_unit_test(a_users_glsl_gets_a_whole_finding),
+        cmocka_unit_test(a_drivers_wrong_code_is_traced_to_the_optimizer_inside_it),
         cmocka_unit_test(a_stripped_binary_gets_its_build_id),
         cmocka_unit_test(a_rebuild_keeps_a_crashs_signature_and_debug_information_gives_its_line),
         cmocka_unit_test(text_stays_text),
