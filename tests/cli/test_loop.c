@@ -15,7 +15,7 @@
 static void make_build(const char *name, const char *script)
 {
     shell_write(name,
-                sf_bytes_of(sf_printf(test_arena(), "#!/bin/sh\ntest $# = 1 && exec echo %s\n%s\n", name, script)));
+                sf_bytes_of(sf_printf(test_arena(), "#!/bin/sh\ntest $# = 1 && echo %s && exit\n%s\n", name, script)));
     shell_expect(0, "chmod +x %s", name);
 }
 
