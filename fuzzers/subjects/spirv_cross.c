@@ -63,7 +63,10 @@ static void vary(struct sf_subject *subject, struct sf_arena *arena, struct sf_c
     (void)subject;
     for (unsigned draw = sf_choose(choices, 100); draw >= language->percent; language++)
         draw -= language->percent;
-    sf_vec_push(arena, &trial->knobs, language->name);
+    /* A later language overrides the first, so blame can find out that a failure needs none in particular. */
+    sf_vec_push(arena, &trial->knobs, knobs->name);
+    if (language != knobs)
+        sf_vec_push(arena, &trial->knobs, language->name);
     sf_split_words(arena, language->lacks ? language->lacks : "", &trial->without);
     for (size_t i = 0; i < SF_COUNT(knobs); i++)
         if (knobs[i].role > HLSL && sf_chance(choices, knobs[i].percent))
