@@ -157,6 +157,17 @@ static const char *stage_of(struct sf_arena *arena, struct sf_bytes binary)
     return entry ? sf_glslang_stage(sf_spv_operand(entry, 0)) : NULL;
 }
 
+/* HLSL has no locations, push constants or combined samplers, and other conventions for positions, so the rest of a
+ * module's interface comes back in another shape. */
+static bool has_only_buffers(struct sf_arena *arena, struct sf_bytes binary, const char *stage)
+{
+    sf_spv_for_insts (inst, sf_spv_module_read(arena, binary), SF_SPV_GLOBALS)
+        if (inst->opcode == SPV_OP_VARIABLE && (sf_spv_operand(inst, 0) == SPV_STORAGE_CLASS_PUSH_CONSTANT ||
+                                                sf_spv_operand(inst, 0) == SPV_STORAGE_CLASS_UNIFORM_CONSTANT))
+            return false;
+    return strcmp(stage, "comp") == 0;
+}
+
 static void read_back(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
                       const struct knob *language, const char *stage, struct sf_compilation *compilation)
 {
@@ -174,6 +185,8 @@ static void read_back(struct sf_subject *subject, struct sf_arena *arena, const 
     compilation->translators = "spirv-cross or glslang";
     if (language->role == GLSL)
         sf_chain_blame_rejection(arena, "spirv-cross", compilation);
+    else if (!has_only_buffers(arena, trial->program.bytes, stage))
+        compilation->not_run = "HLSL keeps the interface only of a compute shader on buffers";
 }
 
 static void round_trip(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,

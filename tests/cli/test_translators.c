@@ -78,8 +78,16 @@ TEST(spirv_cross_is_judged_by_a_round_trip)
                     "\"compared\":true");
     assert_contains(shell_expect(1, CROSS CASES "cross-drops-f16-matrix-stride.spvasm"),
                     "wrong-code: spirv-cross or glslang ");
+    assert_contains(shell_expect(1, CROSS CASES "cross-throws-on-dead-block-in-callee.spvasm"), "crash: spirv-cross");
     assert_contains(shell_expect(1, CROSS CASES "cross-drops-dvec2-uvec4-bitcast.spvasm"),
                     "invalid-output: spirv-cross writes source that glslang rejects");
+}
+
+TEST(hlsl_is_not_blamed_for_an_interface_that_it_lacks)
+{
+    shell_write("push.comp", sf_bytes_of("#version 450\nlayout(push_constant) uniform P { uint p; };\n"
+                                         "layout(binding = 0) buffer B { uint b; };\nvoid main() { b += p; }\n"));
+    shell_expect(0, "rm -f spirv-cross; glslangValidator --quiet -V push.comp -o push.spv; " CROSS "push.spv");
 }
 
 TEST(an_exception_is_a_crash_only_for_an_internal_error)
@@ -115,6 +123,7 @@ int main(void)
         cmocka_unit_test(a_finding_keeps_the_text_between_the_stages),
         cmocka_unit_test(a_promise_that_source_cannot_hold_is_not_judged),
         cmocka_unit_test(spirv_cross_is_judged_by_a_round_trip),
+        cmocka_unit_test(hlsl_is_not_blamed_for_an_interface_that_it_lacks),
         cmocka_unit_test(an_exception_is_a_crash_only_for_an_internal_error),
         cmocka_unit_test(a_campaign_says_what_it_draws_rarely),
     };
