@@ -190,7 +190,9 @@ static void describe_failure(struct sf_arena *arena, struct sf_case failing, str
 
     failing.trial.program = result;
     sf_vec_push(arena, &words, failing.subject->option);
-    sf_vec_push(arena, &words, failing.subject->value);
+    sf_vec_push(arena, &words,
+                failing.trial.chip ? sf_printf(arena, "%s:%s", failing.subject->kind->name, failing.trial.chip)
+                                   : failing.subject->value);
     if (failing.trial.knobs.count && failing.subject->kind->expand_pass) {
         sf_vec_push(arena, &words, "--passes");
         sf_vec_push(arena, &words, sf_join(arena, &failing.trial.knobs, " "));

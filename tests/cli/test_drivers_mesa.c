@@ -246,7 +246,7 @@ TEST(a_failure_that_needs_a_specialization_is_kept)
     assert_contains(
         shell_expect(0, "shadefray reduce u.comp.spv -o small.spv --against radv:9 --timeout 0.5 --time 1 --jobs 1 "
                         "--spec 0=900000000"),
-        "kept the hang");
+        "kept the hang failure under --against radv:vega10");
 }
 
 TEST(a_finding_replays_on_its_chip_or_says_that_it_cannot)
