@@ -39,8 +39,12 @@ const char *sf_driver_last_words(struct sf_arena *arena, struct sf_bytes log)
 {
     const char *heading = (const char *)sf_bytes_find(log, "NIR validation failed");
     const char *assertion = (const char *)sf_bytes_find(log, ": Assertion `");
+    /* Back ends name the operation that they lack, and then all die at one place. */
+    const char *unhandled = (const char *)sf_bytes_find(log, "Unhandled ");
 
     if (heading)
         return read_nir_failure(arena, heading);
+    if (unhandled)
+        return up_to(arena, unhandled, "\n");
     return assertion ? read_assertion(arena, log, assertion) : NULL;
 }

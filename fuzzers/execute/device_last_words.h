@@ -3,8 +3,8 @@
 
 #include "core/base/vec.h"
 
-/* The assertion or the check of NIR's validator that a debug build of a driver died of, without the line numbers that
- * move from build to build; or NULL. */
+/* The assertion, the check of NIR's validator or the unhandled operation that a driver died of, without the line
+ * numbers that move from build to build; or NULL. */
 const char *sf_driver_last_words(struct sf_arena *arena, struct sf_bytes log);
 
 #endif

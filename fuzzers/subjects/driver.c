@@ -76,6 +76,11 @@ static const char *find_misuse(const struct sf_spv_module *module)
             return "an instruction set of AMD's is imported without its extension";
     }
 
+    /* The models before GLCompute are the only stages that a stage or a vertex buffer feeds. */
+    sf_vec_for (entry_point, &reflection.entry_points)
+        if (entry_point->model > SPV_EXECUTION_MODEL_FRAGMENT && entry_point->inputs.count)
+            return "the stage has an input that is not built in, which nothing can feed";
+
     const struct sf_spv_entry_point *geometry = sf_spv_find_entry_point(&reflection, SPV_EXECUTION_MODEL_GEOMETRY);
 
     if (geometry && !(sf_spv_has_mode(geometry, SPV_EXECUTION_MODE_OUTPUT_VERTICES) &&

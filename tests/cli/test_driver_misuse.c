@@ -57,11 +57,32 @@ TEST(an_amd_instruction_set_needs_its_extension)
     assert_false(sf_driver_refuse_misuse(test_arena(), declared, &compilation));
 }
 
+static bool refuses_input(const char *model, const char *decoration)
+{
+    const char *text = sf_printf(test_arena(),
+                                 "OpEntryPoint %s %%main \"main\" %%input\n"
+                                 "OpDecorate %%input %s\n"
+                                 "%%uint = OpTypeInt 32 0\n"
+                                 "%%pointer = OpTypePointer Input %%uint\n"
+                                 "%%input = OpVariable %%pointer Input\n",
+                                 model, decoration);
+
+    return sf_driver_refuse_misuse(test_arena(), test_assemble(text, ""), &(struct sf_compilation){0});
+}
+
+TEST(only_a_graphics_stage_has_inputs_of_its_own)
+{
+    assert_true(refuses_input("GLCompute", "Location 0"));
+    assert_false(refuses_input("GLCompute", "BuiltIn LocalInvocationIndex"));
+    assert_false(refuses_input("Vertex", "Location 0"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(find_lsb_takes_32_bits_only),
         cmocka_unit_test(a_geometry_shader_declares_its_counts),
+        cmocka_unit_test(only_a_graphics_stage_has_inputs_of_its_own),
         cmocka_unit_test(an_amd_instruction_set_needs_its_extension),
     };
 

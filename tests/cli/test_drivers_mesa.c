@@ -118,7 +118,8 @@ TEST(a_debug_builds_own_check_is_the_cause)
          "assertion `n > 1' failed in aco_spill.cpp"},
         {"NIR validation failed after nir_opt_if in ../src/a.c:9\n1 errors:\nshader: MESA_SHADER_COMPUTE\n"
          "error: src->ssa != NULL (../src/compiler/nir/nir_validate.c:202)\n",
-         "NIR validation failed after nir_opt_if: src->ssa != NULL"}};
+         "NIR validation failed after nir_opt_if: src->ssa != NULL"},
+        {"Unhandled ALU op pack_64_4x16\n", "Unhandled ALU op pack_64_4x16"}};
 
     for (size_t i = 0; i < SF_COUNT(cases); i++)
         assert_string_equal(sf_driver_last_words(test_arena(), sf_bytes_of(cases[i][0])), cases[i][1]);
