@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "fuzzers/system/files.h"
+#include "fuzzers/system/words.h"
 
 /* From `start` up to `end`, or else to the end of the line. */
 static const char *up_to(struct sf_arena *arena, const char *start, const char *end)
@@ -33,6 +34,18 @@ static const char *read_assertion(struct sf_arena *arena, struct sf_bytes log, c
     return sf_printf(arena, "assertion `%s' failed in %s",
                      up_to(arena, assertion + strlen(": Assertion `"), "' failed"),
                      sf_base_name(up_to(arena, strstr(line, ": ") + strlen(": "), ":")));
+}
+
+/* "panicked at FILE:LINE:COLUMN:", then the message. Many checks in one file share a message, so the line stays. */
+const char *sf_driver_panic(struct sf_arena *arena, struct sf_bytes log)
+{
+    const char *place = (const char *)sf_bytes_find(log, "panicked at ");
+    const char *message = place ? strchr(place, '\n') : NULL;
+
+    if (!message)
+        return NULL;
+    return sf_printf(arena, "a panic at %s %s", sf_base_name(up_to(arena, place + strlen("panicked at "), "\n")),
+                     sf_message_shape(arena, message + 1));
 }
 
 const char *sf_driver_last_words(struct sf_arena *arena, struct sf_bytes log)

@@ -7,4 +7,7 @@
  * numbers that move from build to build; or NULL. */
 const char *sf_driver_last_words(struct sf_arena *arena, struct sf_bytes log);
 
+/* The place and message of a panic in the Rust parts of a driver; or NULL. */
+const char *sf_driver_panic(struct sf_arena *arena, struct sf_bytes log);
+
 #endif

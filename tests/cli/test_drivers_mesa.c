@@ -123,6 +123,9 @@ TEST(a_debug_builds_own_check_is_the_cause)
 
     for (size_t i = 0; i < SF_COUNT(cases); i++)
         assert_string_equal(sf_driver_last_words(test_arena(), sf_bytes_of(cases[i][0])), cases[i][1]);
+    assert_string_equal(
+        sf_driver_panic(test_arena(), sf_bytes_of("thread 'a' (7) panicked at ../nak/ir.rs:4:17:\nno predicate\n")),
+        "a panic at ir.rs:4:17: no predicate");
     assert_null(sf_driver_last_words(test_arena(), sf_bytes_of("Segmentation fault\n")));
 }
 
