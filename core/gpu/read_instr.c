@@ -418,8 +418,10 @@ static const struct sf_gpu_opcode *take_half(struct sf_arena *arena, struct sf_g
         return NULL;
 
     struct sf_bytes name = sf_gpu_take_word(cursor);
-    const struct sf_gpu_opcode *opcode = find_opcode(name, gfx, &instr->e64_name);
+    bool e64_name;
+    const struct sf_gpu_opcode *opcode = find_opcode(name, gfx, &e64_name);
 
+    instr->e64_name |= e64_name;
     if (opcode && opcode->pseudo == SF_GPU_P_PARALLELCOPY)
         sf_gpu_take_char(cursor, ':');
     if (!name.size || (cursor->at < cursor->end && !sf_gpu_is_space(*cursor->at))) {

@@ -45,6 +45,8 @@ static const struct {
     {"opcode.generation",         "{11.5~12}", ALL,    "s_barrier"},
     {"opcode.generation",         "{12~11.5}", ALL,    "p_barrier_wait storage:shared"},
     {"opcode.encoding",           "9",         ALL,    "v0 = v_fma_f32 v1, v2, v3 enc:{e64~e32}"},
+    {"opcode.encoding",           "11 wave=32", ALL,    "v0 = v_dual_mov_b32{~_e64} 0 :: v1 = v_dual_mov_b32 1"},
+    {"opcode.encoding",           "11 wave=32", ALL,    "v0 = v_dual_mov_b32 0 :: v1 = v_dual_mov_b32{~_e64} 1"},
     {"definition.count",          "9",         ALL,    "v0{, s2: vcc~} = v_add_co_u32 v1, v2"},
     {"definition.size",           "9",         ALL,    "{v[0:1]~v0} = v_cvt_f64_f32 v2"},
     {"definition.size",           "10 wave={32~64}", ALL, "s0 = v_cmp_lt_f32 v1, v2"},
