@@ -116,6 +116,8 @@ static uint32_t count_lines(const char *text, const char *end)
 TEST(a_fault_is_found_on_its_line_wherever_the_print_stands)
 {
     const char *good = contents(RADV), *bad = broken_print();
+    const char *function = replaced(strstr(bad, "impl main"), "impl main", "impl fragmentMain");
+    const char *logged = sf_printf(test_arena(), "I: %s", replaced(function, "\n", "\nI: "));
     const char *files[] = {
         bad,
         strstr(bad, "impl main"),
@@ -125,6 +127,13 @@ TEST(a_fault_is_found_on_its_line_wherever_the_print_stands)
         sf_printf(test_arena(), "starting\n%s\nNIR after {\n%s\ndone }\n%s", good, bad, good),
         sf_printf(test_arena(), "\n    %s", replaced(bad, "\n", "\n    ")),
         sf_printf(test_arena(), "[ 9.99] I: %s", replaced(bad, "\n", "\nanother thread {\n[10.01] I: ")),
+        sf_printf(test_arena(), "[9.99] %s", replaced(bad, "\n", "\n[10.01] ")),
+        sf_printf(test_arena(), "compiling... %s", bad),
+        function,
+        logged,
+        sf_printf(test_arena(), "%s\nafter a pass:\n%s", good, function),
+        sf_printf(test_arena(), "%s\nI: %s", logged, replaced(good, "\n", "\nI: ")),
+        sf_printf(test_arena(), "I: %s\n%s", replaced(good, "\n", "\nI: "), function),
         sf_printf(test_arena(), "%s\n%s", bad, contents("corpus/gpu/int8.gfx9.selected.aco")),
     };
 
@@ -183,6 +192,29 @@ TEST(nesting_is_limited)
     struct sf_report report = check_file(text.data, "");
 
     assert_contains(report.diagnostics.data[0].message, "less deeply nested");
+}
+
+TEST(what_each_use_reads_again_is_limited)
+{
+    const char *print = "impl main {\nblock b0:\n32 %0 = undefined\n"
+                        "32 %1 = @decl_reg (num_components=1, num_array_elems=0, bit_size=32)\n"
+                        "32 %2 = deref_cast (T *)%0 (ssbo uint[1]D)\n32 %3 = deref_array &(*%2)[0] (ssbo uintD)\n"
+                        "block b1:\n}\n";
+    const char *eight = replaced(print, "D", "DDDDDDDD");
+
+    assert_int_equal(verdict_of(replaced(eight, "D", "[2]")), SF_VALID);
+    assert_int_equal(verdict_of(replaced(eight, "D", "[2][2][2][2][2][2][2][2]")), SF_UNSUPPORTED);
+
+    struct sf_report report = check_file(replaced(print, "=32", sf_printf(test_arena(), "=32, x=%0256d", 0)), "");
+
+    assert_contains(report.diagnostics.data[0].message, "at most 256 bytes");
+}
+
+TEST(a_message_calls_a_function_by_its_name)
+{
+    struct sf_report report = check_file("impl shade {\nblock b0:\nblock b1:\n32 %0 = undefined\n}\n", "");
+
+    assert_contains(report.diagnostics.data[0].message, "the end block of shade ");
 }
 
 static struct sf_program mutant_of(const sf_string_vec *prints, enum sf_mutation kind, uint32_t seed)
@@ -278,6 +310,8 @@ int main(void)
         cmocka_unit_test(old_syntax_and_a_lone_header_are_unsupported),
         cmocka_unit_test(a_print_that_is_cut_short_is_never_valid),
         cmocka_unit_test(nesting_is_limited),
+        cmocka_unit_test(what_each_use_reads_again_is_limited),
+        cmocka_unit_test(a_message_calls_a_function_by_its_name),
         cmocka_unit_test(careful_mutants_are_mostly_valid_and_new),
         cmocka_unit_test(near_misses_break_many_rules_and_reduce_to_ten_instructions),
         cmocka_unit_test(a_log_reduces_to_one_valid_print_in_mesas_syntax),

@@ -32,6 +32,8 @@ static const struct {
 } pairs[] = {
     {"text.syntax", ONE_BLOCK("32 %5 = iadd %0<,~> %0")},
     {"text.syntax", ONE_BLOCK("32 %5 = mov %2.<x~q>")},
+    {"text.syntax", ONE_BLOCK("32 %5 = load_const (0x1) <// ~>32 %6 = ineg %5")},
+    {"text.syntax", WITH_VARIABLES("32 %5 = deref_var &colour (shader_in vec4) <// ~>32x4 %6 = @load_deref (%5)")},
     {"ssa.undefined", ONE_BLOCK("32 %5 = ineg <%0~%9>")},
     {"ssa.undefined", ONE_BLOCK("32 %5 = @load_shared (<%0~%9>) (base=0)")},
     {"ssa.undefined", WITH_VARIABLES(ELEMENT "32 %8 = deref_array &(*%6)[<%0~%9>] (shared uvec4)")},

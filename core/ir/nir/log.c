@@ -1,10 +1,12 @@
 /* Finds the prints in a log. One starts at its `shader:` line, or failing that at a function, and ends at the first
- * line after a function's body that starts no other function. */
+ * line after a function's body that starts no other function. What stands before its start is a logger's prefix. */
 #include <ctype.h>
 
 #include "core/ir/nir/parser.h"
 
 #define OPENING "shader: MESA_SHADER_"
+
+enum { LONGEST_PREFIX = 256 };
 
 /* Where the opening starts, or NULL. */
 static const uint8_t *find_opening(struct sf_bytes line)
@@ -27,19 +29,50 @@ static bool starts_function(struct sf_bytes text)
     return sf_nir_begins(text, "decl_function ") || sf_nir_begins(text, "decl_overload ");
 }
 
-/* Times and process ids change from line to line, but keep their width. */
-static bool is_like(uint8_t a, uint8_t b)
+static struct sf_bytes after(struct sf_bytes text, int (*is_skipped)(int))
 {
-    return a == b || ((isdigit(a) || a == ' ') && (isdigit(b) || b == ' '));
+    for (; text.size && is_skipped(text.data[0]); text.size--)
+        text.data++;
+    return text;
 }
 
+/* Times, process ids and line numbers change from line to line, and so may their width and padding. */
 struct sf_bytes sf_nir_own_text(const struct sf_nir_print *print, struct sf_bytes line)
 {
-    for (size_t i = 0; i < print->prefix.size; i++) {
-        if (i == line.size || !is_like(line.data[i], print->prefix.data[i]))
+    for (struct sf_bytes prefix = after(print->prefix, isblank); prefix.size; prefix = after(prefix, isblank)) {
+        line = after(line, isblank);
+        if (line.size && isdigit(line.data[0]) && isdigit(prefix.data[0])) {
+            line = after(line, isdigit);
+            prefix = after(prefix, isdigit);
+        } else if (line.size && line.data[0] == prefix.data[0]) {
+            line = (struct sf_bytes){line.data + 1, line.size - 1};
+            prefix = (struct sf_bytes){prefix.data + 1, prefix.size - 1};
+        } else {
             return (struct sf_bytes){line.data, 0};
+        }
     }
-    return sf_nir_trimmed(sf_nir_span(line.data + print->prefix.size, line.data + line.size));
+    return sf_nir_trimmed(line);
+}
+
+/* Where `impl name {` starts, or NULL. Rust has such lines too, so the first block must follow. */
+static const uint8_t *find_body(struct sf_bytes line, struct sf_bytes ahead)
+{
+    const uint8_t *body = sf_nir_ends(sf_nir_trimmed(line), sf_bytes_of("{")) ? sf_bytes_find(line, "impl ") : NULL;
+
+    if (!body || body - line.data > LONGEST_PREFIX)
+        return NULL;
+
+    const struct sf_nir_print print = {.prefix = sf_nir_span(line.data, body)};
+
+    while (sf_next_line(&ahead, &line)) {
+        struct sf_bytes text = sf_nir_own_text(&print, line);
+
+        if (sf_nir_begins(text, "block b") || sf_nir_begins(text, "con block b") || sf_nir_begins(text, "div block b"))
+            return body;
+        if (!sf_nir_begins(text, "decl_var ") && !sf_nir_begins(text, "preamble "))
+            break;
+    }
+    return NULL;
 }
 
 static bool find_start(struct sf_nir_log *log, struct sf_nir_print *print)
@@ -47,15 +80,21 @@ static bool find_start(struct sf_nir_log *log, struct sf_nir_print *print)
     struct sf_bytes ahead = log->rest, line;
 
     for (; sf_next_line(&ahead, &line); log->rest = ahead, log->lines_read++) {
-        const uint8_t *opening = find_opening(line);
+        const uint8_t *start = find_opening(line);
         struct sf_bytes text = sf_nir_trimmed(line);
 
-        if (opening || starts_function(text) || sf_nir_begins(text, "impl main {")) {
-            *print = (struct sf_nir_print){{line.data, 0}, log->lines_read + 1, {line.data, 0}};
-            if (opening && opening != text.data)
-                print->prefix = sf_nir_span(line.data, opening);
-            return true;
-        }
+        if (!start && (starts_function(text) || sf_nir_begins(text, "impl main {")))
+            start = text.data;
+        if (!start && (start = find_body(line, ahead)) == NULL)
+            continue;
+        *print = (struct sf_nir_print){{line.data, 0}, log->lines_read + 1, {line.data, 0}};
+
+        /* The source's hash follows the opening. If that has no prefix, someone just left a line unfinished. */
+        if (sf_nir_begins(ahead, "source_") || start - line.data > LONGEST_PREFIX)
+            print->text.data = start;
+        else if (start != text.data)
+            print->prefix = sf_nir_span(line.data, start);
+        return true;
     }
     return false;
 }
@@ -70,8 +109,9 @@ bool sf_nir_next_print(struct sf_nir_log *log, struct sf_nir_print *print)
     for (struct sf_bytes ahead = log->rest, line; sf_next_line(&ahead, &line); log->rest = ahead, log->lines_read++) {
         struct sf_bytes text = sf_nir_own_text(print, line);
         bool is_function = starts_function(text) || sf_nir_begins(text, "impl ");
+        bool is_other = !depth && (text.size ? past_header && !is_function : find_body(line, ahead) != NULL);
 
-        if (print->text.size && (find_opening(line) || (past_header && !depth && text.size && !is_function)))
+        if (print->text.size && (is_other || find_opening(line)))
             break;
         past_header |= is_function;
         if (past_header) {

@@ -103,6 +103,14 @@ static void end_pieces(struct sf_nir_parser *parser)
     end_piece(parser);
 }
 
+/* A value in the rest is another instruction, whose line break was lost. */
+static void end_without_sources(struct sf_nir_parser *parser)
+{
+    if (sf_bytes_find(sf_nir_rest(parser), "%"))
+        sf_ir_scan_fail(&parser->scanner, "no further value on this line");
+    end_pieces(parser);
+}
+
 /* For instructions whose other text has no percent sign. */
 static void cut_every_src(struct sf_nir_parser *parser, struct sf_ir_instr *instr)
 {
@@ -168,9 +176,10 @@ static void parse_intrinsic(struct sf_nir_parser *parser, struct sf_ir_instr *in
         while (sf_ir_scan_char(scanner, ','));
         sf_ir_expect_char(scanner, ')');
     }
-    if (sf_bytes_find(sf_nir_rest(parser), "%"))
-        sf_ir_scan_fail(scanner, "the intrinsic's indices");
-    end_pieces(parser);
+    /* Each access to a register reads its declaration's indices again. */
+    if (sf_nir_is_named(instr, "decl_reg") && sf_nir_rest(parser).size > 256)
+        sf_ir_scan_fail(scanner, "a register's indices in at most 256 bytes");
+    end_without_sources(parser);
     instr->nir->intrinsic =
         sf_nir_find_intrinsic(instr->nir->name, parser->srcs.count, instr->dest_kind == SF_IR_DEST_SSA);
 }
@@ -190,7 +199,7 @@ static void parse_constant(struct sf_nir_parser *parser, struct sf_ir_instr *ins
     } while (count < SF_NIR_MAX_COMPONENTS && sf_ir_scan_char(scanner, ','));
     if (!sf_ir_scan_char(scanner, '='))
         sf_ir_expect_char(scanner, ')');
-    end_pieces(parser);
+    end_without_sources(parser);
     instr->nir->constants = sf_copy(parser->shader->arena, values, count * sizeof *values);
     instr->nir->constant_count = count;
 }
@@ -297,7 +306,8 @@ static void parse_deref(struct sf_nir_parser *parser, struct sf_ir_instr *instr)
 
     if (is_variable)
         sf_nir_find_variable(parser, instr, sf_nir_span(start, modes), type);
-    end_pieces(parser);
+    skip_to(parser, type.data + type.size);
+    end_without_sources(parser);
     instr->nir->comment = NULL; /* it repeats the chain, with numbers that edits would outdate */
 }
 

@@ -3,6 +3,9 @@
 
 #include "core/ir/nir/parser.h"
 
+/* Each use of a type may walk its dimensions, so one with more is known by name alone. */
+enum { MOST_DIMENSIONS = 64 };
+
 static const struct {
     const char *scalar, *prefix; /* the prefix of "vec" and "mat" */
     uint8_t base, bit_size;
@@ -91,9 +94,14 @@ const struct sf_ir_type *sf_nir_named_type(struct sf_ir_shader *shader, struct s
     drop_number(&name, "#", &number);
 
     struct sf_bytes base = name;
+    unsigned dimensions = 0;
 
     while (drop_dimension(&base, &number))
-        continue;
+        dimensions++;
+    if (dimensions > MOST_DIMENSIONS) {
+        base = name;
+        dimensions = 0;
+    }
 
     const struct sf_ir_type *type = numeric_type(&shader->types, without_layout(base));
 
@@ -101,7 +109,7 @@ const struct sf_ir_type *sf_nir_named_type(struct sf_ir_shader *shader, struct s
         type = sf_ir_intern_type(
             &shader->types,
             (struct sf_ir_type){.kind = SF_IR_TYPE_STRUCT, .name = sf_copy(shader->arena, base.data, base.size)});
-    while (drop_dimension(&name, &number))
+    while (dimensions-- && drop_dimension(&name, &number))
         type = sf_ir_array_type(&shader->types, type, number);
     return type;
 }

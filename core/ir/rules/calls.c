@@ -56,11 +56,6 @@ static struct caller *collect_calls(struct sf_ir_checker *checker)
     return callers;
 }
 
-static const char *describe_function(struct sf_ir_checker *checker, const struct sf_ir_function *function)
-{
-    return function->nir ? function->name : sf_printf(checker->scratch, "f%u", function->index);
-}
-
 void sf_ir_check_recursion(struct sf_ir_checker *checker)
 {
     struct caller *callers = collect_calls(checker);
@@ -82,7 +77,7 @@ void sf_ir_check_recursion(struct sf_ir_checker *checker)
             checker->line = site.line;
             checker->position = site.position;
             CHECK(checker, callers[site.callee].state != ON_PATH, CALL_RECURSION, "calls %s, which leads back here",
-                  describe_function(checker, checker->shader->functions.data[site.callee]));
+                  sf_ir_describe_function(checker, checker->shader->functions.data[site.callee]));
             if (callers[site.callee].state == UNSEEN)
                 sf_vec_push(checker->scratch, &path, site.callee);
         }

@@ -81,6 +81,7 @@ bool sf_ir_take_number(struct sf_ir_checker *checker, char prefix, uint32_t numb
 
 /* For messages. */
 const char *sf_ir_describe_type(struct sf_ir_checker *checker, const struct sf_ir_type *type);
+const char *sf_ir_describe_function(struct sf_ir_checker *checker, const struct sf_ir_function *function);
 
 static inline const struct sf_ir_body *sf_ir_current_body(const struct sf_ir_checker *checker)
 {

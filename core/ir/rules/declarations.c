@@ -97,7 +97,8 @@ static void check_body(struct sf_ir_checker *checker, const struct sf_ir_functio
 
     checker->line = end->line ? end->line : function->line;
     CHECK(checker, !end->first && !end->successors[0] && !end->successors[1], FUNCTION_END_BLOCK,
-          "the end block of f%u has %s", function->index, end->first ? "instructions" : "a successor");
+          "the end block of %s has %s", sf_ir_describe_function(checker, function),
+          end->first ? "instructions" : "a successor");
     for (uint32_t i = 0; i < body->params.count; i++) {
         const struct sf_ir_variable *param = body->params.data[i];
 

@@ -79,6 +79,11 @@ const char *sf_ir_describe_type(struct sf_ir_checker *checker, const struct sf_i
     return type->length == 1 ? scalar : sf_printf(checker->scratch, "%sx%u", scalar, type->length);
 }
 
+const char *sf_ir_describe_function(struct sf_ir_checker *checker, const struct sf_ir_function *function)
+{
+    return function->nir ? function->name : sf_printf(checker->scratch, "f%u", function->index);
+}
+
 /* Returns whether the types that its derefs reach can be trusted. */
 static bool check_operands(struct sf_ir_checker *checker, const struct sf_ir_instr *instr)
 {
