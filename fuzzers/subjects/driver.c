@@ -20,6 +20,15 @@ static const struct {
     {"integer-dot-product", SPV_CAPABILITY_DOT_PRODUCT},
     {"variable-pointers", SPV_CAPABILITY_VARIABLE_POINTERS_STORAGE_BUFFER},
     {"descriptor-arrays", SPV_CAPABILITY_STORAGE_BUFFER_ARRAY_DYNAMIC_INDEXING},
+    {"non-uniform", SPV_CAPABILITY_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING},
+    {"device-addresses", SPV_CAPABILITY_PHYSICAL_STORAGE_BUFFER_ADDRESSES},
+    {"subgroups", SPV_CAPABILITY_GROUP_NON_UNIFORM_ARITHMETIC},
+    {"tessellation-entry", SPV_CAPABILITY_TESSELLATION},
+    {"geometry-entry", SPV_CAPABILITY_GEOMETRY},
+    {"task-entry", SPV_CAPABILITY_MESH_SHADING_EXT},
+    {"mesh-entry", SPV_CAPABILITY_MESH_SHADING_EXT},
+    {"demote", SPV_CAPABILITY_DEMOTE_TO_HELPER_INVOCATION},
+    {"draw-parameters", SPV_CAPABILITY_DRAW_PARAMETERS},
 };
 
 /* lavapipe's device name holds LLVM's version and the host's vector width, and only the first tells builds apart. */

@@ -8,8 +8,11 @@ struct vulkan {
 
 static const char *open_vulkan(struct sf_subject *subject)
 {
+    static const char *const not_run[] = {"fragment-entry", "vertex-entry", "tessellation-entry",
+                                          "geometry-entry", "task-entry",   "mesh-entry"};
     struct vulkan *vulkan = subject->state = SF_NEW(subject->arena, struct vulkan);
 
+    sf_vec_append(subject->arena, &subject->without, not_run, SF_COUNT(not_run));
     vulkan->device.name = subject->argument;
 
     const char *error = sf_driver_open(subject, &vulkan->device, &vulkan->info);

@@ -53,8 +53,12 @@ TEST(default_programs_are_valid_for_vulkan_and_varied)
 
 TEST(spirv_val_accepts_them)
 {
+    /* Debian's spirv-val is older than this extension. */
+    const struct sf_generate_request request = {.without =
+                                                    sf_feature_bit(&sf_spirv_generator, "maximal-reconvergence")};
+
     for (uint64_t index = 0; index < 30; index++)
-        shell_write(sf_printf(test_arena(), "%ju.spv", (uintmax_t)index), generate(index, "", usual).bytes);
+        shell_write(sf_printf(test_arena(), "%ju.spv", (uintmax_t)index), generate(index, "", request).bytes);
     shell_expect(0, "for file in *.spv; do spirv-val --target-env vulkan1.3 $file || exit 1; done");
 }
 

@@ -1,6 +1,7 @@
 /* Names, source lines and decorations that change no result. An optimizer must carry them along, or drop them, with
  * every instruction that it copies or removes. */
-#include "fuzzers/generate/spirv/generation.h"
+#include "fuzzers/generate/spirv/annotations.h"
+#include "fuzzers/generate/spirv/debug_info.h"
 
 static const char *choose_name(struct generation *gen)
 {
@@ -12,13 +13,13 @@ static const char *choose_name(struct generation *gen)
 
 static void add_names(struct generation *gen)
 {
-    uint32_t share = chance(gen, 30) ? 30 : 6;
+    struct odds for_others = chance(gen, ODDS_MANY_NAMES) ? ODDS_NAME_AMONG_MANY : ODDS_NAME_AMONG_FEW;
 
     sf_spv_for_module (inst, gen->module) {
         bool is_usual = inst->opcode == SPV_OP_VARIABLE || inst->opcode == SPV_OP_FUNCTION ||
                         inst->opcode == SPV_OP_FUNCTION_PARAMETER || inst->opcode == SPV_OP_TYPE_STRUCT;
 
-        if (!inst->id || inst->section < SF_SPV_GLOBALS || !chance(gen, is_usual ? 70 : share))
+        if (!inst->id || inst->section < SF_SPV_GLOBALS || !chance(gen, is_usual ? ODDS_NAME_DECLARATION : for_others))
             continue;
         sf_spvgen_declare_text(gen, SPV_OP_NAME, &inst->id, 1, choose_name(gen));
         for (uint32_t i = 0; inst->opcode == SPV_OP_TYPE_STRUCT && i < inst->count; i += between(gen, 1, 4))
@@ -31,20 +32,20 @@ static void add_lines(struct generation *gen)
     uint32_t file = sf_spvgen_declare_text(gen, SPV_OP_STRING, NULL, 0, "shader.comp"), line = 1;
 
     sf_spvgen_declare_text(gen, SPV_OP_SOURCE, SF_SPV_OPERANDS(SPV_SOURCE_LANGUAGE_GLSL, 450, file), "void main()");
-    if (chance(gen, 30))
+    if (chance(gen, ODDS_SOURCE_CONTINUED))
         sf_spvgen_declare_text(gen, SPV_OP_SOURCE_CONTINUED, NULL, 0, " {}");
-    if (chance(gen, 30))
+    if (chance(gen, ODDS_SOURCE_EXTENSION))
         sf_spvgen_declare_text(gen, SPV_OP_SOURCE_EXTENSION, NULL, 0, "GL_EXT_control_flow_attributes");
-    if (since(gen, 1) && chance(gen, 30))
+    if (since(gen, 1) && chance(gen, ODDS_MODULE_PROCESSED))
         sf_spvgen_declare_text(gen, SPV_OP_MODULE_PROCESSED, NULL, 0, "generated");
     sf_spv_for_insts (inst, gen->module, SF_SPV_FUNCTIONS) {
         uint32_t before = inst->previous ? inst->previous->opcode : SPV_OP_NOP;
 
         if (inst->opcode == SPV_OP_LABEL || inst->opcode == SPV_OP_FUNCTION_PARAMETER ||
             inst->opcode == SPV_OP_FUNCTION_END || before == SPV_OP_LOOP_MERGE || before == SPV_OP_SELECTION_MERGE ||
-            !chance(gen, 12))
+            !chance(gen, ODDS_LINE))
             continue;
-        if (chance(gen, 20))
+        if (chance(gen, ODDS_NO_LINE))
             sf_spv_emit(sf_spv_before(gen->module, inst), SPV_OP_NO_LINE, 0, NULL, 0);
         else
             sf_spv_emit(sf_spv_before(gen->module, inst), SPV_OP_LINE, 0, SF_SPV_OPERANDS(file, line, 0));
@@ -63,10 +64,10 @@ static void add_decorations(struct generation *gen)
     sf_u32_vec group = {0};
 
     sf_spv_for_insts (inst, gen->module, SF_SPV_FUNCTIONS) {
-        if (inst->opcode == SPV_OP_VARIABLE && since(gen, 4) && chance(gen, 15))
+        if (inst->opcode == SPV_OP_VARIABLE && since(gen, 4) && chance(gen, ODDS_USER_SEMANTIC))
             sf_spvgen_declare_text(gen, SPV_OP_DECORATE_STRING, SF_SPV_OPERANDS(inst->id, SPV_DECORATION_USER_SEMANTIC),
                                    "LOCAL");
-        if (!is_float_arithmetic(gen, inst) || !chance(gen, 35))
+        if (!is_float_arithmetic(gen, inst) || !chance(gen, ODDS_NO_CONTRACTION))
             continue;
         if (!has(gen, WITH_DECORATION_GROUPS)) {
             DECLARE(gen, SPV_OP_DECORATE, inst->id, SPV_DECORATION_NO_CONTRACTION);

@@ -1,6 +1,14 @@
 /* The buffers that a program reads its operands from and writes its results to, and their layout. Each result has a
  * member of the output to itself. With several invocations, each has its own copy of those members. */
-#include "fuzzers/generate/spirv/generation.h"
+#include "fuzzers/generate/spirv/buffers.h"
+#include "fuzzers/generate/spirv/composites.h"
+#include "fuzzers/generate/spirv/constants.h"
+#include "fuzzers/generate/spirv/interface.h"
+#include "fuzzers/generate/spirv/loops.h"
+#include "fuzzers/generate/spirv/memory.h"
+#include "fuzzers/generate/spirv/stages.h"
+#include "fuzzers/generate/spirv/types.h"
+#include "fuzzers/generate/spirv/values.h"
 
 /* The sizes that every Vulkan device takes, and a count well inside SPIR-V's limit. */
 enum { PUSH_CONSTANT_BYTES = 128, UNIFORM_BYTES = 16384, MAX_BUFFER_MEMBERS = 4096 };
@@ -21,7 +29,8 @@ uint32_t sf_spvgen_buffer_class(const struct generation *gen, enum buffer_role r
 bool sf_spvgen_is_laid_out(uint32_t storage_class)
 {
     return storage_class == SPV_STORAGE_CLASS_UNIFORM || storage_class == SPV_STORAGE_CLASS_STORAGE_BUFFER ||
-           storage_class == SPV_STORAGE_CLASS_PUSH_CONSTANT;
+           storage_class == SPV_STORAGE_CLASS_PUSH_CONSTANT ||
+           storage_class == SPV_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER;
 }
 
 static uint32_t round_up(uint32_t value, uint32_t multiple)
@@ -88,7 +97,7 @@ static uint32_t declare_struct(struct generation *gen, struct type *const *membe
         if (inner->kind == TYPE_MATRIX) {
             DECLARE(gen, SPV_OP_MEMBER_DECORATE, id, i, SPV_DECORATION_MATRIX_STRIDE, matrix_stride(inner));
             DECLARE(gen, SPV_OP_MEMBER_DECORATE, id, i,
-                    chance(gen, 30) ? SPV_DECORATION_ROW_MAJOR : SPV_DECORATION_COL_MAJOR);
+                    chance(gen, ODDS_ROW_MAJOR) ? SPV_DECORATION_ROW_MAJOR : SPV_DECORATION_COL_MAJOR);
         }
     }
     return id;
@@ -149,15 +158,34 @@ static uint32_t shared_member(struct generation *gen, enum buffer_role role, str
     return add_member(gen, role, type);
 }
 
-uint32_t sf_spvgen_descriptor_index(struct generation *gen, uint32_t capability)
+/* A word that may differ between invocations, and takes no descriptor to get; 0 when there is none. */
+static uint32_t own_word(struct generation *gen)
+{
+    return gen->invocations > 1 ? gen->frame->invocation : sf_spvgen_stage_input(gen, gen->uint);
+}
+
+uint32_t sf_spvgen_descriptor_index(struct generation *gen, uint32_t if_dynamic, uint32_t if_non_uniform,
+                                    bool *is_non_uniform)
 {
     const struct counter *counter = gen->frame->counter;
+    bool counts =
+        counter && counter->limit && has(gen, WITH_DYNAMIC_INDICES) && (is_alone(gen) || has(gen, WITH_NON_UNIFORM));
+    struct type *type = counts ? counter->type : gen->uint;
+    uint32_t index = counts ? counter->id : 0;
 
-    if (counter && counter->limit && gen->invocations == 1 && has(gen, WITH_DYNAMIC_INDICES)) {
-        sf_spv_require_capability(gen->module, capability);
-        return EMIT(gen, SPV_OP_BITWISE_AND, counter->type, counter->id, sf_spvgen_literal(gen, counter->type, 1));
+    if (!counts && sometimes(gen, WITH_NON_UNIFORM, ODDS_DESCRIPTOR_VARIES))
+        index = own_word(gen);
+    if (!index)
+        return sf_spvgen_literal(gen, gen->uint, choose(gen, DESCRIPTOR_COUNT));
+    sf_spv_require_capability(gen->module, if_dynamic);
+    index = EMIT(gen, SPV_OP_BITWISE_AND, type, index, sf_spvgen_literal(gen, type, 1));
+    if (!is_alone(gen)) {
+        sf_spv_require_capability(gen->module, SPV_CAPABILITY_SHADER_NON_UNIFORM);
+        sf_spv_require_capability(gen->module, if_non_uniform);
+        DECLARE(gen, SPV_OP_DECORATE, index, SPV_DECORATION_NON_UNIFORM);
+        *is_non_uniform = true;
     }
-    return sf_spvgen_literal(gen, gen->uint, choose(gen, DESCRIPTOR_COUNT));
+    return index;
 }
 
 static bool is_arrayed(const struct generation *gen, enum buffer_role role)
@@ -174,7 +202,8 @@ static struct place member_place(struct generation *gen, enum buffer_role role, 
     place.base = buffer_variable(gen, role);
     if (is_arrayed(gen, role))
         place.indices[place.index_count++] =
-            sf_spvgen_descriptor_index(gen, SPV_CAPABILITY_STORAGE_BUFFER_ARRAY_DYNAMIC_INDEXING);
+            sf_spvgen_descriptor_index(gen, SPV_CAPABILITY_STORAGE_BUFFER_ARRAY_DYNAMIC_INDEXING,
+                                       SPV_CAPABILITY_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING, &place.is_non_uniform);
     if (role == BUFFER_OUTPUT && gen->invocations > 1) {
         place.indices[place.index_count++] = sf_spvgen_literal(gen, gen->uint, 0);
         place.indices[place.index_count++] = OWN_INVOCATION;
@@ -187,6 +216,8 @@ struct place sf_spvgen_output_place(struct generation *gen, struct type *type)
 {
     bool is_full = gen->buffers[BUFFER_OUTPUT].members.count >= MAX_BUFFER_MEMBERS;
 
+    if (!has_workgroup(gen))
+        return sf_spvgen_private_result(gen, type);
     return member_place(gen, BUFFER_OUTPUT,
                         is_full ? shared_member(gen, BUFFER_OUTPUT, type) : add_member(gen, BUFFER_OUTPUT, type));
 }
@@ -203,25 +234,26 @@ static uint32_t load_input(struct generation *gen, struct type *wanted)
     enum buffer_role role = BUFFER_INPUT;
     struct type *type = wanted;
 
-    if (gen->aggregates.count && chance(gen, 25)) {
+    if (gen->aggregates.count && chance(gen, ODDS_INPUT_IN_AGGREGATE)) {
         struct type *whole = gen->aggregates.data[choose(gen, gen->aggregates.count)];
 
         type = whole->fits_buffers && sf_spvgen_contains(whole, wanted) ? whole : wanted;
     }
 
-    if (sometimes(gen, WITH_UNIFORMS, 50) && has_space(gen, BUFFER_UNIFORM, type, UNIFORM_BYTES))
+    if (sometimes(gen, WITH_UNIFORMS, ODDS_INPUT_IN_UNIFORM) && has_space(gen, BUFFER_UNIFORM, type, UNIFORM_BYTES))
         role = BUFFER_UNIFORM;
-    else if (sometimes(gen, WITH_PUSH_CONSTANTS, 50) && has_space(gen, BUFFER_PUSH, type, PUSH_CONSTANT_BYTES))
+    else if (sometimes(gen, WITH_PUSH_CONSTANTS, ODDS_INPUT_IN_PUSH) &&
+             has_space(gen, BUFFER_PUSH, type, PUSH_CONSTANT_BYTES))
         role = BUFFER_PUSH;
 
-    bool is_shared = gen->buffers[role].members.count >= MAX_BUFFER_MEMBERS || chance(gen, 30);
+    bool is_shared = gen->buffers[role].members.count >= MAX_BUFFER_MEMBERS || chance(gen, ODDS_INPUT_REUSED);
     struct place place =
         member_place(gen, role, is_shared ? shared_member(gen, role, type) : add_member(gen, role, type));
 
     /* Later code may read single elements of it. A member that nothing reads shifts the others when it is removed. */
-    if (type->count && !is_shared && !is_arrayed(gen, role) && chance(gen, 50))
+    if (type->count && !is_shared && !is_arrayed(gen, role) && chance(gen, ODDS_INPUT_IN_SCOPE))
         sf_vec_push(gen->arena, &gen->globals, place);
-    if (role == BUFFER_INPUT && !is_shared && chance(gen, 10))
+    if (role == BUFFER_INPUT && !is_shared && chance(gen, ODDS_UNREAD_MEMBER))
         add_member(gen, role, type);
     return sf_spvgen_load_part(gen, place, wanted);
 }
@@ -230,9 +262,16 @@ uint32_t sf_spvgen_uniform_input(struct generation *gen)
 {
     bool is_block = has(gen, WITH_UNIFORMS) && has_space(gen, BUFFER_UNIFORM, gen->uint, UNIFORM_BYTES);
     enum buffer_role role = is_block ? BUFFER_UNIFORM : BUFFER_INPUT;
-    uint32_t value = sf_spvgen_load(gen, member_place(gen, role, shared_member(gen, role, gen->uint)));
+    struct place place = {.type = gen->uint, .storage_class = sf_spvgen_buffer_class(gen, role)};
 
-    if (!is_block && gen->invocations == 1 && !gen->is_kernel && !has(gen, WITH_DESCRIPTOR_ARRAYS))
+    place.base = buffer_variable(gen, role);
+    if (is_arrayed(gen, role))
+        place.indices[place.index_count++] = sf_spvgen_literal(gen, gen->uint, 0);
+    place.indices[place.index_count++] = sf_spvgen_literal(gen, gen->uint, shared_member(gen, role, gen->uint));
+
+    uint32_t value = sf_spvgen_load(gen, place);
+
+    if (!is_block && is_alone(gen) && !gen->is_kernel && !has(gen, WITH_DESCRIPTOR_ARRAYS))
         DECLARE(gen, SPV_OP_DECORATE, value, SPV_DECORATION_UNIFORM);
     return value;
 }
@@ -247,21 +286,46 @@ static struct type *widened(struct generation *gen, const struct type *type)
 
 static uint32_t change_width(struct generation *gen, uint32_t value, struct type *to)
 {
-    return EMIT(gen,
-                to->has_floats  ? SPV_OP_F_CONVERT
-                : to->is_signed ? SPV_OP_S_CONVERT
-                                : SPV_OP_U_CONVERT,
-                to, value);
+    if (to->has_floats)
+        return EMIT(gen, SPV_OP_F_CONVERT, to, value);
+    return EMIT(gen, to->is_signed ? SPV_OP_S_CONVERT : SPV_OP_U_CONVERT, to, value);
+}
+
+/* Of a type that fits buffers; 0 when all invocations would get the same. */
+static uint32_t load_varying(struct generation *gen, struct type *type)
+{
+    /* Each invocation has its own copy of the output, and this member of it is never written. */
+    if (gen->invocations > 1 && gen->buffers[BUFFER_OUTPUT].members.count < MAX_BUFFER_MEMBERS)
+        return sf_spvgen_load(gen, sf_spvgen_output_place(gen, type));
+    return sf_spvgen_stage_input(gen, type);
+}
+
+uint32_t sf_spvgen_varying_input(struct generation *gen, struct type *type)
+{
+    if (type->kind == TYPE_BOOL) {
+        uint32_t word = sf_spvgen_varying_input(gen, gen->uint);
+
+        word = EMIT(gen, SPV_OP_BITWISE_AND, gen->uint, word, sf_spvgen_literal(gen, gen->uint, 1));
+        return sf_spvgen_compare_with(gen, SPV_OP_I_EQUAL, word, 0);
+    }
+
+    uint32_t value = type->fits_buffers ? load_varying(gen, type) : 0;
+
+    return value ? value : sf_spvgen_input(gen, type);
 }
 
 uint32_t sf_spvgen_input(struct generation *gen, struct type *type)
 {
     uint32_t elements[MAX_ELEMENTS];
+    uint32_t varying = type->fits_buffers && chance(gen, ODDS_INPUT_VARIES) ? load_varying(gen, type) : 0;
 
+    if (varying)
+        return varying;
     if (type->fits_buffers) {
         uint32_t value = load_input(gen, type);
 
-        if (type->sort == SORT_INT && type->width == 32 && gen->invocations > 1 && chance(gen, 40))
+        if (type->sort == SORT_INT && type->width == 32 && gen->invocations > 1 &&
+            chance(gen, ODDS_INPUT_PLUS_INVOCATION))
             value = EMIT(gen, SPV_OP_I_ADD, type, value, gen->frame->invocation);
         return value;
     }
@@ -298,7 +362,7 @@ uint32_t sf_spvgen_table_entry(struct generation *gen, struct type *type)
 
     uint32_t length = EMIT(gen, SPV_OP_ARRAY_LENGTH, type, place.base, 1);
 
-    if (chance(gen, 20))
+    if (chance(gen, ODDS_ARRAY_LENGTH))
         return length;
     place.indices[0] = sf_spvgen_literal(gen, type, 1);
     place.indices[1] = EMIT(gen, SPV_OP_U_MOD, type, sf_spvgen_value_within(gen, type, RISK_SURE), length);
@@ -307,7 +371,8 @@ uint32_t sf_spvgen_table_entry(struct generation *gen, struct type *type)
 
 void sf_spvgen_observe(struct generation *gen, uint32_t value, struct type *type)
 {
-    if (type->sort & (SORT_AGGREGATE | SORT_MATRIX) && !(type->fits_buffers && type->leaves <= 16 && chance(gen, 40))) {
+    if (type->sort & (SORT_AGGREGATE | SORT_MATRIX) &&
+        !(type->fits_buffers && type->leaves <= 16 && chance(gen, ODDS_OBSERVE_WHOLE))) {
         uint32_t first = choose(gen, type->count);
 
         for (uint32_t i = 0; i < SF_MIN(type->count, type->leaves > 8 ? 2 : 3); i++) {
@@ -332,7 +397,8 @@ void sf_spvgen_observe(struct generation *gen, uint32_t value, struct type *type
     struct place place = sf_spvgen_output_place(gen, type);
 
     /* Where code runs more than once, every pass should leave its mark, in order. */
-    if (type->sort & SORT_INTS && (gen->frame->repeats > 1 || gen->frame->call_depth) && chance(gen, 70)) {
+    if (type->sort & SORT_INTS && (gen->frame->repeats > 1 || gen->frame->call_depth) &&
+        chance(gen, ODDS_OBSERVE_HISTORY)) {
         place.base = sf_spvgen_pointer(gen, place);
         place.index_count = 0;
 
@@ -380,9 +446,12 @@ static void bind(struct generation *gen, enum buffer_role role, uint32_t block)
         DECLARE(gen, SPV_OP_DECORATE, variable, SPV_DECORATION_DESCRIPTOR_SET, 0);
         DECLARE(gen, SPV_OP_DECORATE, variable, SPV_DECORATION_BINDING, role);
     }
-    if (is_storage && role != BUFFER_OUTPUT && chance(gen, 60))
+    /* A device may lack stores to buffers in its graphics stages. */
+    if (is_storage && role != BUFFER_OUTPUT && (gen->stage->finish || chance(gen, ODDS_NON_WRITABLE)))
         DECLARE(gen, SPV_OP_DECORATE, variable, SPV_DECORATION_NON_WRITABLE);
-    if (is_storage && sometimes(gen, WITH_DECORATIONS, 30))
+    if (role == BUFFER_OUTPUT && gen->output_is_coherent)
+        DECLARE(gen, SPV_OP_DECORATE, variable, SPV_DECORATION_COHERENT);
+    else if (is_storage && sometimes(gen, WITH_DECORATIONS, ODDS_BUFFER_QUALIFIER))
         DECLARE(gen, SPV_OP_DECORATE, variable, PICK(gen, qualifiers));
     if (since(gen, 4))
         sf_vec_push(gen->arena, &gen->interface, variable);

@@ -1,5 +1,10 @@
 /* Building, taking apart and rearranging vectors, matrices, arrays and structs. */
-#include "fuzzers/generate/spirv/generation.h"
+#include "fuzzers/generate/spirv/composites.h"
+#include "fuzzers/generate/spirv/constants.h"
+#include "fuzzers/generate/spirv/forms.h"
+#include "fuzzers/generate/spirv/memory.h"
+#include "fuzzers/generate/spirv/types.h"
+#include "fuzzers/generate/spirv/values.h"
 
 #define UNDEFINED_LANE UINT32_MAX
 
@@ -27,10 +32,11 @@ static void choose_elements(struct generation *gen, const struct type *type, uin
     for (uint32_t i = 0; i < type->count; i++) {
         struct type *element = element_of(type, i);
 
-        if (i && element == element_of(type, i - 1) && chance(gen, 20))
+        if (i && element == element_of(type, i - 1) && chance(gen, ODDS_ELEMENT_REPEATED))
             elements[i] = elements[i - 1];
         else
-            elements[i] = i < 2 || chance(gen, 30) ? sf_spvgen_value(gen, element) : sf_spvgen_leaf(gen, element);
+            elements[i] = i < 2 || chance(gen, ODDS_LATE_ELEMENT_COMPUTED) ? sf_spvgen_value(gen, element)
+                                                                           : sf_spvgen_leaf(gen, element);
     }
 }
 
@@ -38,7 +44,8 @@ uint32_t sf_spvgen_construct(struct generation *gen, struct type *type)
 {
     uint32_t parts[MAX_ELEMENTS], count = 0;
 
-    if (type->kind != TYPE_VECTOR || gen->expression.leaves == LEAVES_SPECIALIZED || chance(gen, 55)) {
+    if (type->kind != TYPE_VECTOR || gen->expression.leaves == LEAVES_SPECIALIZED ||
+        chance(gen, ODDS_CONSTRUCT_FROM_SCALARS)) {
         choose_elements(gen, type, parts);
         return sf_spvgen_assemble(gen, type, parts);
     }
@@ -58,7 +65,7 @@ static struct type *container_of(struct generation *gen, struct type *part)
     bool can_repeat =
         part->sort & SORT_SCALAR ? has(gen, WITH_VECTORS) : part->sort == SORT_FLOAT_VECTOR && has(gen, WITH_MATRICES);
 
-    if (!can_repeat || chance(gen, 50)) {
+    if (!can_repeat || chance(gen, ODDS_CONTAINER_AGGREGATE)) {
         for (uint32_t i = 0; i < gen->aggregates.count; i++) {
             struct type *type = gen->aggregates.data[(start + i) % gen->aggregates.count];
 
@@ -69,9 +76,10 @@ static struct type *container_of(struct generation *gen, struct type *part)
     if (!can_repeat)
         return NULL;
 
-    struct type *type = sf_spvgen_repeat(gen, part, chance(gen, 60) ? gen->favourite_lanes : between(gen, 2, 4));
+    struct type *type =
+        sf_spvgen_repeat(gen, part, chance(gen, ODDS_CONTAINER_FAVOURITE) ? gen->favourite_lanes : between(gen, 2, 4));
 
-    if (type->sort == SORT_FLOAT_VECTOR && sometimes(gen, WITH_MATRICES, 20))
+    if (type->sort == SORT_FLOAT_VECTOR && sometimes(gen, WITH_MATRICES, ODDS_CONTAINER_MATRIX))
         type = sf_spvgen_repeat(gen, type, between(gen, 2, 4));
     return type;
 }
@@ -98,7 +106,7 @@ uint32_t sf_spvgen_extract(struct generation *gen, struct type *type)
 
     uint32_t count = add_path(gen, whole, type, operands, 1);
 
-    if (count > 2 && chance(gen, 30)) {
+    if (count > 2 && chance(gen, ODDS_EXTRACT_IN_STEPS)) {
         operands[1] = sf_spvgen_emit(gen, SPV_OP_COMPOSITE_EXTRACT, element_of(whole, operands[1]), operands, 2);
         return sf_spvgen_emit(gen, SPV_OP_COMPOSITE_EXTRACT, type, operands + 1, count - 1);
     }
@@ -108,23 +116,23 @@ uint32_t sf_spvgen_extract(struct generation *gen, struct type *type)
 /* Takes a composite apart and puts it together again, unchanged or nearly so. */
 uint32_t sf_spvgen_rebuild(struct generation *gen, struct type *type)
 {
-    struct type *whole = type->duplicate && chance(gen, 50) ? type->duplicate : type;
+    struct type *whole = type->duplicate && chance(gen, ODDS_REBUILD_DUPLICATE) ? type->duplicate : type;
     uint32_t operands[MAX_INDICES], elements[MAX_ELEMENTS], count = 1;
-    struct type *container = chance(gen, 30) ? container_of(gen, whole) : NULL;
+    struct type *container = chance(gen, ODDS_REBUILD_FROM_CONTAINER) ? container_of(gen, whole) : NULL;
 
-    if (type->kind == TYPE_VECTOR && !container && chance(gen, 30))
+    if (type->kind == TYPE_VECTOR && !container && chance(gen, ODDS_REBUILD_FROM_WIDER))
         whole = sf_spvgen_repeat(gen, type->scalar, between(gen, type->lanes, 4));
     operands[0] = sf_spvgen_value(gen, container ? container : whole);
     if (container)
         count = add_path(gen, container, whole, operands, count);
 
-    uint32_t odd_one = chance(gen, 40) ? choose(gen, type->count) : type->count;
+    uint32_t odd_one = chance(gen, ODDS_REBUILD_CHANGED) ? choose(gen, type->count) : type->count;
 
     for (uint32_t i = 0; i < type->count; i++) {
         struct type *element = element_of(type, i);
 
         operands[count] = i == odd_one ? choose(gen, whole->count) : i;
-        if (element_of(whole, operands[count]) != element || (i == odd_one && chance(gen, 50)))
+        if (element_of(whole, operands[count]) != element || (i == odd_one && chance(gen, ODDS_REBUILD_NEW_ELEMENT)))
             elements[i] = sf_spvgen_value(gen, element);
         else
             elements[i] = sf_spvgen_emit(gen, SPV_OP_COMPOSITE_EXTRACT, element, operands, count + 1);
@@ -134,22 +142,23 @@ uint32_t sf_spvgen_rebuild(struct generation *gen, struct type *type)
 
 uint32_t sf_spvgen_insert(struct generation *gen, struct type *type)
 {
-    uint32_t composite = chance(gen, 25) ? sf_spvgen_constant(gen, type) : sf_spvgen_value(gen, type);
+    uint32_t composite =
+        chance(gen, ODDS_INSERT_IN_CONSTANT) ? sf_spvgen_constant(gen, type) : sf_spvgen_value(gen, type);
 
-    for (uint32_t links = between(gen, 1, chance(gen, 50) ? 2 : 4); links > 0; links--) {
+    for (uint32_t links = between(gen, 1, chance(gen, ODDS_INSERT_CHAIN_SHORT) ? 2 : 4); links > 0; links--) {
         uint32_t operands[MAX_INDICES], count = 2;
         struct type *part = type;
 
         do {
             operands[count] = sf_spvgen_step_towards(gen, part, NULL);
             part = element_of(part, operands[count++]);
-        } while (part->count && chance(gen, 60));
+        } while (part->count && chance(gen, ODDS_INSERT_DEEPER));
         operands[0] = links == 1 ? sf_spvgen_value(gen, part) : sf_spvgen_leaf(gen, part);
         operands[1] = composite;
         composite = sf_spvgen_emit(gen, SPV_OP_COMPOSITE_INSERT, type, operands, count);
 
         /* Later code may use the middle of the chain too. */
-        if (links > 1 && chance(gen, 40))
+        if (links > 1 && chance(gen, ODDS_INSERT_LINK_KEPT))
             sf_spvgen_remember(gen, (struct value){composite, type, gen->expression.risk});
     }
     return composite;
@@ -159,10 +168,11 @@ uint32_t sf_spvgen_insert(struct generation *gen, struct type *type)
 uint32_t sf_spvgen_fill(struct generation *gen, struct type *type)
 {
     uint32_t elements[MAX_ELEMENTS];
-    uint32_t base = sometimes(gen, WITH_UNDEF, 70) ? sf_spvgen_undef(gen, type) : sf_spvgen_leaf(gen, type);
+    uint32_t base =
+        sometimes(gen, WITH_UNDEF, ODDS_FILL_UNDEF) ? sf_spvgen_undef(gen, type) : sf_spvgen_leaf(gen, type);
 
     choose_elements(gen, type, elements);
-    return insert_all(gen, type, base, elements, chance(gen, 60) ? 0 : choose(gen, type->count));
+    return insert_all(gen, type, base, elements, chance(gen, ODDS_FILL_IN_ORDER) ? 0 : choose(gen, type->count));
 }
 
 uint32_t sf_spvgen_shuffle(struct generation *gen, struct type *type)
@@ -171,15 +181,17 @@ uint32_t sf_spvgen_shuffle(struct generation *gen, struct type *type)
     uint32_t operands[2 + MAX_ELEMENTS];
 
     for (int i = 0; i < 2; i++)
-        sources[i] = chance(gen, 55) ? type : sf_spvgen_repeat(gen, type->scalar, between(gen, 2, 4));
+        sources[i] =
+            chance(gen, ODDS_SHUFFLE_SAME_TYPE) ? type : sf_spvgen_repeat(gen, type->scalar, between(gen, 2, 4));
 
     /* A swizzle reads one side only; the other may then be anything. */
-    uint32_t unread = chance(gen, 30) ? choose(gen, 2) : 2;
+    uint32_t unread = chance(gen, ODDS_SWIZZLE) ? choose(gen, 2) : 2;
 
     for (uint32_t i = 0; i < 2; i++) {
-        if (i == unread && gen->expression.leaves != LEAVES_SPECIALIZED && sometimes(gen, WITH_UNDEF, 50))
+        if (i == unread && gen->expression.leaves != LEAVES_SPECIALIZED &&
+            sometimes(gen, WITH_UNDEF, ODDS_SWIZZLE_UNDEF))
             operands[i] = sf_spvgen_undef(gen, sources[i]);
-        else if (i == 1 && unread != 0 && sources[0] == sources[1] && chance(gen, 25))
+        else if (i == 1 && unread != 0 && sources[0] == sources[1] && chance(gen, ODDS_SHUFFLE_WITH_ITSELF))
             operands[i] = operands[0];
         else
             operands[i] = i == unread ? sf_spvgen_leaf(gen, sources[i]) : sf_spvgen_value(gen, sources[i]);
@@ -187,10 +199,10 @@ uint32_t sf_spvgen_shuffle(struct generation *gen, struct type *type)
 
     uint32_t low = unread == 0 ? sources[0]->lanes : 0;
     uint32_t high = sources[0]->lanes + (unread == 1 ? 0 : sources[1]->lanes) - 1;
-    bool in_order = chance(gen, 15);
+    bool in_order = chance(gen, ODDS_SHUFFLE_IN_ORDER);
 
     for (uint32_t i = 0; i < type->lanes; i++) {
-        if (sometimes(gen, WITH_UNDEF, 10) && take_risk(gen, RISK_LIKELY))
+        if (sometimes(gen, WITH_UNDEF, ODDS_UNDEFINED_LANE) && take_risk(gen, RISK_LIKELY))
             operands[2 + i] = UNDEFINED_LANE;
         else
             operands[2 + i] = in_order ? SF_MIN(low + i, high) : between(gen, low, high);
@@ -211,7 +223,8 @@ uint32_t sf_spvgen_dynamic_lane(struct generation *gen, struct type *type)
 
 uint32_t sf_spvgen_copy(struct generation *gen, struct type *type)
 {
-    if (type->duplicate && since(gen, 4) && !sf_spvgen_avoids(gen, false, SPV_OP_COPY_LOGICAL, type) && chance(gen, 80))
+    if (type->duplicate && since(gen, 4) && !sf_spvgen_avoids(gen, false, SPV_OP_COPY_LOGICAL, type) &&
+        chance(gen, ODDS_COPY_DUPLICATE))
         return EMIT(gen, SPV_OP_COPY_LOGICAL, type, sf_spvgen_value(gen, type->duplicate));
     return EMIT(gen, SPV_OP_COPY_OBJECT, type, sf_spvgen_value(gen, type));
 }

@@ -1,6 +1,7 @@
 /* NonSemantic.Shader.DebugInfo.100 for a finished program: a scope per function, lines, and the variables behind
  * pointers and values. It changes no result, but most optimizer passes have to keep it consistent. */
-#include "fuzzers/generate/spirv/generation.h"
+#include "fuzzers/generate/spirv/debug_info.h"
+#include "fuzzers/generate/spirv/constants.h"
 
 enum { INFO_VERSION = 100, DWARF_VERSION = 4, ENCODING_UNSIGNED = 6, TAG_STRUCTURE = 1, FLAGS_NONE = 0 };
 
@@ -77,7 +78,7 @@ static void describe_function(struct describer *info, const struct sf_spv_inst *
     for (const struct sf_spv_inst *inst = function; inst != first; inst = inst->next) {
         uint32_t pointee = sf_spv_pointee(module, inst->type);
 
-        if (pointee && chance(info->gen, 75))
+        if (pointee && chance(info->gen, ODDS_DEBUG_DECLARE))
             AT(info, cursor, DECLARE, local_variable(info, pointee), inst->id, info->expression);
     }
 }
@@ -89,19 +90,20 @@ static void describe_code(struct describer *info, struct sf_spv_inst *inst, bool
     const struct sf_spv_inst *previous = inst->previous;
 
     if (opens_block) {
-        uint32_t scope = chance(gen, 25) ? GLOBAL(info, LEXICAL_BLOCK, info->source, info->one, info->zero, info->scope)
-                                         : info->scope;
+        uint32_t scope = chance(gen, ODDS_DEBUG_LEXICAL_BLOCK)
+                             ? GLOBAL(info, LEXICAL_BLOCK, info->source, info->one, info->zero, info->scope)
+                             : info->scope;
 
         AT(info, cursor, SCOPE, scope);
     }
-    if (chance(gen, 8)) {
+    if (chance(gen, ODDS_DEBUG_LINE)) {
         uint32_t line = number(info, between(gen, 1, 4));
 
         AT(info, cursor, LINE, info->source, line, line, info->zero, info->zero);
-    } else if (chance(gen, 2)) {
+    } else if (chance(gen, ODDS_DEBUG_NO_LINE)) {
         AT(info, cursor, NO_LINE);
     }
-    if (sf_spv_shape_of(gen->module, previous->type).opcode && chance(gen, 6))
+    if (sf_spv_shape_of(gen->module, previous->type).opcode && chance(gen, ODDS_DEBUG_VALUE))
         AT(info, cursor, VALUE, local_variable(info, previous->type), previous->id, info->expression);
 }
 
@@ -112,7 +114,7 @@ void sf_spvgen_add_debug_info(struct generation *gen)
     bool opens_block = false;
 
     sf_spv_for_insts (inst, gen->module, SF_SPV_GLOBALS)
-        if (inst->opcode == SPV_OP_VARIABLE && chance(gen, 50))
+        if (inst->opcode == SPV_OP_VARIABLE && chance(gen, ODDS_DEBUG_GLOBAL))
             GLOBAL(&info, GLOBAL_VARIABLE, info.name, type_for(&info, sf_spv_pointee(gen->module, inst->type)),
                    info.source, info.one, info.zero, info.unit, info.name, inst->id, info.zero);
     sf_spv_for_insts (inst, gen->module, SF_SPV_FUNCTIONS) {

@@ -1,5 +1,5 @@
 /* Writing instructions, and weighted choices. */
-#include "fuzzers/generate/spirv/generation.h"
+#include "fuzzers/generate/spirv/types.h"
 
 uint32_t sf_spvgen_emit(struct generation *gen, uint32_t opcode, struct type *type, const uint32_t *operands,
                         uint32_t count)

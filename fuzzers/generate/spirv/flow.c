@@ -1,5 +1,11 @@
 /* Blocks, the phis where they join, selections, switches, early exits and dead code. */
-#include "fuzzers/generate/spirv/generation.h"
+#include "fuzzers/generate/spirv/flow.h"
+#include "fuzzers/generate/spirv/constants.h"
+#include "fuzzers/generate/spirv/loops.h"
+#include "fuzzers/generate/spirv/stages.h"
+#include "fuzzers/generate/spirv/statements.h"
+#include "fuzzers/generate/spirv/types.h"
+#include "fuzzers/generate/spirv/values.h"
 
 enum { MAX_ARMS = 4, MAX_CASES = 2 * MAX_ARMS + 1 };
 
@@ -56,7 +62,7 @@ void sf_spvgen_fork(struct generation *gen, uint32_t condition, struct join *if_
 
     sf_spvgen_add_edge(gen, if_true);
     sf_spvgen_add_edge(gen, if_false);
-    terminate(gen, SPV_OP_BRANCH_CONDITIONAL, operands, sometimes(gen, WITH_DECORATIONS, 10) ? 5 : 3);
+    terminate(gen, SPV_OP_BRANCH_CONDITIONAL, operands, sometimes(gen, WITH_DECORATIONS, ODDS_BRANCH_WEIGHTS) ? 5 : 3);
 }
 
 static uint32_t joined_register(struct generation *gen, const struct join *join, uint32_t index)
@@ -68,7 +74,7 @@ static uint32_t joined_register(struct generation *gen, const struct join *join,
         return join->origin.registers[index];
     sf_vec_for (edge, &join->edges)
         differs |= edge->registers[index] != join->edges.data[0].registers[index];
-    if (!differs && !chance(gen, 3))
+    if (!differs && !chance(gen, ODDS_TRIVIAL_PHI))
         return join->edges.data[0].registers[index];
 
     uint32_t first = choose(gen, join->edges.count);
@@ -99,7 +105,8 @@ void sf_spvgen_enter_merge(struct generation *gen, struct join *merge)
     sf_spvgen_enter(gen, merge);
 
     /* Where a return is not allowed, as in a continue construct, neither is any other dead end. */
-    if (merge->edges.count == 0 && gen->frame->exits.can_return && !sometimes(gen, WITH_DEAD_BLOCKS, 50))
+    if (merge->edges.count == 0 && gen->frame->exits.can_return &&
+        !sometimes(gen, WITH_DEAD_BLOCKS, ODDS_CODE_IN_DEAD_MERGE))
         terminate(gen, SPV_OP_UNREACHABLE, NULL, 0);
 }
 
@@ -127,6 +134,22 @@ static struct join *choose_exit(struct generation *gen)
     return NULL;
 }
 
+static void kill_invocation(struct generation *gen)
+{
+    gen->has_killed = true;
+    terminate(gen, since(gen, 6) && chance(gen, ODDS_TERMINATE_INVOCATION) ? SPV_OP_TERMINATE_INVOCATION : SPV_OP_KILL,
+              NULL, 0);
+}
+
+static bool wants_return(struct generation *gen, bool has_other_exit)
+{
+    if (gen->frame->call_depth)
+        return !has_other_exit || chance(gen, ODDS_RETURN_FROM_CALLEE);
+
+    /* A return from the entry point skips all the results after it, and a stage's outputs. */
+    return !gen->stage->finish && chance(gen, ODDS_RETURN_FROM_MAIN);
+}
+
 bool sf_spvgen_leave(struct generation *gen)
 {
     const struct frame *frame = gen->frame;
@@ -135,10 +158,9 @@ bool sf_spvgen_leave(struct generation *gen)
     if (!frame->block)
         return false;
 
-    if (gen->in_fragment && frame->exits.can_return && chance(gen, 50))
-        terminate(gen, since(gen, 6) && chance(gen, 50) ? SPV_OP_TERMINATE_INVOCATION : SPV_OP_KILL, NULL, 0);
-    /* A return from the entry point skips all the results after it. */
-    else if (frame->exits.can_return && sometimes(gen, WITH_EARLY_RETURNS, !frame->call_depth ? 15 : target ? 45 : 100))
+    if (has(gen, WITH_FRAGMENT_ENTRY) && frame->exits.can_return && chance(gen, ODDS_KILL))
+        kill_invocation(gen);
+    else if (frame->exits.can_return && has(gen, WITH_EARLY_RETURNS) && wants_return(gen, target))
         sf_spvgen_return(gen);
     else if (target)
         sf_spvgen_jump(gen, target);
@@ -150,7 +172,26 @@ static void selection_merge(struct generation *gen, const struct join *merge)
     static const uint32_t controls[] = {SPV_SELECTION_CONTROL_FLATTEN, SPV_SELECTION_CONTROL_DONT_FLATTEN};
 
     EMIT(gen, SPV_OP_SELECTION_MERGE, NULL, merge->label,
-         sometimes(gen, WITH_DECORATIONS, 25) ? PICK(gen, controls) : SPV_SELECTION_CONTROL_NONE);
+         sometimes(gen, WITH_DECORATIONS, ODDS_SELECTION_HINT) ? PICK(gen, controls) : SPV_SELECTION_CONTROL_NONE);
+}
+
+struct join sf_spvgen_begin_if(struct generation *gen, uint32_t condition)
+{
+    struct join merge = sf_spvgen_plan_join(gen);
+    struct join then = sf_spvgen_plan_join(gen);
+
+    selection_merge(gen, &merge);
+    sf_spvgen_fork(gen, condition, &then, &merge);
+    sf_spvgen_enter(gen, &then);
+    gen->frame->divergence++;
+    return merge;
+}
+
+void sf_spvgen_end_if(struct generation *gen, struct join *merge)
+{
+    gen->frame->divergence--;
+    sf_spvgen_jump(gen, merge);
+    sf_spvgen_enter(gen, merge);
 }
 
 /* A choice between two values, as a branch and a phi. */
@@ -161,7 +202,7 @@ uint32_t sf_spvgen_diamond(struct generation *gen, struct type *type)
 
     uint32_t operands[4];
     uint32_t condition = sf_spvgen_condition(gen);
-    bool has_else = chance(gen, 65);
+    bool has_else = chance(gen, ODDS_DIAMOND_ELSE);
 
     operands[2] = has_else ? 0 : sf_spvgen_value(gen, type);
     operands[3] = gen->frame->block;
@@ -174,7 +215,9 @@ uint32_t sf_spvgen_diamond(struct generation *gen, struct type *type)
     sf_spvgen_fork(gen, condition, &arms[0], has_else ? &arms[1] : &merge);
     for (uint32_t i = 0; i < 1u + has_else; i++) {
         sf_spvgen_enter(gen, &arms[i]);
+        gen->frame->divergence++;
         operands[2 * i] = sf_spvgen_value(gen, type);
+        gen->frame->divergence--;
         operands[2 * i + 1] = gen->frame->block;
         sf_spvgen_jump(gen, &merge);
     }
@@ -187,18 +230,20 @@ static void arm(struct generation *gen, struct join *entry, struct join *next, c
 {
     sf_spvgen_enter(gen, entry);
     gen->frame->nesting++;
-    sf_spvgen_statements(gen, chance(gen, 12) ? 0 : between(gen, 1, 2));
+    gen->frame->divergence++;
+    sf_spvgen_statements(gen, chance(gen, ODDS_EMPTY_ARM) ? 0 : between(gen, 1, 2));
     gen->frame->nesting--;
+    gen->frame->divergence--;
 
     bool is_last_way = merge->edges.count == 0 && !gen->frame->nesting && !gen->frame->call_depth;
 
-    if (is_last_way || !chance(gen, 35) || !sf_spvgen_leave(gen))
+    if (is_last_way || !chance(gen, ODDS_ARM_LEAVES) || !sf_spvgen_leave(gen))
         sf_spvgen_jump(gen, next);
 }
 
 static void prepare_phis(struct generation *gen)
 {
-    if (gen->frame->register_count < 2 && sometimes(gen, WITH_PHIS, 70))
+    if (gen->frame->register_count < 2 && sometimes(gen, WITH_PHIS, ODDS_REGISTER_FOR_BRANCH))
         sf_spvgen_add_register(gen);
 }
 
@@ -207,7 +252,7 @@ bool sf_spvgen_if(struct generation *gen)
     prepare_phis(gen);
 
     uint32_t condition = sf_spvgen_condition(gen);
-    bool has_else = chance(gen, 55), swaps = chance(gen, 25);
+    bool has_else = chance(gen, ODDS_ELSE), swaps = chance(gen, ODDS_TARGETS_SWAPPED);
     struct join merge = sf_spvgen_plan_join(gen);
     struct join first = sf_spvgen_plan_join(gen), second = {0};
 
@@ -216,7 +261,7 @@ bool sf_spvgen_if(struct generation *gen)
 
     struct join *targets[] = {&first, has_else ? &second : &merge};
 
-    if (!has_else && !since(gen, 6) && chance(gen, 4))
+    if (!has_else && !since(gen, 6) && !has(gen, WITH_MAXIMAL_RECONVERGENCE) && chance(gen, ODDS_TARGETS_EQUAL))
         targets[1] = &first;
     selection_merge(gen, &merge);
     sf_spvgen_fork(gen, condition, targets[swaps], targets[!swaps]);
@@ -237,7 +282,7 @@ struct cases {
 static void add_case(struct generation *gen, struct cases *cases, struct join *target)
 {
     uint32_t width = cases->type->width;
-    uint64_t value = chance(gen, 80) ? choose(gen, 4) : sf_choose_boundary_int(gen->choices, width);
+    uint64_t value = chance(gen, ODDS_SMALL_CASE) ? choose(gen, 4) : sf_choose_boundary_int(gen->choices, width);
 
     for (uint32_t i = 0; i < cases->count;) {
         bool is_taken = cases->values[i] == value;
@@ -262,7 +307,7 @@ static uint32_t selector(struct generation *gen, struct type *type)
 
     if (counter && counter->invariant_selector && type == gen->uint)
         return counter->invariant_selector;
-    if (counter && counter->type == type && chance(gen, 50))
+    if (counter && counter->type == type && chance(gen, ODDS_SWITCH_ON_COUNTER))
         return counter->id;
     if (form < 2)
         return sf_spvgen_constant_between(gen, type, 0, 4);
@@ -289,9 +334,9 @@ bool sf_spvgen_switch(struct generation *gen)
 
     /* Cases are listed in the order of their blocks, as falling through demands. */
     for (uint32_t i = 0; i < arm_count; i++)
-        for (uint32_t labels = (i != default_arm) + chance(gen, 25); labels > 0; labels--)
+        for (uint32_t labels = (i != default_arm) + chance(gen, ODDS_EXTRA_CASE); labels > 0; labels--)
             add_case(gen, &cases, &arms[i]);
-    if (chance(gen, 15))
+    if (chance(gen, ODDS_CASE_TO_MERGE))
         add_case(gen, &cases, &merge);
     selection_merge(gen, &merge);
     terminate(gen, SPV_OP_SWITCH, cases.operands.data, cases.operands.count);
@@ -300,7 +345,7 @@ bool sf_spvgen_switch(struct generation *gen)
 
     gen->frame->exits.switch_merge = &merge;
     for (uint32_t i = 0; i < arm_count; i++) {
-        bool falls = i + 1 < arm_count && sometimes(gen, WITH_FALL_THROUGH, 40);
+        bool falls = i + 1 < arm_count && sometimes(gen, WITH_FALL_THROUGH, ODDS_FALL_THROUGH);
 
         arm(gen, &arms[i], falls ? &arms[i + 1] : &merge, &merge);
     }
@@ -319,7 +364,7 @@ bool sf_spvgen_conditional_exit(struct generation *gen)
 
     uint32_t condition = sf_spvgen_condition(gen);
     struct join rest = sf_spvgen_plan_join(gen);
-    bool swaps = chance(gen, 50);
+    bool swaps = either(gen);
 
     sf_spvgen_fork(gen, condition, swaps ? &rest : target, swaps ? target : &rest);
     sf_spvgen_enter(gen, &rest);
@@ -340,11 +385,12 @@ bool sf_spvgen_dead_code(struct generation *gen)
 {
     uint32_t never = 0;
 
-    if (!gen->frame->exits.can_return)
+    /* Maximal reconvergence allows two ways only into a block that a construct names. */
+    if (!gen->frame->exits.can_return || has(gen, WITH_MAXIMAL_RECONVERGENCE))
         return false;
-    if (chance(gen, 35)) {
+    if (chance(gen, ODDS_DEAD_BY_CONSTANT)) {
         never = sf_spvgen_literal(gen, gen->boolean, false);
-    } else if (chance(gen, 50)) {
+    } else if (chance(gen, ODDS_DEAD_BY_RANGE)) {
         uint32_t small = sf_spvgen_value_between(gen, gen->uint, 0, 7);
 
         never = EMIT(gen, SPV_OP_U_GREATER_THAN, gen->boolean, small, sf_spvgen_literal(gen, gen->uint, 7));
@@ -361,15 +407,17 @@ bool sf_spvgen_dead_code(struct generation *gen)
     }
     sf_spvgen_enter(gen, &dead);
     gen->expression.stays_in_block = !never;
-    if (chance(gen, 50) || !sf_spvgen_write_register(gen))
+    gen->frame->divergence++;
+    if (chance(gen, ODDS_DEAD_OBSERVATION) || !sf_spvgen_write_register(gen))
         sf_spvgen_observe_value(gen);
-    if (chance(gen, 35))
+    if (chance(gen, ODDS_DEAD_UNREACHABLE))
         terminate(gen, SPV_OP_UNREACHABLE, NULL, 0);
-    else if (chance(gen, 35))
+    else if (chance(gen, ODDS_DEAD_RETURN))
         sf_spvgen_return(gen);
     else if (!never || !sf_spvgen_leave(gen))
         sf_spvgen_jump(gen, &rest);
     gen->expression.stays_in_block = false;
+    gen->frame->divergence--;
     sf_spvgen_enter(gen, &rest);
     return true;
 }

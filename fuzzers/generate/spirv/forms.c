@@ -1,6 +1,7 @@
 /* A form is an instruction, or an instruction with one sort of result: OpSNegate, and OpSNegate on unsigned integers.
  * Translators often take one sort and refuse another. */
-#include "fuzzers/generate/spirv/generation.h"
+#include "fuzzers/generate/spirv/forms.h"
+#include "fuzzers/generate/spirv/types.h"
 
 /* From the lowest bit: the number, whether it is GLSL.std.450's, the sort, and a bit that no feature's index has. */
 enum { GLSL_BIT = 1 << 16, SORT_SHIFT = 17, FORM_BIT = 1 << 24 };

@@ -1,8 +1,26 @@
 /* Functions, calls and the entry point. A function is written when a call first needs it. */
-#include "fuzzers/generate/spirv/generation.h"
+#include "fuzzers/generate/spirv/functions.h"
+#include "fuzzers/generate/spirv/buffers.h"
+#include "fuzzers/generate/spirv/constants.h"
+#include "fuzzers/generate/spirv/flow.h"
+#include "fuzzers/generate/spirv/graph.h"
+#include "fuzzers/generate/spirv/interface.h"
+#include "fuzzers/generate/spirv/memory.h"
+#include "fuzzers/generate/spirv/operations.h"
+#include "fuzzers/generate/spirv/stages.h"
+#include "fuzzers/generate/spirv/statements.h"
+#include "fuzzers/generate/spirv/types.h"
+#include "fuzzers/generate/spirv/values.h"
 
 /* Work is counted in loop iterations and calls. */
-enum { MAX_PARAMETERS = 4, MAX_CALL_DEPTH = 3, MAIN_WORK = 2000, CALLEE_WORK = 60 };
+enum {
+    MAX_PARAMETERS = 4,
+    MAX_CALL_DEPTH = 3,
+    MAIN_WORK = 2000,
+    WORKGROUP_WORK = 4000,
+    GRAPHICS_WORK = 400,
+    CALLEE_WORK = 60
+};
 
 struct parameter {
     struct type *type;
@@ -32,7 +50,7 @@ static uint32_t open_function(struct generation *gen, struct frame *frame, const
     struct sf_spv_cursor cursor = sf_spv_at_end(module, SF_SPV_FUNCTIONS);
     uint32_t type = sf_spv_intern(module, SPV_OP_TYPE_FUNCTION, 0, signature, count);
 
-    if (chance(gen, 50))
+    if (chance(gen, ODDS_FUNCTION_FIRST))
         cursor.before = module->sections[SF_SPV_FUNCTIONS].first;
 
     uint32_t id = sf_spv_emit(cursor, SPV_OP_FUNCTION, signature[0], SF_SPV_OPERANDS(control, type));
@@ -83,21 +101,22 @@ static void choose_parameters(struct generation *gen, struct function *function)
     const place_vec *places = &gen->frame->places;
 
     function->parameter_count = choose(gen, MAX_PARAMETERS + 1);
-    function->may_alias = sometimes(gen, WITH_DECORATIONS, 40);
+    function->may_alias = sometimes(gen, WITH_DECORATIONS, ODDS_ALIASED_PARAMETERS);
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         struct parameter *parameter = &function->parameters[i];
 
-        parameter->by_pointer = sometimes(gen, WITH_POINTER_PARAMETERS, 45);
-        if (i && chance(gen, 25)) {
+        parameter->by_pointer = sometimes(gen, WITH_POINTER_PARAMETERS, ODDS_POINTER_PARAMETER);
+        if (i && chance(gen, ODDS_PARAMETER_REPEATED)) {
             *parameter = parameter[-1];
-        } else if (parameter->by_pointer && places->count && chance(gen, 60)) {
+        } else if (parameter->by_pointer && places->count && chance(gen, ODDS_PARAMETER_FITS_VARIABLE)) {
             const struct place *place = &places->data[choose(gen, places->count)];
 
             parameter->type = place->type;
             parameter->risk = place->risk;
         } else {
-            parameter->type = function->result && chance(gen, 50) ? function->result : sf_spvgen_any_type(gen);
-            parameter->risk = chance(gen, 70) ? function->risk : RISK_SURE;
+            parameter->type = function->result && chance(gen, ODDS_PARAMETER_LIKE_RESULT) ? function->result
+                                                                                          : sf_spvgen_any_type(gen);
+            parameter->risk = chance(gen, ODDS_PARAMETER_RISKY) ? function->risk : RISK_SURE;
         }
     }
 }
@@ -124,11 +143,15 @@ static const struct function *define(struct generation *gen, struct type *result
         .call_depth = caller->call_depth + 1, .result = result, .result_risk = function->risk, .work_room = work_room};
 
     function->id = open_function(gen, &frame, signature, 1 + function->parameter_count,
-                                 chance(gen, 15) ? PICK(gen, controls) : SPV_FUNCTION_CONTROL_NONE);
+                                 chance(gen, ODDS_FUNCTION_HINT) ? PICK(gen, controls) : SPV_FUNCTION_CONTROL_NONE);
     for (uint32_t i = 0; i < function->parameter_count; i++)
         add_parameter(gen, function, i, signature[1 + i]);
     open_body(gen);
-    if (sometimes(gen, WITH_BRANCHES, 25))
+    if (sometimes(gen, WITH_PRIVATE_VARIABLES, ODDS_CALLEE_KEEPS_STATE))
+        sf_spvgen_keep_state(gen);
+    if (sometimes(gen, WITH_GRAPHS, ODDS_CALLEE_OPENS_WITH_GRAPH))
+        sf_spvgen_graph(gen);
+    else if (sometimes(gen, WITH_BRANCHES, ODDS_CALLEE_OPENS_WITH_IF))
         sf_spvgen_if(gen);
     sf_spvgen_statements(gen, between(gen, result ? 0 : 1, 3));
     if (frame.block)
@@ -151,7 +174,7 @@ static uint32_t pointer_argument(struct generation *gen, const struct function *
 
         for (uint32_t i = 0; i < index && !function->may_alias; i++)
             fits &= arguments[i] != place->base;
-        if (fits && chance(gen, 75))
+        if (fits && chance(gen, ODDS_ARGUMENT_IN_SCOPE))
             return place->base;
     }
     return sf_spvgen_variable(gen, parameter->type, SPV_STORAGE_CLASS_FUNCTION, parameter->risk).base;
@@ -185,7 +208,7 @@ static const struct function *choose_callee(struct generation *gen, struct type 
         const struct function *function = gen->functions.data[(first + i) % gen->functions.count];
 
         if ((any_result || function->result == result) && function->risk <= gen->expression.tolerance &&
-            function->work <= room && chance(gen, 65))
+            function->work <= room && chance(gen, ODDS_CALLEE_REUSED))
             return function;
     }
     if (room == 0 || frame->call_depth == MAX_CALL_DEPTH || !has_room(gen))
@@ -204,45 +227,52 @@ bool sf_spvgen_call_statement(struct generation *gen)
 {
     gen->expression.tolerance = RISK_LIKELY;
 
-    const struct function *function = choose_callee(gen, chance(gen, 50) ? NULL : sf_spvgen_any_type(gen), true);
+    const struct function *function =
+        choose_callee(gen, chance(gen, ODDS_VOID_CALLEE) ? NULL : sf_spvgen_any_type(gen), true);
 
     if (!function)
         return false;
 
     /* Now and then a function is left with no caller. */
-    if (sometimes(gen, WITH_DEAD_BLOCKS, 10))
+    if (sometimes(gen, WITH_DEAD_BLOCKS, ODDS_CALLEE_UNCALLED))
         return true;
 
-    uint32_t id = call(gen, function);
+    for (uint32_t calls = chance(gen, ODDS_CALLED_TWICE) ? 2 : 1; calls > 0; calls--) {
+        uint32_t id = call(gen, function);
 
-    if (function->result && chance(gen, 85))
-        sf_spvgen_observe(gen, id, function->result);
+        if (function->result && chance(gen, ODDS_OBSERVE_CALL))
+            sf_spvgen_observe(gen, id, function->result);
+    }
     return true;
 }
 
-static struct place built_in(struct generation *gen, struct type *type, uint32_t which)
+/* A private variable that only this function uses, and that carries something from one call to the next. */
+bool sf_spvgen_keep_state(struct generation *gen)
 {
-    struct place place = sf_spvgen_bare_variable(gen, type, SPV_STORAGE_CLASS_INPUT, 0);
+    if (!gen->frame->call_depth)
+        return false;
 
-    DECLARE(gen, SPV_OP_DECORATE, place.base, SPV_DECORATION_BUILT_IN, which);
-    place.read_only = true;
-    return place;
+    struct type *type = sf_spvgen_any_integer(gen);
+    struct place state = sf_spvgen_bare_variable(gen, type, SPV_STORAGE_CLASS_PRIVATE, sf_spvgen_constant(gen, type));
+    uint32_t value = sf_spvgen_update(gen, type, sf_spvgen_load(gen, state));
+
+    sf_spvgen_store(gen, state, value);
+    sf_spvgen_observe(gen, value, type);
+    sf_vec_push(gen->arena, &gen->frame->places, state);
+    return true;
 }
 
 void sf_spvgen_begin_main(struct generation *gen, struct frame *frame)
 {
-    static const uint32_t coordinates[] = {SPV_BUILT_IN_GLOBAL_INVOCATION_ID, SPV_BUILT_IN_LOCAL_INVOCATION_ID,
-                                           SPV_BUILT_IN_WORKGROUP_ID, SPV_BUILT_IN_NUM_WORKGROUPS};
-    uint32_t result = result_id(gen, NULL);
+    uint32_t result = result_id(gen, NULL), share = WORKGROUP_WORK / gen->invocations;
 
     if (gen->invocations > 1)
-        gen->invocation_variable = built_in(gen, gen->uint, SPV_BUILT_IN_LOCAL_INVOCATION_INDEX).base;
-    if (has(gen, WITH_BUILT_INS))
-        sf_vec_push(gen->arena, &gen->globals,
-                    built_in(gen, sf_spvgen_repeat(gen, gen->uint, 3), PICK(gen, coordinates)));
-    *frame = (struct frame){.work_room = MAIN_WORK};
+        gen->invocation_variable =
+            sf_spvgen_built_in(gen, SPV_STORAGE_CLASS_INPUT, gen->uint, SPV_BUILT_IN_LOCAL_INVOCATION_INDEX).base;
+    *frame = (struct frame){.work_room = has_workgroup(gen) ? SF_MIN(share, MAIN_WORK) : GRAPHICS_WORK};
     gen->main = open_function(gen, frame, &result, 1, SPV_FUNCTION_CONTROL_NONE);
     open_body(gen);
+    sf_spvgen_open_interface(gen);
 }
 
 /* A kernel's parameters are known only once its buffers are. */
@@ -256,80 +286,20 @@ static void retype_kernel(struct generation *gen)
     function->operands[1] = sf_spv_intern(gen->module, SPV_OP_TYPE_FUNCTION, 0, signature, count);
 }
 
-static void declare_local_size(struct generation *gen)
-{
-    uint32_t rows = gen->invocations % 2 == 0 && chance(gen, 40) ? 2 : 1;
-    const uint32_t size[] = {gen->invocations / rows, rows, 1};
-    uint32_t ids[3];
-
-    DECLARE(gen, SPV_OP_EXECUTION_MODE, gen->main, SPV_EXECUTION_MODE_LOCAL_SIZE, size[0], size[1], size[2]);
-    if (!has(gen, WITH_VECTORS) || since(gen, 6) || !sometimes(gen, WITH_DECORATIONS, 30))
-        return;
-    for (int i = 0; i < 3; i++)
-        ids[i] = sf_spvgen_literal(gen, gen->uint, size[i]);
-
-    uint32_t type = sf_spvgen_type_id(gen, sf_spvgen_repeat(gen, gen->uint, 3));
-    uint32_t constant = sf_spv_declare(gen->module, SPV_OP_CONSTANT_COMPOSITE, type, ids, 3);
-
-    DECLARE(gen, SPV_OP_DECORATE, constant, SPV_DECORATION_BUILT_IN, SPV_BUILT_IN_WORKGROUP_SIZE);
-}
-
-/* Takes the part of the program's size that the compute shader left. */
-static uint32_t write_fragment_shader(struct generation *gen)
-{
-    struct frame *compute = gen->frame, frame = {.work_room = MAIN_WORK};
-    uint32_t result = result_id(gen, NULL);
-    uint32_t id = open_function(gen, &frame, &result, 1, SPV_FUNCTION_CONTROL_NONE);
-
-    gen->size *= 2;
-    open_body(gen);
-    sf_spvgen_fragment_body(gen);
-    if (frame.block)
-        sf_spvgen_return(gen);
-    gen->frame = compute;
-    DECLARE(gen, SPV_OP_EXECUTION_MODE, id, SPV_EXECUTION_MODE_ORIGIN_UPPER_LEFT);
-    return id;
-}
-
-static void declare_entry_point(struct generation *gen, uint32_t model, uint32_t function, const char *name)
-{
-    sf_u32_vec operands = {0};
-
-    sf_vec_push(gen->arena, &operands, model);
-    sf_vec_push(gen->arena, &operands, function);
-    sf_spv_append_string(gen->arena, &operands, name);
-    sf_vec_for (id, &gen->interface) {
-        uint32_t storage_class = sf_spv_def(gen->module, *id)->operands[0];
-        bool is_for_fragments = gen->in_fragment && (storage_class == SPV_STORAGE_CLASS_INPUT ||
-                                                     storage_class == SPV_STORAGE_CLASS_OUTPUT ||
-                                                     storage_class == SPV_STORAGE_CLASS_UNIFORM_CONSTANT);
-
-        if (!is_for_fragments || model == SPV_EXECUTION_MODEL_FRAGMENT)
-            sf_vec_push(gen->arena, &operands, *id);
-    }
-    sf_spvgen_declare(gen, SPV_OP_ENTRY_POINT, operands.data, operands.count);
-}
-
 void sf_spvgen_end_main(struct generation *gen)
 {
     sf_spvgen_observe_scope(gen, 0, 0);
     for (uint32_t i = 0; i < gen->globals.count && gen->frame->block; i++)
-        if (gen->globals.data[i].is_variable && chance(gen, 60))
+        if (gen->globals.data[i].is_variable && chance(gen, ODDS_OBSERVE_GLOBAL))
             sf_spvgen_observe_place(gen, gen->globals.data[i]);
     if (gen->frame->block && !gen->buffers[BUFFER_OUTPUT].variable)
         sf_spvgen_observe_value(gen);
+    if (gen->frame->block && gen->stage->finish)
+        gen->stage->finish(gen);
     if (gen->frame->block)
         sf_spvgen_return(gen);
-
-    uint32_t fragment_shader = has(gen, WITH_FRAGMENT_ENTRY) ? write_fragment_shader(gen) : 0;
-
     sf_spvgen_declare_buffers(gen);
     if (gen->is_kernel)
         retype_kernel(gen);
-    else
-        declare_local_size(gen);
-    declare_entry_point(gen, gen->is_kernel ? SPV_EXECUTION_MODEL_KERNEL : SPV_EXECUTION_MODEL_GL_COMPUTE, gen->main,
-                        "main");
-    if (fragment_shader)
-        declare_entry_point(gen, SPV_EXECUTION_MODEL_FRAGMENT, fragment_shader, "shade");
+    sf_spvgen_declare_stage(gen);
 }

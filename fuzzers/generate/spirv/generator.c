@@ -1,5 +1,12 @@
-/* The SPIR-V generator: draws a program's version, features and habits, then writes its entry point. */
+/* The SPIR-V generator: draws a program's version, stage, features and habits, then writes its entry point. */
+#include "fuzzers/generate/spirv/annotations.h"
 #include "fuzzers/generate/spirv/faults/faults.h"
+#include "fuzzers/generate/spirv/forms.h"
+#include "fuzzers/generate/spirv/functions.h"
+#include "fuzzers/generate/spirv/stages.h"
+#include "fuzzers/generate/spirv/statements.h"
+#include "fuzzers/generate/spirv/types.h"
+#include "fuzzers/generate/spirv/values.h"
 
 static const char *const feature_names[] = {
 #define FEATURE(constant, name, ...) name,
@@ -7,27 +14,51 @@ static const char *const feature_names[] = {
 #undef FEATURE
 };
 
+enum trait {
+    KERNELS = 1 << 0, /* an OpenCL kernel can have it too */
+    VULKAN = 1 << 1,  /* OpenGL cannot */
+    /* Many rules hold only for code that can be reached; other features lift rules, or clash with what a fault
+       declares. */
+    NO_FAULTS = 1 << 2
+};
+
 static const struct {
-    uint8_t share, minor_version;
-    bool in_kernels;
+    uint8_t shares[PROFILE_COUNT], minor_version, traits;
     enum feature builds_on;
 } features[] = {
-#define FEATURE(constant, name, share, minor_version, in_kernels, builds_on) \
-    {share, minor_version, in_kernels, WITH_##builds_on},
+#define FEATURE(constant, name, cheap, wide, graphics, minor_version, traits, builds_on) \
+    {{cheap, wide, graphics}, minor_version, traits, WITH_##builds_on},
 #include "fuzzers/generate/spirv/features.def"
 #undef FEATURE
 };
 
 _Static_assert(WITH_ALWAYS < 8 * sizeof(sf_feature_set), "every feature needs a bit");
 
-/* Many rules hold only for code that can be reached; the others lift rules, or add uses to what a fault declares. */
-static const enum feature hiding_faults[] = {WITH_DEAD_BLOCKS,       WITH_EARLY_RETURNS, WITH_EARLY_EXITS,
-                                             WITH_VARIABLE_POINTERS, WITH_BUILT_INS,     WITH_DEBUG_INFO,
-                                             WITH_FRAGMENT_ENTRY};
+#define ALSO(name) SF_FEATURE(WITH_##name)
+#define FLOAT_VECTORS (ALSO(FLOATS) | ALSO(VECTORS))
+#define GRAPHICS (FLOAT_VECTORS | ALSO(VARIABLES) | ALSO(PRIVATE_VARIABLES))
 
-/* A fragment shader could not share the functions that use these. */
-static const enum feature only_for_compute[] = {WITH_WORKGROUP_VARIABLES, WITH_BUILT_INS, WITH_ATOMICS, WITH_BARRIERS,
-                                                WITH_INVOCATIONS};
+/* Earlier features that a feature brings with it, where `builds_on` would leave it too rare. */
+/* clang-format off */
+static const sf_feature_set brings[FEATURE_COUNT] = {
+    [WITH_PACKED_ARITHMETIC]  = ALSO(INT16) | ALSO(VECTORS),
+    [WITH_LIGHTING]           = FLOAT_VECTORS | ALSO(GLSL),
+    [WITH_TEXTURES]           = FLOAT_VECTORS,
+    [WITH_STORAGE_IMAGES]     = FLOAT_VECTORS,
+    [WITH_LONG_ARRAYS]        = ALSO(ARRAYS) | ALSO(DYNAMIC_INDICES),
+    [WITH_LIVE_VALUES]        = ALSO(VECTORS),
+    [WITH_WAVES]              = ALSO(INVOCATIONS),
+    [WITH_SUBGROUPS]          = ALSO(VECTORS),
+    [WITH_GRAPHS]             = ALSO(VARIABLES),
+    [WITH_FRAGMENT_ENTRY]     = GRAPHICS,
+    [WITH_VERTEX_ENTRY]       = GRAPHICS,
+    [WITH_TESSELLATION_ENTRY] = GRAPHICS | ALSO(BRANCHES),
+    [WITH_GEOMETRY_ENTRY]     = GRAPHICS,
+    [WITH_TASK_ENTRY]         = ALSO(INVOCATIONS),
+    [WITH_MESH_ENTRY]         = ALSO(INVOCATIONS) | FLOAT_VECTORS,
+    [WITH_DEMOTE]             = ALSO(BRANCHES),
+};
+/* clang-format on */
 
 static uint32_t choose_version(struct sf_choices *choices, const struct sf_target_env *env)
 {
@@ -37,42 +68,45 @@ static uint32_t choose_version(struct sf_choices *choices, const struct sf_targe
     return SF_MIN(version, env->spirv_version);
 }
 
+static sf_feature_set allowed_features(const struct generation *gen, const struct sf_generate_request *request)
+{
+    uint32_t barred = (request->options->env->api == SF_API_OPENGL ? VULKAN : 0) | (request->fault ? NO_FAULTS : 0);
+    sf_feature_set allowed = SF_FEATURE(WITH_ALWAYS);
+
+    for (unsigned i = 0; i < FEATURE_COUNT; i++) {
+        sf_feature_set needed = brings[i] | SF_FEATURE(features[i].builds_on);
+
+        if (!(request->without & SF_FEATURE(i)) && !(needed & ~allowed) && since(gen, features[i].minor_version) &&
+            !(features[i].traits & barred) && (features[i].traits & KERNELS || !gen->is_kernel))
+            allowed |= SF_FEATURE(i);
+    }
+    return allowed;
+}
+
 static void choose_features(struct generation *gen, const struct sf_generate_request *request)
 {
-    sf_feature_set without = request->without;
+    sf_feature_set allowed = allowed_features(gen, request);
 
-    if (request->options->env->api == SF_API_OPENGL)
-        without |= SF_FEATURE(WITH_PUSH_CONSTANTS) | SF_FEATURE(WITH_DEBUG_INFO);
-
-    for (size_t i = 0; request->fault && i < SF_COUNT(hiding_faults); i++)
-        without |= SF_FEATURE(hiding_faults[i]);
-    gen->features = SF_FEATURE(WITH_ALWAYS);
+    gen->stage = sf_spvgen_choose_stage(gen, allowed);
+    gen->features = SF_FEATURE(WITH_ALWAYS) | SF_FEATURE(gen->stage->feature);
     for (unsigned i = 0; i < FEATURE_COUNT; i++) {
-        bool is_drawn = chance(gen, features[i].share);
+        bool is_drawn = sf_chance(gen->choices, features[i].shares[gen->stage->profile]);
 
-        if (is_drawn && !(without >> i & 1) && since(gen, features[i].minor_version) &&
-            has(gen, features[i].builds_on) && (features[i].in_kernels || !gen->is_kernel))
-            gen->features |= SF_FEATURE(i);
+        if (has(gen, i) || (is_drawn && allowed & SF_FEATURE(i) && has(gen, features[i].builds_on)))
+            gen->features |= SF_FEATURE(i) | brings[i];
     }
-    if (!has(gen, WITH_FRAGMENT_ENTRY))
-        return;
-    for (size_t i = 0; i < SF_COUNT(only_for_compute); i++)
-        gen->features &= ~SF_FEATURE(only_for_compute[i]);
-    gen->size /= 2;
 }
 
 static void choose_habits(struct generation *gen)
 {
-    static const uint32_t depths[] = {2, 3, 3, 4}, constant_shares[] = {10, 20, 20, 40};
-    static const uint32_t unroll_shares[] = {0, 50, 50, 100};
+    static const uint32_t depths[] = {2, 3, 3, 4};
     static const enum theme themes[] = {THEME_VALUES, THEME_VALUES, THEME_MEMORY, THEME_FLOW, THEME_FLOW, THEME_NONE};
 
     gen->theme = PICK(gen, themes);
-    gen->expression_depth =
-        gen->theme == THEME_VALUES || gen->theme == THEME_NONE ? PICK(gen, depths) : 1u + chance(gen, 30);
-    gen->constant_share = PICK(gen, constant_shares);
-    gen->unroll_share = PICK(gen, unroll_shares);
-    gen->invocations = has(gen, WITH_INVOCATIONS) ? between(gen, 2, 4) : 1;
+    gen->expression_depth = gen->theme == THEME_VALUES || gen->theme == THEME_NONE
+                                ? PICK(gen, depths)
+                                : 1u + chance(gen, ODDS_DEEPER_EXPRESSIONS);
+    gen->invocations = sf_spvgen_choose_invocations(gen);
     gen->pads_to_16 = has(gen, WITH_UNIFORMS);
     sf_spvgen_weigh_producers(gen);
     sf_spvgen_weigh_statements(gen);
@@ -87,7 +121,12 @@ static void declare_model(struct generation *gen)
         DECLARE(gen, SPV_OP_MEMORY_MODEL, SPV_ADDRESSING_MODEL_PHYSICAL32, SPV_MEMORY_MODEL_OPENCL);
     } else {
         sf_spv_require_capability(gen->module, SPV_CAPABILITY_SHADER);
-        DECLARE(gen, SPV_OP_MEMORY_MODEL, SPV_ADDRESSING_MODEL_LOGICAL, SPV_MEMORY_MODEL_GLSL450);
+        if (has(gen, WITH_DEVICE_ADDRESSES))
+            sf_spv_require_capability(gen->module, SPV_CAPABILITY_PHYSICAL_STORAGE_BUFFER_ADDRESSES);
+        DECLARE(gen, SPV_OP_MEMORY_MODEL,
+                has(gen, WITH_DEVICE_ADDRESSES) ? SPV_ADDRESSING_MODEL_PHYSICAL_STORAGE_BUFFER64
+                                                : SPV_ADDRESSING_MODEL_LOGICAL,
+                SPV_MEMORY_MODEL_GLSL450);
     }
 }
 
@@ -141,6 +180,7 @@ static struct sf_bytes generate(struct sf_arena *arena, struct sf_choices *choic
     /* The rest goes into closing open constructs, observing variables and annotations. */
     gen.size -= gen.size / 5;
     gen.fault_from = fault ? choose(&gen, gen.size) : 0;
+    gen.policy = sf_spvgen_draw_policy(choices);
     choose_features(&gen, request);
     if (request->drawn)
         *request->drawn = gen.features & ~SF_FEATURE(WITH_ALWAYS);

@@ -1,17 +1,15 @@
 /* Loops. Each has a counter that nothing else writes, and its trips are counted here before it is emitted, so every
  * program ends, and does so far below the 65,535 iterations at which some drivers give up. */
-#include "fuzzers/generate/spirv/generation.h"
+#include "fuzzers/generate/spirv/loops.h"
+#include "fuzzers/generate/spirv/buffers.h"
+#include "fuzzers/generate/spirv/constants.h"
+#include "fuzzers/generate/spirv/flow.h"
+#include "fuzzers/generate/spirv/memory.h"
+#include "fuzzers/generate/spirv/statements.h"
+#include "fuzzers/generate/spirv/types.h"
+#include "fuzzers/generate/spirv/values.h"
 
 enum { MAX_TRIPS = 10, MAX_REPEATS = 100 };
-
-/* Where the exit test is. */
-enum loop_shape {
-    TEST_IN_HEADER,
-    TEST_AFTER_HEADER, /* a block of its own, as front ends write `for` */
-    TEST_IN_BODY,      /* `while (true) { if (...) break; ... }` */
-    TEST_IN_LATCH,     /* `do ... while` */
-    SINGLE_BLOCK
-};
 
 /* The loop goes on while `counter <comparison> bound`. */
 struct comparison {
@@ -35,20 +33,6 @@ static const struct comparison comparisons[] = {
 
 enum { SIGNED_ROWS = 4, DESCENDING_ROWS = 2, INEQUALITY_ROW = 8 };
 
-struct loop {
-    enum loop_shape shape;
-    struct counter counter;
-    const struct comparison *comparison;
-    uint64_t bound;
-    bool tests_next; /* a test in the latch sees the counter after its step */
-    bool has_run_time_bound, counts_in_memory;
-    bool is_mirrored, is_negated; /* how the test is written */
-    bool is_plain;                /* the counter is its only phi */
-    void (*body)(struct generation *gen, const struct loop *loop);
-    const struct place *arrays;
-    uint32_t array_count;
-};
-
 static bool tests_last(const struct loop *loop)
 {
     return loop->shape >= TEST_IN_LATCH;
@@ -60,9 +44,9 @@ static bool goes_on(const struct loop *loop, uint64_t value)
     uint64_t sign = (uint64_t)loop->comparison->is_signed << (width - 1);
     uint64_t left = (value & sf_bit_mask(width)) ^ sign, right = (loop->bound & sf_bit_mask(width)) ^ sign;
 
-    return left < right   ? loop->comparison->if_less
-           : left > right ? loop->comparison->if_greater
-                          : loop->comparison->if_equal;
+    if (left == right)
+        return loop->comparison->if_equal;
+    return left < right ? loop->comparison->if_less : loop->comparison->if_greater;
 }
 
 /* Runs the counter, to fill in its trips and limit. False when it takes more than `most` trips. */
@@ -92,23 +76,26 @@ static void count_up(struct loop *loop, uint32_t trips)
     count_trips(loop, trips);
 }
 
-static void choose_counter(struct generation *gen, struct loop *loop, uint32_t most, bool stays_small)
+void sf_spvgen_choose_counter(struct generation *gen, struct loop *loop, uint32_t most, bool stays_small)
 {
     struct counter *counter = &loop->counter;
-    uint32_t longest = chance(gen, 75) ? SF_MIN(most, 4) : most;
-    uint32_t trips = between(gen, chance(gen, 10) ? 0 : 1, longest);
+    uint32_t longest = chance(gen, ODDS_FEW_TRIPS) ? SF_MIN(most, 4) : most;
+    uint32_t trips = between(gen, chance(gen, ODDS_NO_TRIPS) ? 0 : 1, longest);
 
-    counter->type = chance(gen, 80) ? sf_spvgen_scalar(gen, TYPE_INT, 32, chance(gen, 70)) : sf_spvgen_any_integer(gen);
-    loop->is_mirrored = chance(gen, 10);
-    loop->is_negated = !loop->is_mirrored && chance(gen, 10);
-    if (chance(gen, 60)) {
-        bool descends = chance(gen, 35), is_signed = counter->type->is_signed != chance(gen, 15);
-        uint64_t stride = chance(gen, 60) ? 1 : between(gen, 2, 4);
-        uint64_t low = stays_small || chance(gen, 65) ? choose(gen, 3)
-                                                      : sf_choose_boundary_int(gen->choices, counter->type->width);
+    counter->type = chance(gen, ODDS_COUNTER_32) ? sf_spvgen_scalar(gen, TYPE_INT, 32, chance(gen, ODDS_COUNTER_SIGNED))
+                                                 : sf_spvgen_any_integer(gen);
+    loop->is_mirrored = chance(gen, ODDS_EXIT_TEST_MIRRORED);
+    loop->is_negated = !loop->is_mirrored && chance(gen, ODDS_EXIT_TEST_NEGATED);
+    if (chance(gen, ODDS_UNUSUAL_COUNTER)) {
+        bool descends = chance(gen, ODDS_COUNTER_DESCENDS),
+             is_signed = counter->type->is_signed != chance(gen, ODDS_EXIT_TEST_OTHER_SIGN);
+        uint64_t stride = chance(gen, ODDS_UNIT_STRIDE) ? 1 : between(gen, 2, 4);
+        uint64_t low = stays_small || chance(gen, ODDS_SMALL_START)
+                           ? choose(gen, 3)
+                           : sf_choose_boundary_int(gen->choices, counter->type->width);
         uint32_t row = (is_signed ? SIGNED_ROWS : 0) + (descends ? DESCENDING_ROWS : 0) + choose(gen, 2);
 
-        if (!stays_small && chance(gen, 25))
+        if (!stays_small && chance(gen, ODDS_START_BELOW))
             low -= choose(gen, trips * stride + 1);
 
         uint64_t high = low + trips * stride - choose(gen, stride);
@@ -116,13 +103,14 @@ static void choose_counter(struct generation *gen, struct loop *loop, uint32_t m
         counter->start = descends ? high : low;
         counter->step = descends ? 0 - stride : stride;
         loop->bound = descends ? low : high;
-        loop->comparison = &comparisons[chance(gen, 12) ? INEQUALITY_ROW : row];
-        loop->tests_next = chance(gen, 70);
+        loop->comparison = &comparisons[chance(gen, ODDS_EXIT_ON_EQUALITY) ? INEQUALITY_ROW : row];
+        loop->tests_next = chance(gen, ODDS_TESTS_NEXT);
         if (count_trips(loop, most) && (counter->limit || !stays_small))
             return;
     }
     count_up(loop, SF_MAX(trips, 1));
-    loop->has_run_time_bound = !stays_small && chance(gen, 35);
+    loop->has_run_time_bound =
+        !stays_small && chance(gen, gen->invocations > 1 ? ODDS_RUN_TIME_BOUND_AMONG_MANY : ODDS_RUN_TIME_BOUND);
 }
 
 /* A loop while it is written. */
@@ -162,7 +150,7 @@ static struct sf_spv_inst *open_phi(struct generation *gen, struct type *type, u
 
 static void close_phi(struct generation *gen, struct sf_spv_inst *phi, uint32_t value)
 {
-    uint32_t pair = chance(gen, 15) ? 0 : 2;
+    uint32_t pair = chance(gen, ODDS_BACK_EDGE_FIRST) ? 0 : 2;
 
     phi->operands[pair] = value;
     phi->operands[pair + 1] = gen->frame->block;
@@ -174,10 +162,16 @@ static uint32_t bound_of(struct generation *gen, const struct loop *loop)
     struct type *type = loop->counter.type;
 
     if (!loop->has_run_time_bound)
-        return sometimes(gen, WITH_SPEC_CONSTANTS, 15) ? sf_spvgen_spec_constant(gen, type, loop->bound)
-                                                       : sf_spvgen_literal(gen, type, loop->bound);
+        return sometimes(gen, WITH_SPEC_CONSTANTS, ODDS_SPEC_BOUND) ? sf_spvgen_spec_constant(gen, type, loop->bound)
+                                                                    : sf_spvgen_literal(gen, type, loop->bound);
     if (outer && outer->type == type && outer->limit && outer->limit - 1 <= loop->bound)
         return outer->id;
+    if (gen->invocations > 1 && type->width == 32 && chance(gen, ODDS_DIVERGENT_BOUND)) {
+        uint32_t own = EMIT(gen, SPV_OP_U_MOD, gen->uint, gen->frame->invocation,
+                            sf_spvgen_literal(gen, gen->uint, loop->bound + 1));
+
+        return type == gen->uint ? own : EMIT(gen, SPV_OP_BITCAST, type, own);
+    }
     return sf_spvgen_value_between(gen, type, 0, loop->bound);
 }
 
@@ -204,7 +198,7 @@ static void open_header(struct generation *gen, struct emission *emission)
         sf_spvgen_remember(gen, (struct value){emission->counter_phi->id, type, RISK_SURE});
     }
     for (uint32_t i = 0; i < frame->register_count; i++) {
-        if (loop->is_plain || chance(gen, 20))
+        if (loop->is_plain || chance(gen, ODDS_REGISTER_FROZEN))
             frame->frozen_registers |= 1u << i;
         if (frame->frozen_registers >> i & 1)
             continue;
@@ -229,7 +223,7 @@ static void loop_merge(struct generation *gen, const struct emission *emission)
 static void work_before_test(struct generation *gen, struct emission *emission)
 {
     gen->expression = (struct expression){.tolerance = RISK_SURE, .depth = 1, .stays_in_block = true};
-    if (chance(gen, 40) || !sf_spvgen_write_register(gen))
+    if (chance(gen, ODDS_OBSERVE_BEFORE_TEST) || !sf_spvgen_write_register(gen))
         sf_spvgen_observe_value(gen);
     gen->expression.stays_in_block = false;
     emission->merge.value_count = emission->latch.value_count = gen->frame->values.count;
@@ -249,7 +243,7 @@ static void enter_body(struct generation *gen, struct emission *emission)
     if (shape == TEST_IN_LATCH)
         return;
 
-    if (!emission->loop->is_plain && chance(gen, 15))
+    if (!emission->loop->is_plain && chance(gen, ODDS_WORK_BEFORE_TEST))
         work_before_test(gen, emission);
 
     uint32_t test = compare(gen, emission, read_counter(gen, emission));
@@ -274,10 +268,10 @@ static void close_latch(struct generation *gen, struct emission *emission)
 {
     const struct loop *loop = emission->loop;
     struct type *type = loop->counter.type;
-    bool subtracts = chance(gen, (int64_t)loop->counter.step < 0 ? 70 : 5);
+    bool subtracts = chance(gen, (int64_t)loop->counter.step < 0 ? ODDS_SUBTRACT_DOWNWARDS : ODDS_SUBTRACT_UPWARDS);
     uint32_t step = sf_spvgen_literal(gen, type, subtracts ? 0 - loop->counter.step : loop->counter.step);
     uint32_t counter = read_counter(gen, emission);
-    uint32_t next = !subtracts && chance(gen, 15)
+    uint32_t next = !subtracts && chance(gen, ODDS_STEP_FIRST)
                         ? EMIT(gen, SPV_OP_I_ADD, type, step, counter)
                         : EMIT(gen, subtracts ? SPV_OP_I_SUB : SPV_OP_I_ADD, type, counter, step);
 
@@ -300,24 +294,34 @@ static void close_latch(struct generation *gen, struct emission *emission)
     fork_on_test(gen, emission, test, &emission->header, &emission->merge);
 }
 
-static uint32_t choose_control(struct generation *gen)
+uint32_t sf_spvgen_loop_hint(struct generation *gen)
 {
-    static const uint32_t hints[] = {SPV_LOOP_CONTROL_DONT_UNROLL, SPV_LOOP_CONTROL_PEEL_COUNT,
-                                     SPV_LOOP_CONTROL_PARTIAL_COUNT};
-
-    if (chance(gen, gen->unroll_share))
+    if (chance(gen, ODDS_UNROLL))
         return SPV_LOOP_CONTROL_UNROLL;
-    return chance(gen, 20) ? hints[choose(gen, since(gen, 4) ? SF_COUNT(hints) : 1)] : SPV_LOOP_CONTROL_NONE;
+    return chance(gen, ODDS_DONT_UNROLL) ? SPV_LOOP_CONTROL_DONT_UNROLL : SPV_LOOP_CONTROL_NONE;
 }
 
-static void emit_loop(struct generation *gen, const struct loop *loop)
+static uint32_t choose_control(struct generation *gen)
+{
+    uint32_t hint = sf_spvgen_loop_hint(gen);
+
+    if (hint || !since(gen, 4) || !chance(gen, ODDS_LOOP_HINT))
+        return hint;
+    return either(gen) ? SPV_LOOP_CONTROL_PEEL_COUNT : SPV_LOOP_CONTROL_PARTIAL_COUNT;
+}
+
+void sf_spvgen_emit_loop(struct generation *gen, const struct loop *loop)
 {
     struct frame *frame = gen->frame;
     const struct frame outer = *frame;
     struct emission emission = {.loop = loop, .control = choose_control(gen)};
     struct counter counter = loop->counter;
 
+    /* Most loop transformations want a single way out. */
+    bool has_one_exit = chance(gen, ODDS_SINGLE_EXIT);
+
     open_header(gen, &emission);
+    frame->divergence += !has_one_exit || loop->has_run_time_bound;
     frame->repeats *= SF_MAX(counter.trips, 1);
     frame->work += frame->repeats + outer.repeats;
     frame->nesting++;
@@ -327,9 +331,7 @@ static void emit_loop(struct generation *gen, const struct loop *loop)
     counter.outer = outer.counter;
     frame->counter = &counter;
     frame->exits = (struct exits){&emission.merge, &emission.latch, NULL, outer.exits.can_return};
-
-    /* Most loop transformations want a single way out. */
-    if (chance(gen, 40))
+    if (has_one_exit)
         frame->exits = (struct exits){0};
     sf_spvgen_remember(gen, (struct value){counter.id, counter.type, RISK_SURE});
     loop->body(gen, loop);
@@ -341,19 +343,19 @@ static void emit_loop(struct generation *gen, const struct loop *loop)
 
         /* Nothing may leave a continue construct but its last block. */
         frame->exits = (struct exits){0};
-        if (!loop->arrays && emission.latch.edges.count && chance(gen, 20))
+        if (!loop->nest && emission.latch.edges.count && chance(gen, ODDS_CODE_IN_LATCH))
             sf_spvgen_statements(gen, 1);
     }
     close_latch(gen, &emission);
     frame->exits = outer.exits;
     frame->repeats = outer.repeats;
     frame->nesting = outer.nesting;
+    frame->divergence = outer.divergence;
     frame->frozen_registers = outer.frozen_registers;
     sf_spvgen_enter_merge(gen, &emission.merge);
 }
 
-/* The most trips that a loop may take here. */
-static uint32_t trip_room(const struct frame *frame)
+uint32_t sf_spvgen_trip_room(const struct frame *frame)
 {
     uint32_t left = frame->work < frame->work_room ? frame->work_room - frame->work : 0;
 
@@ -370,12 +372,13 @@ static void any_body(struct generation *gen, const struct loop *loop)
         gen->expression.stays_in_block = false;
         return;
     }
-    if (chance(gen, 60))
+    if (chance(gen, ODDS_LOOP_WRITES_REGISTER))
         sf_spvgen_write_register(gen);
-    if (gen->frame->nesting < MAX_NESTING && sometimes(gen, WITH_BRANCHES, loop->counter.invariant_test ? 70 : 15))
+    if (gen->frame->nesting < MAX_NESTING &&
+        sometimes(gen, WITH_BRANCHES, loop->counter.invariant_test ? ODDS_IF_ON_INVARIANT : ODDS_IF_IN_LOOP))
         sf_spvgen_if(gen);
     sf_spvgen_statements(gen, between(gen, 1, 2));
-    if (chance(gen, 6) && (gen->frame->call_depth || !tests_last(loop)))
+    if (chance(gen, ODDS_BODY_LEAVES) && (gen->frame->call_depth || !tests_last(loop)))
         sf_spvgen_leave(gen);
 }
 
@@ -394,7 +397,7 @@ bool sf_spvgen_loop(struct generation *gen)
     static const enum loop_shape shapes[] = {TEST_IN_HEADER,    TEST_IN_HEADER,    TEST_AFTER_HEADER, TEST_AFTER_HEADER,
                                              TEST_AFTER_HEADER, TEST_AFTER_HEADER, TEST_IN_BODY,      TEST_IN_LATCH,
                                              TEST_IN_LATCH,     SINGLE_BLOCK};
-    uint32_t room = trip_room(gen->frame);
+    uint32_t room = sf_spvgen_trip_room(gen->frame);
 
     if (room < 2)
         return false;
@@ -402,68 +405,12 @@ bool sf_spvgen_loop(struct generation *gen)
     struct loop loop = {.shape = PICK(gen, shapes), .body = any_body};
 
     for (uint32_t i = gen->frame->register_count; i < 2; i++)
-        if (sometimes(gen, WITH_PHIS, 65))
+        if (sometimes(gen, WITH_PHIS, ODDS_REGISTER_FOR_LOOP))
             sf_spvgen_add_register(gen);
-    loop.counts_in_memory = !has(gen, WITH_PHIS) || sometimes(gen, WITH_VARIABLES, 15);
-    choose_counter(gen, &loop, room, false);
-    if (chance(gen, 25))
+    loop.counts_in_memory = !has(gen, WITH_PHIS) || sometimes(gen, WITH_VARIABLES, ODDS_COUNTER_IN_MEMORY);
+    sf_spvgen_choose_counter(gen, &loop, room, false);
+    if (chance(gen, ODDS_INVARIANTS))
         hoist_invariants(gen, &loop.counter);
-    emit_loop(gen, &loop);
-    return true;
-}
-
-static struct place any_element(struct generation *gen, const struct loop *loop)
-{
-    struct place array = loop->arrays[choose(gen, loop->array_count)];
-
-    return sf_spvgen_element_place(gen, array, sf_spvgen_index(gen, array.type->count), array.type->members[0]);
-}
-
-static void array_body(struct generation *gen, const struct loop *loop)
-{
-    if (gen->frame->nesting < 2 && trip_room(gen->frame) >= loop->counter.trips && chance(gen, 15)) {
-        emit_loop(gen, loop);
-        return;
-    }
-    gen->expression = (struct expression){.tolerance = RISK_SURE, .stays_in_block = true};
-    for (uint32_t left = between(gen, 1, 3); left > 0; left--) {
-        struct place source = any_element(gen, loop);
-        uint32_t value = sf_spvgen_load(gen, source);
-
-        if (chance(gen, 70))
-            value = sf_spvgen_update(gen, source.type, value);
-        if (!loop->is_plain && chance(gen, 50))
-            sf_spvgen_write_register(gen);
-        gen->expression.tolerance = RISK_SURE;
-        sf_spvgen_store(gen, any_element(gen, loop), value);
-    }
-    gen->expression.stays_in_block = false;
-}
-
-/* Like loops in a row over the same arrays, whose dependences decide whether they may be fused or split. */
-bool sf_spvgen_array_loops(struct generation *gen)
-{
-    struct place arrays[3];
-    uint32_t room = trip_room(gen->frame) / 2;
-
-    if (room < 2 || !has(gen, WITH_ARRAYS) || !has(gen, WITH_VARIABLES))
-        return false;
-
-    struct loop loop = {.is_plain = chance(gen, 70), .body = array_body, .arrays = arrays};
-
-    loop.counts_in_memory = !has(gen, WITH_PHIS);
-    loop.shape = chance(gen, 80) ? TEST_AFTER_HEADER : TEST_IN_HEADER;
-    loop.array_count = between(gen, 1, SF_COUNT(arrays));
-    choose_counter(gen, &loop, room, true);
-
-    uint32_t length = between(gen, loop.counter.limit, MAX_ELEMENTS);
-    struct type *type = sf_spvgen_array(gen, sf_spvgen_any_integer(gen), length);
-
-    gen->expression.depth = 0;
-    for (uint32_t i = 0; i < loop.array_count; i++)
-        arrays[i] = sf_spvgen_variable(gen, type, SPV_STORAGE_CLASS_FUNCTION, RISK_SURE);
-    for (uint32_t left = chance(gen, 50) ? 2 : between(gen, 1, 3); left > 0; left--)
-        emit_loop(gen, &loop);
-    sf_spvgen_observe(gen, sf_spvgen_load(gen, arrays[0]), type);
+    sf_spvgen_emit_loop(gen, &loop);
     return true;
 }

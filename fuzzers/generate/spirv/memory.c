@@ -1,5 +1,12 @@
 /* Variables, access chains, loads and stores. Every place in scope has been filled, and every index is in range. */
-#include "fuzzers/generate/spirv/generation.h"
+#include "fuzzers/generate/spirv/memory.h"
+#include "fuzzers/generate/spirv/buffers.h"
+#include "fuzzers/generate/spirv/constants.h"
+#include "fuzzers/generate/spirv/forms.h"
+#include "fuzzers/generate/spirv/loops.h"
+#include "fuzzers/generate/spirv/operations.h"
+#include "fuzzers/generate/spirv/types.h"
+#include "fuzzers/generate/spirv/values.h"
 
 static uint32_t counter_index(struct generation *gen, const struct counter *counter, uint32_t count)
 {
@@ -19,12 +26,12 @@ uint32_t sf_spvgen_index(struct generation *gen, uint32_t count)
 {
     if (gen->expression.leaves == LEAVES_ANY)
         for (const struct counter *counter = gen->frame->counter; counter; counter = counter->outer)
-            if (counter->limit && counter->limit <= count && chance(gen, 75))
+            if (counter->limit && counter->limit <= count && chance(gen, ODDS_INDEX_BY_COUNTER))
                 return counter_index(gen, counter, count);
 
-    struct type *type = chance(gen, 75) ? gen->uint : sf_spvgen_any_integer(gen);
+    struct type *type = chance(gen, ODDS_INDEX_UINT) ? gen->uint : sf_spvgen_any_integer(gen);
 
-    if (gen->expression.depth && sometimes(gen, WITH_DYNAMIC_INDICES, 25))
+    if (gen->expression.depth && sometimes(gen, WITH_DYNAMIC_INDICES, ODDS_DYNAMIC_INDEX))
         return sf_spvgen_value_between(gen, type, 0, count - 1);
     return sf_spvgen_constant_between(gen, type, 0, count - 1);
 }
@@ -38,25 +45,28 @@ static uint32_t stored_type_id(struct generation *gen, const struct place *place
 uint32_t sf_spvgen_pointer(struct generation *gen, struct place place)
 {
     uint32_t operands[1 + MAX_INDICES] = {place.base};
-    uint32_t opcode = chance(gen, 10) ? SPV_OP_IN_BOUNDS_ACCESS_CHAIN : SPV_OP_ACCESS_CHAIN;
+    uint32_t opcode = chance(gen, ODDS_IN_BOUNDS_CHAIN) ? SPV_OP_IN_BOUNDS_ACCESS_CHAIN : SPV_OP_ACCESS_CHAIN;
 
     if (place.index_count == 0) {
-        if (!sometimes(gen, WITH_POINTER_COPIES, 8))
+        if (!sometimes(gen, WITH_POINTER_COPIES, ODDS_POINTER_COPY))
             return place.base;
-        opcode = chance(gen, 60) ? SPV_OP_COPY_OBJECT : opcode;
+        opcode = chance(gen, ODDS_POINTER_COPY_OBJECT) ? SPV_OP_COPY_OBJECT : opcode;
     }
     for (uint32_t i = 0; i < place.index_count; i++)
         operands[1 + i] = place.indices[i] == OWN_INVOCATION ? gen->frame->invocation : place.indices[i];
 
     uint32_t type = sf_spv_pointer_type(gen->module, place.storage_class, stored_type_id(gen, &place));
+    uint32_t pointer = sf_spv_emit(gen->frame->cursor, opcode, type, operands, 1 + place.index_count);
 
-    return sf_spv_emit(gen->frame->cursor, opcode, type, operands, 1 + place.index_count);
+    if (place.is_non_uniform)
+        DECLARE(gen, SPV_OP_DECORATE, pointer, SPV_DECORATION_NON_UNIFORM);
+    return pointer;
 }
 
 struct place sf_spvgen_element_place(struct generation *gen, struct place place, uint32_t index_id,
                                      struct type *element)
 {
-    if (place.index_count && chance(gen, 25)) {
+    if (place.index_count && chance(gen, ODDS_CHAIN_SPLIT)) {
         place.base = sf_spvgen_pointer(gen, place);
         place.index_count = 0;
     }
@@ -66,9 +76,9 @@ struct place sf_spvgen_element_place(struct generation *gen, struct place place,
     return place;
 }
 
-static struct place fixed_element(struct generation *gen, struct place place, uint32_t index)
+struct place sf_spvgen_fixed_element(struct generation *gen, struct place place, uint32_t index)
 {
-    struct type *index_type = sf_spvgen_scalar(gen, TYPE_INT, 32, chance(gen, 25));
+    struct type *index_type = sf_spvgen_scalar(gen, TYPE_INT, 32, chance(gen, ODDS_SIGNED_MEMBER_INDEX));
 
     return sf_spvgen_element_place(gen, place, sf_spvgen_literal(gen, index_type, index),
                                    element_of(place.type, index));
@@ -77,14 +87,14 @@ static struct place fixed_element(struct generation *gen, struct place place, ui
 /* One level down, towards `part` if that is given. */
 static struct place descend(struct generation *gen, struct place place, const struct type *part)
 {
-    if (place.type->kind == TYPE_STRUCT || (!gen->frame->counter && chance(gen, 40)))
-        return fixed_element(gen, place, sf_spvgen_step_towards(gen, place.type, part));
+    if (place.type->kind == TYPE_STRUCT || (!gen->frame->counter && chance(gen, ODDS_FIXED_ELEMENT)))
+        return sf_spvgen_fixed_element(gen, place, sf_spvgen_step_towards(gen, place.type, part));
     return sf_spvgen_element_place(gen, place, sf_spvgen_index(gen, place.type->count), place.type->members[0]);
 }
 
 static struct place any_part(struct generation *gen, struct place place)
 {
-    while (place.type->count && chance(gen, place.type->kind == TYPE_VECTOR ? 45 : 75))
+    while (place.type->count && chance(gen, place.type->kind == TYPE_VECTOR ? ODDS_INTO_VECTOR : ODDS_INTO_AGGREGATE))
         place = descend(gen, place, NULL);
     return place;
 }
@@ -92,15 +102,14 @@ static struct place any_part(struct generation *gen, struct place place)
 /* Between an array or struct as a buffer holds it and as everything else does. */
 static uint32_t change_layout(struct generation *gen, uint32_t value, struct type *type, bool to_laid_out)
 {
-    uint32_t elements[MAX_ELEMENTS];
-
     if (type->sort != SORT_AGGREGATE)
         return value;
 
+    uint32_t *elements = SF_NEW_ARRAY(gen->arena, uint32_t, type->count);
     uint32_t result = to_laid_out ? sf_spvgen_laid_out_id(gen, type) : sf_spvgen_type_id(gen, type);
 
     if (since(gen, 4) && !sf_spvgen_avoids(gen, false, SPV_OP_COPY_LOGICAL, type) &&
-        chance(gen, type->leaves > 8 ? 80 : 40))
+        chance(gen, type->leaves > 8 ? ODDS_COPY_LOGICAL_LARGE : ODDS_COPY_LOGICAL_SMALL))
         return sf_spv_emit(gen->frame->cursor, SPV_OP_COPY_LOGICAL, result, &value, 1);
     for (uint32_t i = 0; i < type->count; i++) {
         struct type *element = element_of(type, i);
@@ -112,26 +121,37 @@ static uint32_t change_layout(struct generation *gen, uint32_t value, struct typ
     return sf_spv_emit(gen->frame->cursor, SPV_OP_COMPOSITE_CONSTRUCT, result, elements, type->count);
 }
 
+static bool is_addressed(const struct place *place)
+{
+    return place->storage_class == SPV_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER;
+}
+
 /* Sometimes adds memory operands, and returns the new count. */
-static uint32_t add_memory_operands(struct generation *gen, const struct type *type, uint32_t *operands, uint32_t count)
+static uint32_t add_memory_operands(struct generation *gen, const struct place *place, uint32_t *operands,
+                                    uint32_t count)
 {
     static const uint32_t masks[] = {SPV_MEMORY_ACCESS_NONE, SPV_MEMORY_ACCESS_VOLATILE, SPV_MEMORY_ACCESS_VOLATILE,
                                      SPV_MEMORY_ACCESS_ALIGNED, SPV_MEMORY_ACCESS_NONTEMPORAL};
 
-    if (!sometimes(gen, WITH_MEMORY_OPERANDS, 15))
+    if (is_addressed(place)) {
+        operands[count++] = SPV_MEMORY_ACCESS_ALIGNED;
+        operands[count++] = sizeof(uint32_t);
+        return count;
+    }
+    if (!sometimes(gen, WITH_MEMORY_OPERANDS, ODDS_MEMORY_OPERAND))
         return count;
 
     uint32_t mask = operands[count++] = PICK(gen, masks);
 
     if (mask == SPV_MEMORY_ACCESS_ALIGNED)
-        operands[count++] = SF_MAX(type->width / 8, 1);
+        operands[count++] = SF_MAX(place->type->width / 8, 1);
     return count;
 }
 
 static uint32_t load_as_stored(struct generation *gen, struct place place)
 {
     uint32_t operands[3] = {sf_spvgen_pointer(gen, place)};
-    uint32_t count = add_memory_operands(gen, place.type, operands, 1);
+    uint32_t count = add_memory_operands(gen, &place, operands, 1);
 
     gen->expression.risk = SF_MAX(gen->expression.risk, place.risk);
     return sf_spv_emit(gen->frame->cursor, SPV_OP_LOAD, stored_type_id(gen, &place), operands, count);
@@ -151,7 +171,7 @@ void sf_spvgen_store(struct generation *gen, struct place place, uint32_t value)
 
     uint32_t operands[4] = {sf_spvgen_pointer(gen, place), value};
 
-    sf_spvgen_emit(gen, SPV_OP_STORE, NULL, operands, add_memory_operands(gen, place.type, operands, 2));
+    sf_spvgen_emit(gen, SPV_OP_STORE, NULL, operands, add_memory_operands(gen, &place, operands, 2));
 }
 
 struct place sf_spvgen_bare_variable(struct generation *gen, struct type *type, uint32_t storage_class,
@@ -170,15 +190,40 @@ struct place sf_spvgen_bare_variable(struct generation *gen, struct type *type, 
     return (struct place){.base = id, .type = type, .storage_class = storage_class, .is_variable = true};
 }
 
+uint32_t sf_spvgen_resource(struct generation *gen, uint32_t storage_class, uint32_t type, uint32_t set,
+                            uint32_t binding)
+{
+    uint32_t pointer = sf_spv_pointer_type(gen->module, storage_class, type);
+    uint32_t variable = sf_spv_declare(gen->module, SPV_OP_VARIABLE, pointer, &storage_class, 1);
+
+    DECLARE(gen, SPV_OP_DECORATE, variable, SPV_DECORATION_DESCRIPTOR_SET, set);
+    DECLARE(gen, SPV_OP_DECORATE, variable, SPV_DECORATION_BINDING, binding);
+    if (since(gen, 4))
+        sf_vec_push(gen->arena, &gen->interface, variable);
+    return variable;
+}
+
+bool sf_spvgen_reserve_shared(struct generation *gen, const struct type *type)
+{
+    /* The 16 KiB that every device has, at 8 bytes a scalar and as much again for padding. */
+    enum { MOST_LEAVES = 1024 };
+    uint32_t total = gen->workgroup_leaves + type->leaves * gen->invocations;
+
+    if (total > MOST_LEAVES)
+        return false;
+    gen->workgroup_leaves = total;
+    return true;
+}
+
 static void fill(struct generation *gen, struct place place)
 {
-    if (place.type->count == 0 || place.type->count > 4 || chance(gen, 75)) {
+    if (place.type->count == 0 || place.type->count > 4 || chance(gen, ODDS_FILL_WHOLE)) {
         sf_spvgen_store(gen, place, sf_spvgen_value_within(gen, place.type, place.risk));
         return;
     }
     for (uint32_t i = 0; i < place.type->count; i++)
-        if (place.risk != RISK_OPEN || !sometimes(gen, WITH_UNDEF, 30))
-            fill(gen, fixed_element(gen, place, i));
+        if (place.risk != RISK_OPEN || !sometimes(gen, WITH_UNDEF, ODDS_LEFT_UNFILLED))
+            fill(gen, sf_spvgen_fixed_element(gen, place, i));
 }
 
 struct place sf_spvgen_variable(struct generation *gen, struct type *type, uint32_t storage_class, enum risk risk)
@@ -191,7 +236,8 @@ struct place sf_spvgen_variable(struct generation *gen, struct type *type, uint3
         place = sf_spvgen_bare_variable(gen, sf_spvgen_array(gen, type, gen->invocations), storage_class, 0);
         place = sf_spvgen_element_place(gen, place, gen->frame->invocation, type);
     } else {
-        if (storage_class != SPV_STORAGE_CLASS_WORKGROUP && chance(gen, is_private ? 60 : 25)) {
+        if (storage_class != SPV_STORAGE_CLASS_WORKGROUP &&
+            chance(gen, is_private ? ODDS_PRIVATE_INITIALIZER : ODDS_LOCAL_INITIALIZER)) {
             enum risk tolerance = gen->expression.tolerance;
 
             gen->expression.tolerance = risk;
@@ -201,7 +247,8 @@ struct place sf_spvgen_variable(struct generation *gen, struct type *type, uint3
         place = sf_spvgen_bare_variable(gen, type, storage_class, initializer);
     }
     place.risk = risk;
-    if (place.is_variable && risk != RISK_SURE && type->width == 32 && sometimes(gen, WITH_DECORATIONS, 15))
+    if (place.is_variable && risk != RISK_SURE && type->width == 32 &&
+        sometimes(gen, WITH_DECORATIONS, ODDS_RELAXED_VARIABLE))
         DECLARE(gen, SPV_OP_DECORATE, place.base, SPV_DECORATION_RELAXED_PRECISION);
     if (!initializer)
         fill(gen, place);
@@ -214,9 +261,10 @@ struct place sf_spvgen_variable(struct generation *gen, struct type *type, uint3
 
 enum risk sf_spvgen_choose_risk(struct generation *gen, const struct type *type)
 {
-    if (sometimes(gen, WITH_OPEN_RESULTS, 3))
+    if (sometimes(gen, WITH_OPEN_RESULTS, ODDS_OPEN_VARIABLE))
         return RISK_OPEN;
-    return chance(gen, type && type->has_floats ? 75 : 12) ? RISK_LIKELY : RISK_SURE;
+    return chance(gen, type && type->has_floats ? ODDS_LIKELY_FLOAT_VARIABLE : ODDS_LIKELY_VARIABLE) ? RISK_LIKELY
+                                                                                                     : RISK_SURE;
 }
 
 /* A place in scope that contains `part`, which may be NULL. The latest are the likeliest. */
@@ -239,7 +287,7 @@ static bool find_place(struct generation *gen, const struct type *part, enum ris
     }
     if (count == 0)
         return false;
-    *found = *candidates[chance(gen, 30) ? 0 : choose(gen, count)];
+    *found = *candidates[chance(gen, ODDS_LATEST_PLACE) ? 0 : choose(gen, count)];
     return true;
 }
 
@@ -252,7 +300,7 @@ static struct place narrow(struct generation *gen, struct place place, const str
 
 uint32_t sf_spvgen_load_part(struct generation *gen, struct place place, struct type *part)
 {
-    while (place.type != part && chance(gen, 75))
+    while (place.type != part && chance(gen, ODDS_LOAD_NARROWER))
         place = descend(gen, place, part);
     if (place.type == part || part->sort == SORT_AGGREGATE)
         return sf_spvgen_load(gen, narrow(gen, place, part));
@@ -274,25 +322,23 @@ uint32_t sf_spvgen_read_variable(struct generation *gen, struct type *type)
 
 bool sf_spvgen_add_variable(struct generation *gen)
 {
-    struct type *type = gen->aggregates.count && chance(gen, 35)
+    struct type *type = gen->aggregates.count && chance(gen, ODDS_AGGREGATE_VARIABLE)
                             ? gen->aggregates.data[choose(gen, gen->aggregates.count)]
                             : sf_spvgen_any_type(gen);
     enum risk risk = sf_spvgen_choose_risk(gen, type);
     uint32_t storage_class = SPV_STORAGE_CLASS_FUNCTION;
     struct place place;
 
-    if (type->fits_buffers && risk != RISK_OPEN && sometimes(gen, WITH_BUFFER_VARIABLES, 25)) {
+    if (type->fits_buffers && risk != RISK_OPEN && sometimes(gen, WITH_BUFFER_VARIABLES, ODDS_BUFFER_VARIABLE)) {
         place = sf_spvgen_output_place(gen, type);
         place.risk = risk;
         sf_vec_push(gen->arena, &gen->globals, place);
         return true;
     }
-    if (sometimes(gen, WITH_PRIVATE_VARIABLES, 35))
+    if (sometimes(gen, WITH_PRIVATE_VARIABLES, ODDS_PRIVATE_VARIABLE))
         storage_class = SPV_STORAGE_CLASS_PRIVATE;
-    else if (gen->workgroup_leaves < MAX_WORKGROUP_LEAVES && sometimes(gen, WITH_WORKGROUP_VARIABLES, 30))
+    else if (sometimes(gen, WITH_WORKGROUP_VARIABLES, ODDS_WORKGROUP_VARIABLE) && sf_spvgen_reserve_shared(gen, type))
         storage_class = SPV_STORAGE_CLASS_WORKGROUP;
-    gen->workgroup_leaves += storage_class == SPV_STORAGE_CLASS_WORKGROUP ? type->leaves : 0;
-
     sf_spvgen_variable(gen, type, storage_class, risk);
     return true;
 }
@@ -306,25 +352,26 @@ bool sf_spvgen_local_copy(struct generation *gen)
     struct type *type = gen->aggregates.data[choose(gen, gen->aggregates.count)];
     struct place source = {0}, copy;
 
-    if (type->kind != TYPE_ARRAY && type->leaves <= 8 && sometimes(gen, WITH_ARRAYS, 50))
+    if (type->kind != TYPE_ARRAY && type->leaves <= 8 && sometimes(gen, WITH_ARRAYS, ODDS_COPY_OF_ARRAY))
         type = sf_spvgen_array(gen, type, 2);
     gen->expression.tolerance = RISK_LIKELY;
-    if (chance(gen, 50) && find_place(gen, type, RISK_LIKELY, false, &source))
+    if (chance(gen, ODDS_COPY_FROM_SCOPE) && find_place(gen, type, RISK_LIKELY, false, &source))
         source = narrow(gen, source, type);
-    else if (!type->fits_buffers || chance(gen, 30))
+    else if (!type->fits_buffers || chance(gen, ODDS_COPY_FROM_NEW))
         source = sf_spvgen_variable(gen, type,
-                                    sometimes(gen, WITH_PRIVATE_VARIABLES, 60) ? SPV_STORAGE_CLASS_PRIVATE
-                                                                               : SPV_STORAGE_CLASS_FUNCTION,
+                                    sometimes(gen, WITH_PRIVATE_VARIABLES, ODDS_COPY_FROM_PRIVATE)
+                                        ? SPV_STORAGE_CLASS_PRIVATE
+                                        : SPV_STORAGE_CLASS_FUNCTION,
                                     RISK_SURE);
 
     uint32_t value = source.type ? sf_spvgen_load(gen, source) : sf_spvgen_input(gen, type);
 
     copy = sf_spvgen_bare_variable(gen, type, SPV_STORAGE_CLASS_FUNCTION, 0);
     copy.risk = source.risk;
-    copy.read_only = chance(gen, 75);
+    copy.read_only = chance(gen, ODDS_COPY_READ_ONLY);
     sf_spvgen_store(gen, copy, value);
     sf_vec_push(gen->arena, &gen->frame->places, copy);
-    if (source.type && !source.read_only && chance(gen, 30)) {
+    if (source.type && !source.read_only && chance(gen, ODDS_COPY_SOURCE_CHANGES)) {
         source = any_part(gen, source);
         sf_spvgen_store(gen, source, sf_spvgen_value_within(gen, source.type, source.risk));
     }
@@ -355,8 +402,8 @@ bool sf_spvgen_choose_pointer(struct generation *gen)
     place.base = sf_spv_emit(gen->frame->cursor, SPV_OP_SELECT, sf_spv_type_of(gen->module, place.base),
                              SF_SPV_OPERANDS(condition, pointers[0], pointers[1]));
     sf_vec_push(gen->arena, &gen->frame->places, place);
-    if (since(gen, 4) && chance(gen, 30)) {
-        uint32_t opcode = chance(gen, 50) ? SPV_OP_PTR_EQUAL : SPV_OP_PTR_NOT_EQUAL;
+    if (since(gen, 4) && chance(gen, ODDS_COMPARE_POINTERS)) {
+        uint32_t opcode = either(gen) ? SPV_OP_PTR_EQUAL : SPV_OP_PTR_NOT_EQUAL;
 
         sf_spvgen_observe(gen, EMIT(gen, opcode, gen->boolean, place.base, pointers[0]), gen->boolean);
     }
@@ -371,16 +418,16 @@ bool sf_spvgen_write_variable(struct generation *gen)
     if (!find_place(gen, NULL, RISK_OPEN, true, &place))
         return false;
     place = any_part(gen, place);
-    if (place.index_count && chance(gen, 40)) {
+    if (place.index_count && chance(gen, ODDS_POINTER_AHEAD)) {
         place.base = sf_spvgen_pointer(gen, place);
         place.index_count = 0;
-        if (chance(gen, 50))
+        if (chance(gen, ODDS_POINTER_IN_SCOPE))
             sf_vec_push(gen->arena, &gen->frame->places, place);
     }
     gen->expression.tolerance = place.risk;
     sf_spvgen_store(gen, place,
-                    chance(gen, 45) ? sf_spvgen_update(gen, place.type, sf_spvgen_load(gen, place))
-                                    : sf_spvgen_value(gen, place.type));
+                    chance(gen, ODDS_VARIABLE_UPDATED) ? sf_spvgen_update(gen, place.type, sf_spvgen_load(gen, place))
+                                                       : sf_spvgen_value(gen, place.type));
     return true;
 }
 
@@ -390,12 +437,12 @@ bool sf_spvgen_copy_variable(struct generation *gen)
 
     if (!find_place(gen, NULL, RISK_OPEN, true, &target))
         return false;
-    if (chance(gen, 50))
+    if (chance(gen, ODDS_COPY_PART))
         target = any_part(gen, target);
     if (!find_place(gen, target.type, target.risk, false, &source))
         return false;
     source = narrow(gen, source, target.type);
-    if (!has(gen, WITH_COPY_MEMORY) ||
+    if (!has(gen, WITH_COPY_MEMORY) || is_addressed(&source) || is_addressed(&target) ||
         (target.type->sort & (SORT_AGGREGATE | SORT_MATRIX) &&
          (sf_spvgen_is_laid_out(source.storage_class) || sf_spvgen_is_laid_out(target.storage_class)))) {
         sf_spvgen_store(gen, target, sf_spvgen_load(gen, source));
@@ -405,7 +452,7 @@ bool sf_spvgen_copy_variable(struct generation *gen)
     uint32_t operands[4] = {sf_spvgen_pointer(gen, target)};
 
     operands[1] = sf_spvgen_pointer(gen, source);
-    sf_spvgen_emit(gen, SPV_OP_COPY_MEMORY, NULL, operands, add_memory_operands(gen, target.type, operands, 2));
+    sf_spvgen_emit(gen, SPV_OP_COPY_MEMORY, NULL, operands, add_memory_operands(gen, &target, operands, 2));
     return true;
 }
 

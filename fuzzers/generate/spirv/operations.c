@@ -1,6 +1,10 @@
 /* Arithmetic, logic and conversions: single instructions typed by the signature table, and algebraic patterns. */
+#include "fuzzers/generate/spirv/operations.h"
 #include "core/base/floats.h"
-#include "fuzzers/generate/spirv/generation.h"
+#include "fuzzers/generate/spirv/constants.h"
+#include "fuzzers/generate/spirv/forms.h"
+#include "fuzzers/generate/spirv/types.h"
+#include "fuzzers/generate/spirv/values.h"
 
 /* What some operands must satisfy for the result to be defined. */
 enum guard {
@@ -85,7 +89,7 @@ static const struct operation *choose_operation(struct generation *gen, const st
     enum type_kind kind = type->scalar->kind;
     const struct operation *rows = tables[kind].rows;
     uint32_t index = choose(gen, tables[kind].count);
-    uint32_t left = !families && chance(gen, 35) ? 0 : choose(gen, 4 * MAX_WEIGHT);
+    uint32_t left = !families && chance(gen, ODDS_IGNORE_WEIGHTS) ? 0 : choose(gen, 4 * MAX_WEIGHT);
 
     /* Walking from a random row until the weights add up costs less than weighing the whole table each time.
      * Ignoring the weights now and then gives the rare instructions their turn. */
@@ -111,7 +115,7 @@ static struct type *fitting_form(struct generation *gen, uint64_t terms, struct 
                                  const struct application *application)
 {
     uint32_t forms = has(gen, WITH_VECTORS) ? 4 : 1;
-    uint32_t first_lanes = chance(gen, 60) ? application->result->lanes - 1 : choose(gen, forms);
+    uint32_t first_lanes = chance(gen, ODDS_OPERAND_LANES_ALIKE) ? application->result->lanes - 1 : choose(gen, forms);
     bool has_matrices = scalar->kind == TYPE_FLOAT && has(gen, WITH_MATRICES) &&
                         (application->operation->feature == WITH_MATRICES || application->operation->is_glsl);
 
@@ -134,7 +138,7 @@ static struct type *operand_type(struct generation *gen, uint64_t terms, const s
     struct type *usual = first && fits(terms, first, result, first) ? first : result;
 
     if (application->operation->guard != GUARD_BITCAST && fits(terms, usual, result, first)) {
-        if (!(usual->sort & SORT_INTS) || !sometimes(gen, WITH_MIXED_SIGNS, 15))
+        if (!(usual->sort & SORT_INTS) || !sometimes(gen, WITH_MIXED_SIGNS, ODDS_OTHER_SIGN))
             return usual;
 
         struct type *scalar = application->operation->guard == GUARD_SHIFT && first
@@ -176,8 +180,8 @@ static bool plan(struct generation *gen, const struct operation *operation, stru
 
 static uint32_t bounded(struct generation *gen, struct type *type, uint64_t low, uint64_t high)
 {
-    return chance(gen, 70) ? sf_spvgen_constant_between(gen, type, low, high)
-                           : sf_spvgen_value_between(gen, type, low, high);
+    return chance(gen, ODDS_BOUNDED_CONSTANT) ? sf_spvgen_constant_between(gen, type, low, high)
+                                              : sf_spvgen_value_between(gen, type, low, high);
 }
 
 static uint32_t float_literal(struct generation *gen, struct type *type, double value)
@@ -190,7 +194,7 @@ static void guard_clamp(struct generation *gen, struct application *application)
     struct type *type = application->types[1] = application->types[2] = application->result;
     uint32_t number = application->operation->number, *operands = application->operands;
 
-    if (chance(gen, 30)) {
+    if (chance(gen, ODDS_COMPUTED_CLAMP)) {
         uint32_t maximum = number == SPV_GLSL_N_CLAMP ? SPV_GLSL_N_MAX : number - SPV_GLSL_F_CLAMP + SPV_GLSL_F_MAX;
 
         operands[1] = sf_spvgen_value(gen, type);
@@ -227,15 +231,16 @@ static void guard_operands(struct generation *gen, struct application *applicati
         break;
     case GUARD_QUOTIENT:
         operands[1] =
-            bounded(gen, types[1], 1, chance(gen, 50) && take_risk(gen, RISK_LIKELY) ? all_ones : all_ones - 1);
+            bounded(gen, types[1], 1,
+                    chance(gen, ODDS_DIVIDE_BY_MINUS_ONE) && take_risk(gen, RISK_LIKELY) ? all_ones : all_ones - 1);
         break;
     case GUARD_REMAINDER:
-        if (!chance(gen, 30) || !take_risk(gen, RISK_LIKELY))
+        if (!chance(gen, ODDS_NEGATIVE_DIVIDEND) || !take_risk(gen, RISK_LIKELY))
             operands[0] = sf_spvgen_value_between(gen, types[0], 0, all_ones / 2);
         operands[1] = bounded(gen, types[1], 1, all_ones / 2);
         break;
     case GUARD_RATIO:
-        if (chance(gen, 75))
+        if (chance(gen, ODDS_POWER_OF_TWO_DIVISOR))
             operands[1] = float_literal(gen, types[1], PICK(gen, powers));
         break;
     case GUARD_SHIFT:
@@ -255,11 +260,11 @@ static void guard_operands(struct generation *gen, struct application *applicati
         operands[1] = bounded(gen, types[1], 0, 4);
         break;
     case GUARD_SMALL:
-        if (!chance(gen, 35) || !take_risk(gen, RISK_LIKELY))
-            operands[0] = sf_spvgen_value_between(gen, types[0], 0, chance(gen, 50) ? 15 : all_ones & 255);
+        if (!chance(gen, ODDS_LARGE_TO_FLOAT) || !take_risk(gen, RISK_LIKELY))
+            operands[0] = sf_spvgen_value_between(gen, types[0], 0, either(gen) ? 15 : all_ones & 255);
         break;
     case GUARD_POSITIVE:
-        if (sometimes(gen, WITH_GLSL, 80)) {
+        if (sometimes(gen, WITH_GLSL, ODDS_MADE_POSITIVE)) {
             operands[0] = sf_spvgen_value(gen, types[0]);
             operands[0] = sf_spvgen_emit_glsl(gen, SPV_GLSL_F_ABS, sf_spvgen_type_id(gen, types[0]), operands, 1);
         }
@@ -277,7 +282,7 @@ static void decorate(struct generation *gen, const struct application *applicati
 
     if (can_wrap && since(gen, 4) && take_risk(gen, RISK_LIKELY))
         DECLARE(gen, SPV_OP_DECORATE, id,
-                chance(gen, 50) ? SPV_DECORATION_NO_SIGNED_WRAP : SPV_DECORATION_NO_UNSIGNED_WRAP);
+                either(gen) ? SPV_DECORATION_NO_SIGNED_WRAP : SPV_DECORATION_NO_UNSIGNED_WRAP);
     else if (application->result->width == 32 && take_risk(gen, RISK_LIKELY))
         DECLARE(gen, SPV_OP_DECORATE, id, SPV_DECORATION_RELAXED_PRECISION);
 }
@@ -288,10 +293,11 @@ static uint32_t apply(struct generation *gen, struct application *application)
     uint32_t *operands = application->operands, id;
 
     take_risk(gen, operation->risk);
-    if (operation->guard && !(chance(gen, 30) && take_risk(gen, RISK_OPEN)))
+    if (operation->guard && !(chance(gen, ODDS_UNGUARDED) && take_risk(gen, RISK_OPEN)))
         guard_operands(gen, application);
 
-    uint32_t constant_at = application->arity > 1 && chance(gen, 35) ? choose(gen, application->arity) : UINT32_MAX;
+    uint32_t constant_at =
+        application->arity > 1 && chance(gen, ODDS_CONSTANT_OPERAND) ? choose(gen, application->arity) : UINT32_MAX;
 
     for (uint32_t i = 0; i < application->arity; i++) {
         struct type *type = application->types[i];
@@ -300,7 +306,7 @@ static uint32_t apply(struct generation *gen, struct application *application)
             continue;
         if (i == constant_at)
             operands[i] = sf_spvgen_constant(gen, type);
-        else if (i && type == application->types[i - 1] && chance(gen, 7))
+        else if (i && type == application->types[i - 1] && chance(gen, ODDS_OPERAND_REPEATED))
             operands[i] = operands[i - 1];
         else
             operands[i] = sf_spvgen_value(gen, type);
@@ -310,7 +316,7 @@ static uint32_t apply(struct generation *gen, struct application *application)
                                  application->arity);
     else
         id = sf_spvgen_emit(gen, operation->number, application->result, operands, application->arity);
-    if (gen->expression.leaves != LEAVES_SPECIALIZED && sometimes(gen, WITH_DECORATIONS, 5))
+    if (gen->expression.leaves != LEAVES_SPECIALIZED && sometimes(gen, WITH_DECORATIONS, ODDS_DECORATED_RESULT))
         decorate(gen, application, id);
     return id;
 }
@@ -322,7 +328,7 @@ uint32_t sf_spvgen_operation(struct generation *gen, struct type *type)
     struct application application;
 
     for (int attempt = 0; attempt < 3; attempt++) {
-        if (attempt || !*recent || !chance(gen, 25) || !can_give(gen, *recent, type))
+        if (attempt || !*recent || !chance(gen, ODDS_RECENT_OPERATION) || !can_give(gen, *recent, type))
             *recent = choose_operation(gen, type, 0);
         if (*recent && plan(gen, *recent, type, &application))
             return apply(gen, &application);
@@ -335,12 +341,12 @@ uint32_t sf_spvgen_operation(struct generation *gen, struct type *type)
 struct pattern {
     struct type *type;
     uint32_t family, unknowns[2];
-    uint32_t constant_share;
+    struct odds constant_side;
 };
 
 static uint32_t unknown(struct generation *gen, struct pattern *pattern)
 {
-    uint32_t *id = &pattern->unknowns[chance(gen, 35)];
+    uint32_t *id = &pattern->unknowns[chance(gen, ODDS_SECOND_UNKNOWN)];
 
     if (!*id)
         *id = sf_spvgen_value(gen, pattern->type);
@@ -359,7 +365,7 @@ static uint32_t pattern_tree(struct generation *gen, struct pattern *pattern, ui
     bool is_guarded = operation->guard && operation->guard != GUARD_RATIO;
     uint32_t spine = is_guarded ? 0 : choose(gen, application.arity);
 
-    if (operation->guard == GUARD_RATIO && spine == 0 && chance(gen, 60))
+    if (operation->guard == GUARD_RATIO && spine == 0 && chance(gen, ODDS_RATIO_GUARDED))
         is_guarded = true;
     for (uint32_t i = 0; i < application.arity; i++) {
         application.types[i] = pattern->type;
@@ -367,10 +373,10 @@ static uint32_t pattern_tree(struct generation *gen, struct pattern *pattern, ui
             application.operands[i] = pattern_tree(gen, pattern, height - 1);
         else if (is_guarded)
             continue;
-        else if (chance(gen, pattern->constant_share))
+        else if (chance(gen, pattern->constant_side))
             application.operands[i] = sf_spvgen_constant(gen, pattern->type);
         else
-            application.operands[i] = pattern_tree(gen, pattern, height > 1 && chance(gen, 45));
+            application.operands[i] = pattern_tree(gen, pattern, height > 1 && chance(gen, ODDS_BUSHY_PATTERN));
     }
     return apply(gen, &application);
 }
@@ -385,10 +391,12 @@ static uint32_t compared_pattern(struct generation *gen, struct type *type)
         return 0;
 
     uint32_t side = choose(gen, 2);
-    struct pattern pattern = {application.types[side], chance(gen, 50) ? ORDER : EVERY_FAMILY, .constant_share = 70};
+    struct pattern pattern = {application.types[side], chance(gen, ODDS_COMPARE_ORDERING) ? ORDER : EVERY_FAMILY,
+                              .constant_side = ODDS_CONSTANT_IN_COMPARED};
 
     application.operands[side] = pattern_tree(gen, &pattern, 1);
-    application.operands[!side] = chance(gen, 70) ? sf_spvgen_constant(gen, pattern.type) : unknown(gen, &pattern);
+    application.operands[!side] =
+        chance(gen, ODDS_COMPARE_WITH_CONSTANT) ? sf_spvgen_constant(gen, pattern.type) : unknown(gen, &pattern);
     return apply(gen, &application);
 }
 
@@ -397,32 +405,35 @@ uint32_t sf_spvgen_algebra(struct generation *gen, struct type *type)
     static const uint32_t for_ints[] = {SUMS, SUMS, PRODUCTS, PRODUCTS, RING, RING, BITS, BITS, MIXED, MIXED, ORDER};
     static const uint32_t for_floats[] = {SUMS, SUMS, PRODUCTS, PRODUCTS, RING, RING, MIXED, ORDER};
     struct pattern pattern = {.type = type};
-    uint32_t id = type->sort & SORT_BOOLS && chance(gen, 60) ? compared_pattern(gen, type) : 0;
+    uint32_t id = type->sort & SORT_BOOLS && chance(gen, ODDS_COMPARED_PATTERN) ? compared_pattern(gen, type) : 0;
 
     if (id)
         return id;
 
     pattern.family = type->has_floats ? PICK(gen, for_floats) : PICK(gen, for_ints);
-    pattern.constant_share = chance(gen, 60) ? 90 : 25;
-    return pattern_tree(gen, &pattern, chance(gen, 65) ? 2 : 3);
+    pattern.constant_side = chance(gen, ODDS_CONSTANT_CHAIN) ? ODDS_CONSTANT_IN_CHAIN : ODDS_CONSTANT_IN_TREE;
+    return pattern_tree(gen, &pattern, chance(gen, ODDS_LOW_PATTERN) ? 2 : 3);
 }
 
 uint32_t sf_spvgen_update(struct generation *gen, struct type *type, uint32_t old)
 {
-    if (type->sort & (SORT_MATRIX | SORT_AGGREGATE) || (type->count && chance(gen, 35))) {
+    if (type->sort & (SORT_MATRIX | SORT_AGGREGATE) || (type->count && chance(gen, ODDS_UPDATE_ONE_LANE))) {
         uint32_t index = choose(gen, type->count);
 
         return EMIT(gen, SPV_OP_COMPOSITE_INSERT, type, sf_spvgen_value(gen, element_of(type, index)), old, index);
     }
 
     /* Repeated float products soon stop being exact. */
-    struct pattern pattern = {type, type->has_floats ? SUMS : SUMS | (chance(gen, 50) ? MIXED : 0), {old}, 35};
+    struct pattern pattern = {type,
+                              type->has_floats ? SUMS : SUMS | (chance(gen, ODDS_UPDATE_MIXED) ? MIXED : 0),
+                              {old},
+                              ODDS_CONSTANT_IN_UPDATE};
     const struct operation *operation = choose_operation(gen, type, pattern.family);
     struct application application;
 
     if (!operation || !plan(gen, operation, type, &application))
         return sf_spvgen_value(gen, type);
     application.types[0] = type;
-    application.operands[0] = chance(gen, 25) ? pattern_tree(gen, &pattern, 1) : old;
+    application.operands[0] = chance(gen, ODDS_UPDATE_TWICE) ? pattern_tree(gen, &pattern, 1) : old;
     return apply(gen, &application);
 }

@@ -1,13 +1,34 @@
 /* The table of statements, the scopes that they form, and registers. */
+#include "fuzzers/generate/spirv/statements.h"
+#include "fuzzers/generate/spirv/addresses.h"
+#include "fuzzers/generate/spirv/array_loops.h"
+#include "fuzzers/generate/spirv/buffers.h"
+#include "fuzzers/generate/spirv/constants.h"
 #include "fuzzers/generate/spirv/faults/faults.h"
+#include "fuzzers/generate/spirv/flow.h"
+#include "fuzzers/generate/spirv/functions.h"
+#include "fuzzers/generate/spirv/graph.h"
+#include "fuzzers/generate/spirv/images.h"
+#include "fuzzers/generate/spirv/lighting.h"
+#include "fuzzers/generate/spirv/loops.h"
+#include "fuzzers/generate/spirv/memory.h"
+#include "fuzzers/generate/spirv/operations.h"
+#include "fuzzers/generate/spirv/pressure.h"
+#include "fuzzers/generate/spirv/stages.h"
+#include "fuzzers/generate/spirv/subgroups.h"
+#include "fuzzers/generate/spirv/synchronisation.h"
+#include "fuzzers/generate/spirv/types.h"
+#include "fuzzers/generate/spirv/values.h"
 
 bool sf_spvgen_observe_value(struct generation *gen)
 {
     struct type *type = sf_spvgen_any_type(gen);
-    enum risk tolerance = sometimes(gen, WITH_OPEN_RESULTS, 13)     ? RISK_OPEN
-                          : chance(gen, type->has_floats ? 90 : 40) ? RISK_LIKELY
-                                                                    : RISK_SURE;
+    enum risk tolerance = RISK_SURE;
 
+    if (sometimes(gen, WITH_OPEN_RESULTS, ODDS_OPEN_OBSERVATION))
+        tolerance = RISK_OPEN;
+    else if (chance(gen, type->has_floats ? ODDS_LIKELY_FLOAT_OBSERVATION : ODDS_LIKELY_OBSERVATION))
+        tolerance = RISK_LIKELY;
     sf_spvgen_observe(gen, sf_spvgen_value_within(gen, type, tolerance), type);
     return true;
 }
@@ -16,8 +37,8 @@ bool sf_spvgen_observe_value(struct generation *gen)
 static bool observe_series(struct generation *gen)
 {
     struct type *type = sf_spvgen_any_type(gen);
-    bool is_constant = sometimes(gen, WITH_CONSTANT_EXPRESSIONS, 50);
-    bool is_algebra = !is_constant && sometimes(gen, WITH_ALGEBRA, 65);
+    bool is_constant = sometimes(gen, WITH_CONSTANT_EXPRESSIONS, ODDS_CONSTANT_SERIES);
+    bool is_algebra = !is_constant && sometimes(gen, WITH_ALGEBRA, ODDS_ALGEBRA_SERIES);
 
     if (type->sort == SORT_AGGREGATE)
         return false;
@@ -37,7 +58,7 @@ static bool observe_series(struct generation *gen)
 /* A value for later code to use, perhaps in one branch only, or never. */
 static bool compute_ahead(struct generation *gen)
 {
-    struct type *type = chance(gen, 25) ? gen->boolean : sf_spvgen_any_type(gen);
+    struct type *type = chance(gen, ODDS_CONDITION_AHEAD) ? gen->boolean : sf_spvgen_any_type(gen);
 
     sf_spvgen_value_within(gen, type, sf_spvgen_choose_risk(gen, type));
     return true;
@@ -61,7 +82,8 @@ static bool recompute(struct generation *gen)
     value.id = sf_spv_emit(frame->cursor, inst->opcode, inst->type, inst->operands, inst->count);
 
     /* With its operands swapped it only looks redundant, unless it commutes. */
-    if (inst->count == 2 && inst->opcode >= SPV_OP_I_ADD && inst->opcode <= SPV_OP_F_MUL && chance(gen, 40))
+    if (inst->count == 2 && inst->opcode >= SPV_OP_I_ADD && inst->opcode <= SPV_OP_F_MUL &&
+        chance(gen, ODDS_RECOMPUTE_SWAPPED))
         sf_spv_rewrite(gen->module, sf_spv_def(gen->module, value.id), inst->opcode,
                        SF_SPV_OPERANDS(inst->operands[1], inst->operands[0]));
     sf_spvgen_observe(gen, value.id, value.type);
@@ -76,13 +98,14 @@ bool sf_spvgen_add_register(struct generation *gen)
         return false;
 
     /* Registers of one type can be swapped and copied. */
-    bool is_alike = frame->register_count && chance(gen, 40);
+    bool is_alike = frame->register_count && chance(gen, ODDS_REGISTER_ALIKE);
     struct value value = {.type =
                               is_alike ? frame->registers[frame->register_count - 1].type : sf_spvgen_any_type(gen)};
 
     value.risk = is_alike ? frame->registers[frame->register_count - 1].risk : sf_spvgen_choose_risk(gen, value.type);
     gen->expression.tolerance = value.risk;
-    value.id = chance(gen, 35) ? sf_spvgen_constant(gen, value.type) : sf_spvgen_leaf(gen, value.type);
+    value.id = chance(gen, ODDS_REGISTER_STARTS_CONSTANT) ? sf_spvgen_constant(gen, value.type)
+                                                          : sf_spvgen_leaf(gen, value.type);
     frame->registers[frame->register_count++] = value;
     return true;
 }
@@ -102,7 +125,7 @@ bool sf_spvgen_write_register(struct generation *gen)
     gen->expression.tolerance = target->risk;
     if (form < 3 && other != target && other->type == target->type && other->risk == target->risk) {
         id = other->id;
-        if (!(frame->frozen_registers >> other_index & 1) && chance(gen, 60))
+        if (!(frame->frozen_registers >> other_index & 1) && chance(gen, ODDS_REGISTERS_SWAPPED))
             other->id = target->id;
     } else if (form < 7) {
         id = sf_spvgen_update(gen, target->type, target->id);
@@ -135,8 +158,19 @@ static const struct statement statements[] = {
     {sf_spvgen_observe_variable, WITH_VARIABLES,         THEME_MEMORY,  4},
     {sf_spvgen_choose_pointer,   WITH_VARIABLE_POINTERS, THEME_MEMORY,  8},
     {sf_spvgen_atomic,           WITH_ATOMICS,           THEME_NONE,    8},
-    {sf_spvgen_barrier,          WITH_BARRIERS,          THEME_NONE,    5},
+    {sf_spvgen_barrier,          WITH_BARRIERS,          THEME_NONE,   16},
     {sf_spvgen_call_statement,   WITH_CALLS,             THEME_NONE,   12},
+    {sf_spvgen_keep_state,       WITH_PRIVATE_VARIABLES, THEME_MEMORY,  8},
+    {sf_spvgen_lighting,         WITH_LIGHTING,          THEME_NONE,   25},
+    {sf_spvgen_observe_texel,    WITH_TEXTURES,          THEME_NONE,   15},
+    {sf_spvgen_observe_texel,    WITH_STORAGE_IMAGES,    THEME_NONE,    5},
+    {sf_spvgen_write_image,      WITH_STORAGE_IMAGES,    THEME_NONE,   15},
+    {sf_spvgen_follow_address,   WITH_DEVICE_ADDRESSES,  THEME_NONE,   20},
+    {sf_spvgen_observe_lanes,    WITH_SUBGROUPS,         THEME_NONE,   40},
+    {sf_spvgen_long_array,       WITH_LONG_ARRAYS,       THEME_NONE,   12},
+    {sf_spvgen_live_values,      WITH_LIVE_VALUES,       THEME_NONE,   20},
+    {sf_spvgen_demote,           WITH_DEMOTE,            THEME_NONE,    8},
+    {sf_spvgen_graph,            WITH_GRAPHS,            THEME_FLOW,   14},
     {sf_spvgen_if,               WITH_BRANCHES,          THEME_FLOW,   12},
     {sf_spvgen_switch,           WITH_SWITCHES,          THEME_FLOW,    5},
     {sf_spvgen_loop,             WITH_LOOPS,             THEME_FLOW,   12},
@@ -188,7 +222,7 @@ void sf_spvgen_observe_scope(struct generation *gen, uint32_t first_register, ui
     for (uint32_t i = first_register; i < frame->register_count; i++)
         sf_spvgen_observe(gen, frame->registers[i].id, frame->registers[i].type);
     for (uint32_t i = first_place; i < frame->places.count; i++)
-        if (frame->places.data[i].is_variable && chance(gen, 80))
+        if (frame->places.data[i].is_variable && chance(gen, ODDS_OBSERVE_VARIABLE))
             sf_spvgen_observe_place(gen, frame->places.data[i]);
 }
 

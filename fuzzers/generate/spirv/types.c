@@ -1,5 +1,6 @@
 /* A program's types. It keeps to a few, so that its values and variables can be combined with each other. */
-#include "fuzzers/generate/spirv/generation.h"
+#include "fuzzers/generate/spirv/types.h"
+#include "fuzzers/generate/spirv/constants.h"
 
 enum { MAX_LEAVES = 32 };
 
@@ -72,6 +73,11 @@ struct type *sf_spvgen_repeat(struct generation *gen, struct type *element, uint
     return element->repeated[count] = type;
 }
 
+struct type *sf_spvgen_floats(struct generation *gen, uint32_t lanes)
+{
+    return sf_spvgen_repeat(gen, sf_spvgen_scalar(gen, TYPE_FLOAT, 32, false), lanes);
+}
+
 struct type *sf_spvgen_array(struct generation *gen, struct type *element, uint32_t count)
 {
     return new_composite(gen, TYPE_ARRAY, &element, count);
@@ -84,19 +90,22 @@ struct type *sf_spvgen_struct(struct generation *gen, struct type *const *member
 
 static uint32_t choose_lanes(struct generation *gen)
 {
-    return chance(gen, 65) ? gen->favourite_lanes : between(gen, 2, 4);
+    return chance(gen, ODDS_FAVOURITE_LANES) ? gen->favourite_lanes : between(gen, 2, 4);
 }
 
 struct type *sf_spvgen_any_type(struct generation *gen)
 {
-    if (gen->aggregates.count && chance(gen, 25))
+    if (gen->aggregates.count && chance(gen, ODDS_AGGREGATE_TYPE))
         return gen->aggregates.data[choose(gen, gen->aggregates.count)];
 
-    struct type *type = chance(gen, 12) ? gen->boolean : gen->numbers.data[choose(gen, gen->numbers.count)];
+    struct type *type =
+        chance(gen, ODDS_BOOLEAN_TYPE) ? gen->boolean : gen->numbers.data[choose(gen, gen->numbers.count)];
 
-    if (sometimes(gen, WITH_VECTORS, type->kind == TYPE_FLOAT ? 50 : 30))
+    if (type->kind != TYPE_BOOL && type->width < 32 && sometimes(gen, WITH_PACKED_ARITHMETIC, ODDS_PACKED_VECTOR))
+        return sf_spvgen_repeat(gen, type, 32 / type->width);
+    if (sometimes(gen, WITH_VECTORS, type->kind == TYPE_FLOAT ? ODDS_FLOAT_VECTOR : ODDS_OTHER_VECTOR))
         type = sf_spvgen_repeat(gen, type, choose_lanes(gen));
-    if (type->sort == SORT_FLOAT_VECTOR && sometimes(gen, WITH_MATRICES, 35))
+    if (type->sort == SORT_FLOAT_VECTOR && sometimes(gen, WITH_MATRICES, ODDS_MATRIX_TYPE))
         type = sf_spvgen_repeat(gen, type, choose_lanes(gen));
     return type;
 }
@@ -105,24 +114,24 @@ struct type *sf_spvgen_any_integer(struct generation *gen)
 {
     struct type *type = gen->numbers.data[choose(gen, gen->numbers.count)];
 
-    return type->kind == TYPE_INT ? type : sf_spvgen_scalar(gen, TYPE_INT, 32, chance(gen, 50));
+    return type->kind == TYPE_INT ? type : sf_spvgen_scalar(gen, TYPE_INT, 32, either(gen));
 }
 
 static struct type *any_member(struct generation *gen, uint32_t most_leaves)
 {
-    struct type *type =
-        gen->aggregates.count && chance(gen, 30) ? sf_vec_last(&gen->aggregates) : sf_spvgen_any_type(gen);
+    struct type *type = gen->aggregates.count && chance(gen, ODDS_NESTED_AGGREGATE) ? sf_vec_last(&gen->aggregates)
+                                                                                    : sf_spvgen_any_type(gen);
 
     return type->leaves <= most_leaves ? type : gen->numbers.data[choose(gen, gen->numbers.count)];
 }
 
 static struct type *new_aggregate(struct generation *gen)
 {
-    if (!has(gen, WITH_STRUCTS) || sometimes(gen, WITH_ARRAYS, 50)) {
-        uint32_t length = between(gen, 1, chance(gen, 80) ? 4 : MAX_ELEMENTS);
+    if (!has(gen, WITH_STRUCTS) || sometimes(gen, WITH_ARRAYS, ODDS_ARRAY_TYPE)) {
+        uint32_t length = between(gen, 1, chance(gen, ODDS_SHORT_ARRAY) ? 4 : MAX_ELEMENTS);
         struct type *array = sf_spvgen_array(gen, any_member(gen, MAX_LEAVES / length), length);
 
-        array->has_spec_length = sometimes(gen, WITH_SPEC_LENGTHS, 50);
+        array->has_spec_length = sometimes(gen, WITH_SPEC_LENGTHS, ODDS_SPEC_LENGTH);
         array->fits_buffers &= !array->has_spec_length;
         return array;
     }
@@ -131,14 +140,15 @@ static struct type *new_aggregate(struct generation *gen)
     uint32_t count = between(gen, 1, MAX_MEMBERS);
 
     for (uint32_t i = 0; i < count; i++)
-        members[i] = i && chance(gen, 25) ? members[i - 1] : any_member(gen, 2 * MAX_LEAVES / (count + 1));
+        members[i] =
+            i && chance(gen, ODDS_MEMBER_REPEATED) ? members[i - 1] : any_member(gen, 2 * MAX_LEAVES / (count + 1));
     return sf_spvgen_struct(gen, members, count);
 }
 
 static void add_numbers(struct generation *gen, enum feature feature, enum type_kind kind, uint32_t width)
 {
     for (uint32_t copies = has(gen, feature) ? between(gen, 2, 4) : 0; copies > 0; copies--) {
-        bool is_signed = kind == TYPE_INT && chance(gen, 50);
+        bool is_signed = kind == TYPE_INT && either(gen);
 
         sf_vec_push(gen->arena, &gen->numbers, sf_spvgen_scalar(gen, kind, width, is_signed));
     }
@@ -152,6 +162,7 @@ void sf_spvgen_choose_types(struct generation *gen)
     add_numbers(gen, WITH_ALWAYS, TYPE_INT, 32);
     add_numbers(gen, WITH_INT8, TYPE_INT, 8);
     add_numbers(gen, WITH_INT16, TYPE_INT, 16);
+    add_numbers(gen, WITH_PACKED_ARITHMETIC, TYPE_INT, 16);
     add_numbers(gen, WITH_INT64, TYPE_INT, 64);
     add_numbers(gen, WITH_FLOAT16, TYPE_FLOAT, 16);
     add_numbers(gen, WITH_FLOATS, TYPE_FLOAT, 32);
@@ -162,7 +173,7 @@ void sf_spvgen_choose_types(struct generation *gen)
         struct type *type = new_aggregate(gen);
 
         sf_vec_push(gen->arena, &gen->aggregates, type);
-        if (!type->has_spec_length && sometimes(gen, WITH_DUPLICATES, 50)) {
+        if (!type->has_spec_length && sometimes(gen, WITH_DUPLICATES, ODDS_DUPLICATE_TYPE)) {
             type->duplicate = sf_copy(gen->arena, type, sizeof *type);
             type->duplicate->duplicate = type;
             sf_vec_push(gen->arena, &gen->aggregates, type->duplicate);
@@ -190,7 +201,7 @@ static uint32_t declare_length(struct generation *gen, const struct type *array)
 {
     if (!array->has_spec_length)
         return sf_spvgen_literal(gen, gen->uint, array->count);
-    if (!sometimes(gen, WITH_SPEC_OPERATIONS, 40))
+    if (!sometimes(gen, WITH_SPEC_OPERATIONS, ODDS_COMPUTED_LENGTH))
         return sf_spvgen_spec_constant(gen, gen->uint, array->count);
 
     uint32_t most = sf_spvgen_spec_constant(gen, gen->uint, array->count - 1);
@@ -233,7 +244,7 @@ bool sf_spvgen_contains(const struct type *whole, const struct type *part)
 uint32_t sf_spvgen_step_towards(struct generation *gen, const struct type *whole, const struct type *part)
 {
     /* Favouring the first elements makes writes and reads meet. */
-    uint32_t index = choose(gen, chance(gen, 35) ? SF_MIN(whole->count, 2) : whole->count);
+    uint32_t index = choose(gen, chance(gen, ODDS_EARLY_ELEMENT) ? SF_MIN(whole->count, 2) : whole->count);
 
     while (part && !sf_spvgen_contains(element_of(whole, index), part))
         index = (index + 1) % whole->count;

@@ -1,5 +1,18 @@
 /* Finding or making a value of a given type: the table of producers, and the leaves that end an expression. */
-#include "fuzzers/generate/spirv/generation.h"
+#include "fuzzers/generate/spirv/values.h"
+#include "fuzzers/generate/spirv/buffers.h"
+#include "fuzzers/generate/spirv/composites.h"
+#include "fuzzers/generate/spirv/constants.h"
+#include "fuzzers/generate/spirv/flow.h"
+#include "fuzzers/generate/spirv/functions.h"
+#include "fuzzers/generate/spirv/idioms.h"
+#include "fuzzers/generate/spirv/images.h"
+#include "fuzzers/generate/spirv/loops.h"
+#include "fuzzers/generate/spirv/memory.h"
+#include "fuzzers/generate/spirv/operations.h"
+#include "fuzzers/generate/spirv/stages.h"
+#include "fuzzers/generate/spirv/subgroups.h"
+#include "fuzzers/generate/spirv/types.h"
 
 /* Optimizers match chains of related instructions, so a producer tends to ask its own group for operands. */
 enum group { GROUP_NONE, GROUP_ARITHMETIC, GROUP_COMPOSITE, GROUP_CHOICE };
@@ -38,7 +51,9 @@ static const struct producer producers[] = {
     {sf_spvgen_copy,           SORT_ANY,                   WITH_ALWAYS,               LEAVES_CONSTANT,    GROUP_COMPOSITE,   2},
     {sf_spvgen_read_variable,  SORT_ANY,                   WITH_ALWAYS,               LEAVES_ANY,         GROUP_NONE,       10},
     {sf_spvgen_table_entry,    SORT_INT,                   WITH_RUNTIME_ARRAYS,       LEAVES_ANY,         GROUP_NONE,        5},
-    {sf_spvgen_fragment_value, SORT_FLOATS,                WITH_FRAGMENT_ENTRY,       LEAVES_ANY,         GROUP_NONE,       30},
+    {sf_spvgen_derivative,     SORT_FLOATS,                WITH_FRAGMENT_ENTRY,       LEAVES_ANY,         GROUP_NONE,       12},
+    {sf_spvgen_texel,          SORT_INTS | SORT_FLOATS,    WITH_TEXTURES,             LEAVES_ANY,         GROUP_NONE,       15},
+    {sf_spvgen_across_lanes,   SORT_NUMERIC,               WITH_SUBGROUPS,            LEAVES_ANY,         GROUP_NONE,       20},
     {sf_spvgen_call,           SORT_ANY,                   WITH_CALLS,                LEAVES_ANY,         GROUP_NONE,        4},
     {constant_expression,      SORT_ANY,                   WITH_CONSTANT_EXPRESSIONS, LEAVES_ANY,         GROUP_NONE,       12},
     {spec_expression,          SORT_ANY,                   WITH_SPEC_OPERATIONS,      LEAVES_ANY,         GROUP_NONE,       10},
@@ -88,20 +103,22 @@ uint32_t sf_spvgen_leaf(struct generation *gen, struct type *type)
 {
     uint32_t id = 0;
 
-    if (gen->expression.leaves != LEAVES_SPECIALIZED && sometimes(gen, WITH_UNDEF, 15) && take_risk(gen, RISK_OPEN))
+    if (gen->expression.leaves != LEAVES_SPECIALIZED && sometimes(gen, WITH_UNDEF, ODDS_UNDEF_LEAF) &&
+        take_risk(gen, RISK_OPEN))
         return sf_spvgen_undef(gen, type);
-    if (gen->expression.leaves != LEAVES_ANY || chance(gen, type->kind == TYPE_BOOL ? 8 : gen->constant_share))
+    if (gen->expression.leaves != LEAVES_ANY ||
+        chance(gen, type->kind == TYPE_BOOL ? ODDS_CONSTANT_BOOLEAN_LEAF : ODDS_CONSTANT_LEAF))
         return sf_spvgen_constant(gen, type);
-    if (chance(gen, 30))
+    if (chance(gen, ODDS_VARIABLE_LEAF))
         id = sf_spvgen_read_variable(gen, type);
-    if (!id && chance(gen, 80))
+    if (!id && chance(gen, ODDS_KNOWN_LEAF))
         id = known_value(gen, type);
     return id ? id : sf_spvgen_input(gen, type);
 }
 
 static uint32_t produce(struct generation *gen, struct type *type)
 {
-    enum group wanted = gen->expression.group && chance(gen, 45) ? gen->expression.group : GROUP_NONE;
+    enum group wanted = gen->expression.group && chance(gen, ODDS_SAME_GROUP) ? gen->expression.group : GROUP_NONE;
     unsigned weights[SF_COUNT(producers)];
 
     for (size_t i = 0; i < SF_COUNT(producers); i++) {
@@ -147,7 +164,8 @@ uint32_t sf_spvgen_value_within(struct generation *gen, struct type *type, enum 
 {
     struct expression outer = gen->expression;
     bool is_operand = outer.depth < gen->expression_depth;
-    bool is_leaf = outer.depth == 0 || !has_room(gen) || chance(gen, is_operand ? 45 : 8);
+    bool is_leaf =
+        outer.depth == 0 || !has_room(gen) || chance(gen, is_operand ? ODDS_OPERAND_IS_LEAF : ODDS_ROOT_IS_LEAF);
 
     gen->expression.tolerance = tolerance;
     gen->expression.risk = RISK_SURE;
@@ -180,23 +198,51 @@ uint32_t sf_spvgen_value_between(struct generation *gen, struct type *type, uint
 
     while (mask < span / 2 + span % 2)
         mask = mask * 2 + 1;
-    if (mask != span && !type->is_signed && sometimes(gen, WITH_DIVISION, 60))
+    if (mask != span && !type->is_signed && sometimes(gen, WITH_DIVISION, ODDS_BOUND_BY_MODULO))
         value = EMIT(gen, SPV_OP_U_MOD, type, value, sf_spvgen_literal(gen, type, span + 1));
     else
         value = EMIT(gen, SPV_OP_BITWISE_AND, type, value, sf_spvgen_literal(gen, type, mask));
     return low ? EMIT(gen, SPV_OP_I_ADD, type, value, sf_spvgen_literal(gen, type, low)) : value;
 }
 
+uint32_t sf_spvgen_compare_with(struct generation *gen, uint32_t opcode, uint32_t word, uint32_t number)
+{
+    return EMIT(gen, opcode, gen->boolean, word, sf_spvgen_literal(gen, gen->uint, number));
+}
+
+/* Parts the invocations at some point, or in a pattern that parts every wave. */
+static uint32_t divergent_condition(struct generation *gen)
+{
+    static const uint32_t tests[] = {SPV_OP_U_LESS_THAN, SPV_OP_U_GREATER_THAN_EQUAL, SPV_OP_I_EQUAL,
+                                     SPV_OP_I_NOT_EQUAL};
+    uint32_t own = gen->frame->invocation, limit = gen->invocations;
+
+    if (chance(gen, ODDS_DIVERGE_BY_DATA))
+        return sf_spvgen_varying_input(gen, gen->boolean);
+    if (chance(gen, ODDS_DIVERGE_IN_PATTERN)) {
+        limit = 2u << choose(gen, 3);
+        own = EMIT(gen, SPV_OP_BITWISE_AND, gen->uint, own, sf_spvgen_literal(gen, gen->uint, limit - 1));
+    }
+
+    uint32_t opcode = PICK(gen, tests);
+
+    return sf_spvgen_compare_with(gen, opcode, own, between(gen, 1, limit - 1));
+}
+
 uint32_t sf_spvgen_condition(struct generation *gen)
 {
+    if (gen->invocations > 1 && gen->expression.leaves == LEAVES_ANY && chance(gen, ODDS_DIVERGENT_CONDITION))
+        return divergent_condition(gen);
+
     uint32_t depth = gen->expression.depth;
 
     /* Short, so that a program's size goes into what the branches do. */
     gen->expression.depth = SF_MIN(depth, 2);
 
     const struct counter *counter = gen->frame->counter;
-    uint32_t id = counter && counter->invariant_test && chance(gen, 60) ? counter->invariant_test
-                                                                        : sf_spvgen_counter_test(gen, gen->boolean);
+    uint32_t id = counter && counter->invariant_test && chance(gen, ODDS_INVARIANT_CONDITION)
+                      ? counter->invariant_test
+                      : sf_spvgen_counter_test(gen, gen->boolean);
 
     if (!id)
         id = sf_spvgen_value_within(gen, gen->boolean, RISK_SURE);

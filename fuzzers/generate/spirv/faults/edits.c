@@ -1,6 +1,10 @@
 /* The faults that a snippet cannot express: exceeding a limit, taking something away, and spoiling the encoding. */
 #include "core/spirv/cfg.h"
+#include "fuzzers/generate/spirv/constants.h"
 #include "fuzzers/generate/spirv/faults/faults.h"
+#include "fuzzers/generate/spirv/flow.h"
+#include "fuzzers/generate/spirv/types.h"
+#include "fuzzers/generate/spirv/values.h"
 
 static uint32_t *repeated_uint(struct generation *gen, uint32_t count)
 {
@@ -84,7 +88,7 @@ void sf_spvgen_drop_memory_model(struct generation *gen)
 
 void sf_spvgen_drop_binding(struct generation *gen)
 {
-    drop(gen, SPV_OP_DECORATE, chance(gen, 50) ? SPV_DECORATION_BINDING : SPV_DECORATION_DESCRIPTOR_SET);
+    drop(gen, SPV_OP_DECORATE, either(gen) ? SPV_DECORATION_BINDING : SPV_DECORATION_DESCRIPTOR_SET);
 }
 
 void sf_spvgen_drop_local_size(struct generation *gen)
@@ -118,9 +122,9 @@ void sf_spvgen_drop_function_end(struct generation *gen)
 
 void sf_spvgen_misplace_declaration(struct generation *gen)
 {
-    struct sf_spv_cursor cursor = sf_spv_at_end(gen->module, chance(gen, 50) ? SF_SPV_GLOBALS : SF_SPV_ANNOTATIONS);
+    struct sf_spv_cursor cursor = sf_spv_at_end(gen->module, either(gen) ? SF_SPV_GLOBALS : SF_SPV_ANNOTATIONS);
 
-    if (chance(gen, 50))
+    if (either(gen))
         sf_spv_emit(cursor, SPV_OP_CAPABILITY, 0, SF_SPV_OPERANDS(SPV_CAPABILITY_MATRIX));
     else
         sf_spv_emit(cursor, SPV_OP_NAME, 0, SF_SPV_OPERANDS(gen->main, 'm'));
@@ -149,7 +153,7 @@ void sf_spvgen_lower_bound(struct generation *gen)
 
 void sf_spvgen_spoil_version(struct generation *gen)
 {
-    gen->module->version = chance(gen, 50) ? SF_VERSION(2, 0) : SF_VERSION(1, between(gen, 20, 255));
+    gen->module->version = either(gen) ? SF_VERSION(2, 0) : SF_VERSION(1, between(gen, 20, 255));
 }
 
 void sf_spvgen_cut_header(struct generation *gen, sf_u32_vec *words)
@@ -159,7 +163,7 @@ void sf_spvgen_cut_header(struct generation *gen, sf_u32_vec *words)
 
 void sf_spvgen_spoil_length(struct generation *gen, sf_u32_vec *words)
 {
-    sf_vec_last(words) = (chance(gen, 50) ? 0 : between(gen, 2, 9)) << 16 | SPV_OP_FUNCTION_END;
+    sf_vec_last(words) = (either(gen) ? 0 : between(gen, 2, 9)) << 16 | SPV_OP_FUNCTION_END;
 }
 
 void sf_spvgen_add_unknown_opcode(struct generation *gen, sf_u32_vec *words)

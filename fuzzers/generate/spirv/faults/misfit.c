@@ -1,5 +1,7 @@
 /* An instruction of the signature table whose types all fit but one. */
 #include "fuzzers/generate/spirv/faults/faults.h"
+#include "fuzzers/generate/spirv/types.h"
+#include "fuzzers/generate/spirv/values.h"
 
 enum { MAX_CANDIDATES = 64 };
 

@@ -12,7 +12,12 @@
  * out of the entry point's interface. */
 #include <stdlib.h>
 
+#include "fuzzers/generate/spirv/buffers.h"
+#include "fuzzers/generate/spirv/constants.h"
 #include "fuzzers/generate/spirv/faults/faults.h"
+#include "fuzzers/generate/spirv/memory.h"
+#include "fuzzers/generate/spirv/types.h"
+#include "fuzzers/generate/spirv/values.h"
 
 /* clang-format off */
 static const struct {
@@ -55,7 +60,13 @@ static struct type *type_named(struct planting *planting, const char *name)
 
         return sf_spvgen_repeat(gen, sf_spvgen_repeat(gen, scalar, named_types[i].lanes), named_types[i].columns);
     }
-    return strcmp(name, "array") == 0 ? planting->array : strcmp(name, "struct") == 0 ? planting->pair : planting->any;
+    if (strcmp(name, "array") == 0)
+        return planting->array;
+    if (strcmp(name, "struct") == 0)
+        return planting->pair;
+    if (strcmp(name, "any") != 0)
+        abort(); /* a mistyped snippet; the tests plant every one */
+    return planting->any;
 }
 
 static uint32_t type_id_named(struct planting *planting, const char *name)

@@ -1,0 +1,9 @@
+/* Buffers that are reached by device address. */
+#ifndef SF_GENERATE_SPIRV_ADDRESSES_H
+#define SF_GENERATE_SPIRV_ADDRESSES_H
+
+#include "fuzzers/generate/spirv/generation.h"
+
+bool sf_spvgen_follow_address(struct generation *gen);
+
+#endif
