@@ -2,11 +2,12 @@
 
 enum {
     CHANGES_MEANING = 1 << 0,
-    UNLISTED = 1 << 1 /* every version has it, but --help leaves it out */
+    UNLISTED = 1 << 1, /* every version has it, but --help leaves it out */
+    OPTION = 1 << 2    /* of the command, for the passes beside it; the library has no such flag */
 };
 
 /* A weight follows how much code a pass has to go wrong in. Passes that need an argument about the module, or that
- * leave it invalid until another has run, are not here. */
+ * leave it invalid until another has run, are never drawn. */
 static const struct pass {
     const char *flag;
     unsigned weight, traits;
@@ -14,9 +15,11 @@ static const struct pass {
     /* clang-format off */
     {"-O",                                       1},
     {"-Os",                                      1},
+    {"--legalize-hlsl",                          3},
     {"--simplify-instructions",                 14},
     {"--ccp",                                    6},
     {"--scalar-replacement",                     4},
+    {"--scalar-replacement=0",                   1},
     {"--copy-propagate-arrays",                  4},
     {"--fold-spec-const-op-composite",           3},
     {"--merge-return",                           4},
@@ -59,6 +62,8 @@ static const struct pass {
     {"--wrap-opkill",                            1},
     {"--workaround-1209",                        1},
     {"--strip-debug",                            1},
+    {"--strip-nonsemantic",                      1},
+    {"--amd-ext-to-khr",                         1},
     {"--compact-ids",                            1},
     {"--canonicalize-ids",                       1},
     {"--trim-capabilities",                      1},
@@ -70,15 +75,23 @@ static const struct pass {
     {"--convert-relaxed-to-half",                1, CHANGES_MEANING},
     {"--graphics-robust-access",                 1, CHANGES_MEANING},
     {"--descriptor-scalar-replacement",          1, CHANGES_MEANING},
+    {"--descriptor-array-scalar-replacement",    1, CHANGES_MEANING},
+    {"--descriptor-composite-scalar-replacement", 1, CHANGES_MEANING},
+    {"--legalize-multidim-array",                1, CHANGES_MEANING},
+    {"--modify-maximal-reconvergence=remove",    1, CHANGES_MEANING}, /* adding it restricts control flow */
     {"--split-combined-image-sampler",           1, CHANGES_MEANING},
     {"--replace-invalid-opcode",                 1, CHANGES_MEANING},
-    {"--eliminate-dead-input-components",        0, CHANGES_MEANING},
+    {"--eliminate-dead-input-components",        1, CHANGES_MEANING},
     {"--set-spec-const-default-value",           0, CHANGES_MEANING},
-    {"--switch-descriptorset",                   0, CHANGES_MEANING},
+    {"--switch-descriptorset=0:7",               1, CHANGES_MEANING},
     {"--struct-packing",                         0, CHANGES_MEANING},
-    {"--resolve-binding-conflicts",              0, CHANGES_MEANING},
+    {"--resolve-binding-conflicts",              1, CHANGES_MEANING},
     {"--eliminate-local-multi-store",            0},
     {"--eliminate-insert-extract",               0},
+    {"--preserve-bindings",                      2, OPTION},
+    {"--preserve-interface",                     2, OPTION},
+    {"--preserve-spec-constants",                2, OPTION},
+    {"--loop-peeling-threshold=50",              1, OPTION},
     /* clang-format on */
 };
 
@@ -111,7 +124,7 @@ sf_string_vec sf_spirv_opt_offered(struct sf_arena *arena, const char *help)
     sf_string_vec offered = {0};
 
     for (const struct pass *pass = passes; pass < passes + SF_COUNT(passes); pass++)
-        if (!help || pass->traits & UNLISTED || is_listed(arena, help, pass->flag))
+        if (help ? pass->traits & UNLISTED || is_listed(arena, help, pass->flag) : !(pass->traits & OPTION))
             for (unsigned i = 0; i < pass->weight; i++)
                 sf_vec_push(arena, &offered, pass->flag);
     return offered;
@@ -130,8 +143,17 @@ sf_string_vec sf_spirv_opt_draw(struct sf_arena *arena, struct sf_choices *choic
         for (size_t i = 0; i < SF_COUNT(preparation); i++)
             if (sf_chance(choices, 75))
                 sf_vec_push(arena, &flags, preparation[i]);
-    for (uint32_t count = kind < 30 ? 1 : sf_choose_between(choices, 2, 6); count > 0; count--)
-        sf_vec_push(arena, &flags, offered->data[sf_choose(choices, offered->count)]);
+    for (uint32_t count = kind < 30 ? 1 : sf_choose_between(choices, 2, 6); count > 0; count--) {
+        const char *flag = offered->data[sf_choose(choices, offered->count)];
+
+        if (strcmp(flag, "--legalize-multidim-array") == 0)
+            sf_vec_push(arena, &flags, "--combine-access-chains"); /* as its help asks */
+        sf_vec_push(arena, &flags, flag);
+
+        /* The options mostly hold this pass back. */
+        if (sf_starts_with(flag, "--preserve"))
+            sf_vec_push(arena, &flags, "--eliminate-dead-code-aggressive");
+    }
     return flags;
 }
 

@@ -95,7 +95,7 @@ static unsigned programs_with(uint32_t opcode, uint32_t first_operand, sf_featur
 {
     unsigned count = 0;
 
-    for (uint64_t index = 0; index < 60; index++) {
+    for (uint64_t index = 0; index < 400 && (without || !count); index++) {
         struct sf_spv_reader reader =
             sf_spv_reader_start(generate(index, "", (struct sf_generate_request){.without = without}).bytes);
         bool found = false;
@@ -127,6 +127,18 @@ TEST(features_can_be_turned_off)
         {"calls", SPV_OP_FUNCTION_CALL},
         {"undef", SPV_OP_UNDEF},
         {"spec-constants", SPV_OP_SPEC_CONSTANT},
+        {"fragment-entry", SPV_OP_ENTRY_POINT, SPV_EXECUTION_MODEL_FRAGMENT},
+        {"tessellation-entry", SPV_OP_CAPABILITY, SPV_CAPABILITY_TESSELLATION},
+        {"geometry-entry", SPV_OP_EMIT_VERTEX},
+        {"task-entry", SPV_OP_EMIT_MESH_TASKS_EXT},
+        {"mesh-entry", SPV_OP_SET_MESH_OUTPUTS_EXT},
+        {"demote", SPV_OP_DEMOTE_TO_HELPER_INVOCATION},
+        {"textures", SPV_OP_TYPE_SAMPLED_IMAGE},
+        {"storage-images", SPV_OP_IMAGE_WRITE},
+        {"subgroups", SPV_OP_GROUP_NON_UNIFORM_I_ADD},
+        {"invocations", SPV_OP_GROUP_NON_UNIFORM_I_ADD},
+        {"non-uniform", SPV_OP_CAPABILITY, SPV_CAPABILITY_SHADER_NON_UNIFORM},
+        {"device-addresses", SPV_OP_TYPE_FORWARD_POINTER},
     };
 
     for (size_t i = 0; i < SF_COUNT(signs); i++) {
@@ -208,6 +220,25 @@ TEST(a_fault_breaks_its_rule_and_seldom_another)
     assert_in_range(expect_faults("--target-env vulkan1.3 --max-struct-depth 9 --relax-logical-pointer"), 150, 1000);
 }
 
+/* A mistyped name in a snippet aborts, so every way to break a rule, and every alternative in it, must be planted. */
+TEST(every_snippet_can_be_planted)
+{
+    struct sf_arena scratch = {.heap = test_arena()->heap};
+
+    for (int in_vulkan = 0; in_vulkan < 2; in_vulkan++) {
+        struct sf_options options = test_options(in_vulkan ? "--target-env vulkan1.3" : "");
+
+        for (size_t i = 0; i < 40 * sf_spirv_format.rule_count; i++) {
+            struct sf_choices choices = sf_choices_from_seed(2, i);
+            struct sf_generate_request request = {&options, 1, .fault = &sf_spirv_format.rules[i / 40]};
+
+            if (sf_spirv_generator.can_break(request.fault, &options))
+                assert_int_not_equal(sf_spirv_generator.generate(&scratch, &choices, &request).size, 0);
+            sf_arena_reset(&scratch);
+        }
+    }
+}
+
 /* This program is built by clang, and the release by the default compiler, which is gcc on most systems. */
 TEST(compilers_agree_on_the_bytes)
 {
@@ -240,6 +271,7 @@ int main(void)
         cmocka_unit_test(features_can_be_turned_off),
         cmocka_unit_test(programs_end_and_their_results_are_promised),
         cmocka_unit_test(a_fault_breaks_its_rule_and_seldom_another),
+        cmocka_unit_test(every_snippet_can_be_planted),
         cmocka_unit_test(compilers_agree_on_the_bytes),
     };
 

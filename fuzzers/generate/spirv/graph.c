@@ -11,7 +11,7 @@
 #include "fuzzers/generate/spirv/memory.h"
 #include "fuzzers/generate/spirv/types.h"
 
-enum { MAX_TARGETS = 4, MAX_VARIABLES = 5, MAX_DEPTH = 4, MAX_TRIPS = 3, BLOCK_SIZE = 7 };
+enum { MAX_TARGETS = 4, MAX_VARIABLES = 5, MAX_DEPTH = 4, MAX_TRIPS = 3, BLOCK_SIZE = 9 };
 
 struct cycle {
     struct place counter;
@@ -27,6 +27,7 @@ struct block {
     bool is_continue_target;
     const struct cycle *tests, *steps; /* a test goes to the first target when the loop is done */
     SF_VEC(const struct cycle *) restarts;
+    const struct place *resumes, *begins; /* the results that span the constructs before and after it */
 };
 
 /* Where a block may go besides onwards. */
@@ -44,6 +45,7 @@ struct graph {
     struct type *type;
     struct place path, variables[MAX_VARIABLES];
     uint32_t variable_count, directions;
+    SF_VEC(struct place *) results;
 };
 
 static struct block *new_block(struct graph *graph)
@@ -78,7 +80,7 @@ static struct block *any_exit(struct graph *graph, const struct scope *scope)
     unsigned weights[SF_COUNT(exits)];
 
     for (size_t i = 0; i < SF_COUNT(exits); i++)
-        weights[i] = exits[i] && has(graph->gen, WITH_EARLY_EXITS);
+        weights[i] = exits[i] != NULL;
 
     size_t index = SF_CHOOSE_WEIGHTED(graph->gen->choices, weights);
 
@@ -185,8 +187,18 @@ static void draw_loop(struct graph *graph, struct block *before, struct block *m
     last->steps = cycle;
     if (!tests_first)
         last->tests = cycle;
-    connect_to(last, !tests_first || sometimes(gen, WITH_EARLY_EXITS, ODDS_LATCH_EXITS) ? merge : NULL, header);
+    connect_to(last, !tests_first || chance(gen, ODDS_LATCH_EXITS) ? merge : NULL, header);
     gen->frame->repeats = repeats;
+}
+
+/* A variable that is set ahead of a construct, lives through it untouched, and is updated behind it. */
+static void span_with_result(struct graph *graph, struct block *before, struct block *after)
+{
+    struct place *result = SF_NEW(graph->gen->arena, struct place);
+
+    *result = sf_spvgen_bare_variable(graph->gen, graph->type, SPV_STORAGE_CLASS_FUNCTION, 0);
+    before->begins = after->resumes = result;
+    sf_vec_push(graph->gen->arena, &graph->results, result);
 }
 
 static void draw_construct(struct graph *graph, struct block *block, struct block *next, struct scope scope)
@@ -194,7 +206,8 @@ static void draw_construct(struct graph *graph, struct block *block, struct bloc
     struct generation *gen = graph->gen;
     bool can_nest = scope.depth++ < MAX_DEPTH;
 
-    if (can_nest && sf_spvgen_trip_room(gen->frame) >= 2 && sometimes(gen, WITH_LOOPS, ODDS_GRAPH_LOOP))
+    if (can_nest && sf_spvgen_trip_room(gen->frame) >= 2 &&
+        chance(gen, scope.loop_merge ? ODDS_GRAPH_INNER_LOOP : ODDS_GRAPH_LOOP))
         draw_loop(graph, block, next, scope);
     else if (can_nest && sometimes(gen, WITH_SWITCHES, ODDS_GRAPH_SWITCH))
         draw_switch(graph, block, next, scope);
@@ -213,6 +226,8 @@ static void draw_region(struct graph *graph, struct block *first, struct block *
         struct block *after = new_block(graph);
 
         draw_construct(graph, block, after, scope);
+        if (chance(gen, ODDS_SPANNING_RESULT))
+            span_with_result(graph, block, after);
         block = lay(graph, after);
     }
     if (scope.depth && scope.can_return && sometimes(gen, WITH_EARLY_RETURNS, ODDS_GRAPH_RETURN))
@@ -242,18 +257,29 @@ static void mark_path(struct graph *graph, uint32_t mark)
     sf_spvgen_store(gen, graph->path, EMIT(gen, SPV_OP_I_ADD, graph->type, path, mark));
 }
 
+static void add_to(struct graph *graph, struct place variable, uint32_t amount)
+{
+    uint32_t old = sf_spvgen_load(graph->gen, variable);
+
+    sf_spvgen_store(graph->gen, variable, EMIT(graph->gen, SPV_OP_I_ADD, graph->type, old, amount));
+}
+
 static void move_value(struct graph *graph)
 {
     struct generation *gen = graph->gen;
     uint32_t value = chance(gen, ODDS_MOVE_CONSTANT) ? number(graph, choose(gen, 32)) : load_any(graph);
+    struct place target = graph->variables[choose(gen, graph->variable_count)];
 
     if (chance(gen, ODDS_MOVE_SUM))
-        value = EMIT(gen, SPV_OP_I_ADD, graph->type, value, load_any(graph));
-    sf_spvgen_store(gen, graph->variables[choose(gen, graph->variable_count)], value);
+        add_to(graph, target, value);
+    else
+        sf_spvgen_store(gen, target, value);
 }
 
 static void observe_state(struct graph *graph)
 {
+    sf_vec_for (result, &graph->results)
+        add_to(graph, graph->path, sf_spvgen_load(graph->gen, **result));
     sf_spvgen_observe(graph->gen, sf_spvgen_load(graph->gen, graph->path), graph->type);
     for (uint32_t i = 0; i < graph->variable_count; i++)
         sf_spvgen_observe(graph->gen, sf_spvgen_load(graph->gen, graph->variables[i]), graph->type);
@@ -325,6 +351,10 @@ static void fill_block(struct graph *graph, const struct block *block, uint32_t 
 
     sf_vec_for (cycle, &block->restarts)
         sf_spvgen_store(gen, (*cycle)->counter, number(graph, 0));
+    if (block->resumes)
+        add_to(graph, *block->resumes, number(graph, index));
+    if (block->begins)
+        sf_spvgen_store(gen, *block->begins, chance(gen, ODDS_MOVE_CONSTANT) ? number(graph, index) : load_any(graph));
     if (chance(gen, ODDS_BLOCK_MARKS_PATH))
         mark_path(graph, chance(gen, ODDS_MARK_BY_VARIABLE) ? load_any(graph) : number(graph, index));
     for (int i = 0; i < 2; i++)
@@ -332,11 +362,8 @@ static void fill_block(struct graph *graph, const struct block *block, uint32_t 
             move_value(graph);
     if (chance(gen, ODDS_BLOCK_WRITES_VARIABLE))
         sf_spvgen_write_variable(gen);
-    if (block->steps) {
-        uint32_t counter = sf_spvgen_load(gen, block->steps->counter);
-
-        sf_spvgen_store(gen, block->steps->counter, EMIT(gen, SPV_OP_I_ADD, graph->type, counter, number(graph, 1)));
-    }
+    if (block->steps)
+        add_to(graph, block->steps->counter, number(graph, 1));
 }
 
 static void emit_block(struct graph *graph, uint32_t index)
@@ -385,7 +412,7 @@ bool sf_spvgen_graph(struct generation *gen)
     struct graph graph = {.gen = gen, .type = sf_spvgen_scalar(gen, TYPE_INT, 32, either(gen))};
     uint32_t repeats = frame->repeats;
 
-    graph.blocks_left = between(gen, 8, 36);
+    graph.blocks_left = between(gen, 12, 44);
     graph.blocks_left = SF_MIN(graph.blocks_left, 4 + room_left(gen) / BLOCK_SIZE);
     graph.variable_count = between(gen, 2, MAX_VARIABLES);
     graph.directions = sf_spvgen_varying_input(gen, graph.type);
@@ -396,6 +423,8 @@ bool sf_spvgen_graph(struct generation *gen)
     struct block *first = new_block(&graph), *end = new_block(&graph);
 
     draw_region(&graph, first, end, (struct scope){.can_return = frame->exits.can_return && frame->call_depth});
+    sf_vec_for (result, &graph.results)
+        sf_spvgen_store(gen, **result, number(&graph, 0));
     EMIT(gen, SPV_OP_BRANCH, NULL, first->label);
     frame->divergence++;
     for (uint32_t i = 0; i < graph.blocks.count; i++)

@@ -170,7 +170,7 @@ static const struct statement statements[] = {
     {sf_spvgen_long_array,       WITH_LONG_ARRAYS,       THEME_NONE,   12},
     {sf_spvgen_live_values,      WITH_LIVE_VALUES,       THEME_NONE,   20},
     {sf_spvgen_demote,           WITH_DEMOTE,            THEME_NONE,    8},
-    {sf_spvgen_graph,            WITH_GRAPHS,            THEME_FLOW,   14},
+    {sf_spvgen_graph,            WITH_GRAPHS,            THEME_FLOW,   24},
     {sf_spvgen_if,               WITH_BRANCHES,          THEME_FLOW,   12},
     {sf_spvgen_switch,           WITH_SWITCHES,          THEME_FLOW,    5},
     {sf_spvgen_loop,             WITH_LOOPS,             THEME_FLOW,   12},

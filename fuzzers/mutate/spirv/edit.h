@@ -54,10 +54,12 @@ typedef uint32_t sf_spv_derivation(struct sf_spv_edit *edit, uint32_t value);
 /* expressions.c */
 sf_spv_derivation sf_spv_through_operation, sf_spv_through_constant_chain, sf_spv_through_select,
     sf_spv_through_conversion, sf_spv_through_element, sf_spv_through_shuffle, sf_spv_through_aggregate,
-    sf_spv_through_variable, sf_spv_through_spec_constant;
+    sf_spv_through_variable, sf_spv_through_table, sf_spv_through_shading, sf_spv_through_spec_constant;
+uint32_t sf_spv_declare_local(struct sf_spv_edit *edit, uint32_t type);
 
 /* flow.c */
-sf_spv_derivation sf_spv_through_selection, sf_spv_through_switch, sf_spv_through_loop, sf_spv_through_call;
+sf_spv_derivation sf_spv_through_selection, sf_spv_through_switch, sf_spv_through_loop, sf_spv_through_stored_loops,
+    sf_spv_through_call;
 bool sf_spv_is_store(const struct sf_spv_module *module, const struct sf_spv_inst *inst);
 bool sf_spv_guard_store(struct sf_spv_edit *edit);
 bool sf_spv_add_early_exit(struct sf_spv_edit *edit);

@@ -1,4 +1,5 @@
 /* Straight-line code that derives a value from another, in the shapes that optimizers match. */
+#include "core/base/floats.h"
 #include "fuzzers/mutate/spirv/edit.h"
 
 static uint32_t type_of(const struct sf_spv_edit *edit, uint32_t value)
@@ -39,7 +40,7 @@ uint32_t sf_spv_through_constant_chain(struct sf_spv_edit *edit, uint32_t value)
 
         if (count == 2)
             operands[constant_place] = sf_spv_pick_constant(edit, type);
-        value = sf_spv_emit(edit->cursor, opcode, type, operands, count);
+        value = sf_spv_emit_operation(edit, (struct sf_spv_operation){opcode}, type, operands, count);
     }
     return value;
 }
@@ -163,7 +164,7 @@ uint32_t sf_spv_through_aggregate(struct sf_spv_edit *edit, uint32_t value)
     return EMIT(edit, SPV_OP_COMPOSITE_EXTRACT, type, whole, place);
 }
 
-static uint32_t declare_local(struct sf_spv_edit *edit, uint32_t type)
+uint32_t sf_spv_declare_local(struct sf_spv_edit *edit, uint32_t type)
 {
     uint32_t pointer = sf_spv_pointer_type(edit->module, SPV_STORAGE_CLASS_FUNCTION, type);
     uint32_t operands[] = {SPV_STORAGE_CLASS_FUNCTION, 0};
@@ -178,12 +179,13 @@ uint32_t sf_spv_through_variable(struct sf_spv_edit *edit, uint32_t value)
 {
     uint32_t type = type_of(edit, value), count = sf_choose_between(edit->choices, 1, 4);
     bool is_array = sf_chance(edit->choices, 60);
-    uint32_t aggregate = declare_aggregate(edit, type, count, is_array), variable = declare_local(edit, aggregate);
+    uint32_t aggregate = declare_aggregate(edit, type, count, is_array),
+             variable = sf_spv_declare_local(edit, aggregate);
     uint32_t place = sf_choose(edit->choices, count), whole = construct_around(edit, value, aggregate, place);
 
     EMIT(edit, SPV_OP_STORE, 0, variable, whole);
     if (sf_chance(edit->choices, 30)) {
-        uint32_t copy = declare_local(edit, aggregate);
+        uint32_t copy = sf_spv_declare_local(edit, aggregate);
 
         EMIT(edit, SPV_OP_COPY_MEMORY, 0, copy, variable);
         variable = copy;
@@ -194,6 +196,46 @@ uint32_t sf_spv_through_variable(struct sf_spv_edit *edit, uint32_t value)
     uint32_t pointer = EMIT(edit, SPV_OP_ACCESS_CHAIN, pointer_type, variable, index);
 
     return EMIT(edit, SPV_OP_LOAD, type, pointer);
+}
+
+/* A long table of constants, one of which is overwritten, read at a run-time index. */
+uint32_t sf_spv_through_table(struct sf_spv_edit *edit, uint32_t value)
+{
+    enum { LONGEST = 72, DISTINCT = 3 };
+    uint32_t type = type_of(edit, value), count = sf_choose_between(edit->choices, 5, LONGEST), entries[LONGEST];
+
+    if (!sf_spv_shape_of(edit->module, type).opcode)
+        return 0;
+    for (uint32_t i = 0; i < count; i++)
+        entries[i] = i < DISTINCT ? sf_spv_pick_constant(edit, type) : entries[sf_choose(edit->choices, DISTINCT)];
+
+    uint32_t array = declare_aggregate(edit, type, count, true), table = sf_spv_declare_local(edit, array);
+    uint32_t pointer = sf_spv_pointer_type(edit->module, SPV_STORAGE_CLASS_FUNCTION, type);
+    uint32_t index = sf_spv_emit_index(edit, count);
+
+    EMIT(edit, SPV_OP_STORE, 0, table, sf_spv_intern(edit->module, SPV_OP_CONSTANT_COMPOSITE, array, entries, count));
+    EMIT(edit, SPV_OP_STORE, 0, EMIT(edit, SPV_OP_ACCESS_CHAIN, pointer, table, index), value);
+    if (sf_chance(edit->choices, 30))
+        index = sf_spv_emit_index(edit, count);
+    return EMIT(edit, SPV_OP_LOAD, type, EMIT(edit, SPV_OP_ACCESS_CHAIN, pointer, table, index));
+}
+
+/* A function that shading uses, on an operand that is first brought into the range where it has a precision. */
+uint32_t sf_spv_through_shading(struct sf_spv_edit *edit, uint32_t value)
+{
+    static const uint32_t functions[] = {SPV_GLSL_NORMALIZE, SPV_GLSL_SQRT, SPV_GLSL_INVERSE_SQRT, SPV_GLSL_EXP2,
+                                         SPV_GLSL_LOG2,      SPV_GLSL_SIN,  SPV_GLSL_COS};
+    uint32_t type = type_of(edit, value), operands[3] = {value};
+    struct sf_spv_shape shape = sf_spv_shape_of(edit->module, type);
+
+    if (shape.opcode != SPV_OP_TYPE_FLOAT || shape.width != 32 ||
+        sf_spv_declares_capability(edit->module, SPV_CAPABILITY_KERNEL))
+        return 0;
+    operands[1] = sf_spv_constant(edit->module, type, sf_float_bits(0.125, 32));
+    operands[2] = sf_spv_constant(edit->module, type, sf_float_bits(3, 32));
+    value = sf_spv_emit_operation(edit, (struct sf_spv_operation){SPV_GLSL_F_CLAMP, true}, type, operands, 3);
+    return sf_spv_emit_operation(edit, (struct sf_spv_operation){SF_PICK(edit->choices, functions), true}, type, &value,
+                                 1);
 }
 
 uint32_t sf_spv_through_spec_constant(struct sf_spv_edit *edit, uint32_t value)

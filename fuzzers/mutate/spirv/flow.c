@@ -98,6 +98,69 @@ uint32_t sf_spv_through_switch(struct sf_spv_edit *edit, uint32_t value)
     return EMIT(edit, SPV_OP_PHI, type, value, header, twice, second);
 }
 
+enum { NEST_VARIABLES = 3 };
+
+static void move_between(struct sf_spv_edit *edit, uint32_t type, const uint32_t *variables)
+{
+    uint32_t value = EMIT(edit, SPV_OP_LOAD, type, variables[sf_choose(edit->choices, NEST_VARIABLES)]);
+
+    if (sf_chance(edit->choices, 40))
+        value = changed(edit, value);
+    EMIT(edit, SPV_OP_STORE, 0, variables[sf_choose(edit->choices, NEST_VARIABLES)], value);
+}
+
+/* A `for` loop as a front end writes it, which ends in `merge` and may leave a trip early. */
+static void stored_loop(struct sf_spv_edit *edit, uint32_t type, const uint32_t *variables, uint32_t depth,
+                        uint32_t merge)
+{
+    struct sf_spv_module *module = edit->module;
+    uint32_t word = sf_spv_int_type(module, 32, false), boolean = sf_spv_bool_type(module);
+    uint32_t counter = sf_spv_declare_local(edit, word),
+             trips = sf_spv_uint_constant(module, sf_choose_between(edit->choices, 1, 3));
+    uint32_t header = sf_spv_fresh_id(module), test = sf_spv_fresh_id(module), body = sf_spv_fresh_id(module);
+    uint32_t onwards = sf_spv_fresh_id(module), latch = sf_spv_fresh_id(module);
+
+    EMIT(edit, SPV_OP_STORE, 0, counter, sf_spv_uint_constant(module, 0));
+    EMIT(edit, SPV_OP_BRANCH, 0, header);
+    start_block(edit, header);
+    EMIT(edit, SPV_OP_LOOP_MERGE, 0, merge, latch, SPV_LOOP_CONTROL_NONE);
+    EMIT(edit, SPV_OP_BRANCH, 0, test);
+    start_block(edit, test);
+
+    uint32_t trip = EMIT(edit, SPV_OP_LOAD, word, counter);
+
+    EMIT(edit, SPV_OP_BRANCH_CONDITIONAL, 0, EMIT(edit, SPV_OP_U_LESS_THAN, boolean, trip, trips), body, merge);
+    start_block(edit, body);
+    move_between(edit, type, variables);
+
+    uint32_t stays = sf_spv_emit_condition(edit, 1);
+
+    EMIT(edit, SPV_OP_BRANCH_CONDITIONAL, 0, stays, onwards, sf_chance(edit->choices, 50) ? merge : latch);
+    start_block(edit, onwards);
+    if (depth > 1)
+        stored_loop(edit, type, variables, depth - 1, sf_spv_fresh_id(module));
+    move_between(edit, type, variables);
+    EMIT(edit, SPV_OP_BRANCH, 0, latch);
+    start_block(edit, latch);
+    EMIT(edit, SPV_OP_STORE, 0, counter, EMIT(edit, SPV_OP_I_ADD, word, trip, sf_spv_uint_constant(module, 1)));
+    EMIT(edit, SPV_OP_BRANCH, 0, header);
+    start_block(edit, merge);
+}
+
+uint32_t sf_spv_through_stored_loops(struct sf_spv_edit *edit, uint32_t value)
+{
+    uint32_t type = sf_spv_type_of(edit->module, value), rest = prepare_split(edit), variables[NEST_VARIABLES];
+
+    if (!rest)
+        return 0;
+    for (uint32_t i = 0; i < NEST_VARIABLES; i++) {
+        variables[i] = sf_spv_declare_local(edit, type);
+        EMIT(edit, SPV_OP_STORE, 0, variables[i], i ? sf_spv_pick_value(edit, type) : value);
+    }
+    stored_loop(edit, type, variables, sf_choose_between(edit->choices, 1, 3), rest);
+    return EMIT(edit, SPV_OP_LOAD, type, variables[0]);
+}
+
 uint32_t sf_spv_through_loop(struct sf_spv_edit *edit, uint32_t value)
 {
     struct sf_spv_module *module = edit->module;

@@ -15,7 +15,8 @@ static bool derive_operand(struct sf_spv_edit *edit)
         {8, sf_spv_through_conversion}, {10, sf_spv_through_element},        {8, sf_spv_through_shuffle},
         {6, sf_spv_through_aggregate},  {7, sf_spv_through_variable},        {6, sf_spv_through_spec_constant},
         {6, sf_spv_through_selection},  {4, sf_spv_through_switch},          {6, sf_spv_through_loop},
-        {5, sf_spv_through_call},
+        {5, sf_spv_through_call},       {5, sf_spv_through_stored_loops},    {3, sf_spv_through_table},
+        {5, sf_spv_through_shading},
     };
     uint32_t *operand = sf_spv_pick_free_operand(edit), derived = 0;
 

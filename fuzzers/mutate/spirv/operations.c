@@ -68,11 +68,35 @@ bool sf_spv_pick_operation(struct sf_spv_edit *edit, uint32_t result_type, const
     return found;
 }
 
+/* A divisor of zero, or a shift past the width, would leave the run nothing to compare. */
+static uint32_t defined_second_operand(struct sf_spv_edit *edit, uint32_t opcode, uint32_t result_type, uint32_t value)
+{
+    uint32_t type = sf_spv_type_of(edit->module, value), width = sf_spv_shape_of(edit->module, result_type).width;
+    bool divides = opcode == SPV_OP_U_DIV || opcode == SPV_OP_S_DIV || opcode == SPV_OP_U_MOD ||
+                   opcode == SPV_OP_S_REM || opcode == SPV_OP_S_MOD;
+    bool shifts = opcode >= SPV_OP_SHIFT_RIGHT_LOGICAL && opcode <= SPV_OP_SHIFT_LEFT_LOGICAL;
+    uint64_t bits;
+
+    if ((!divides && !shifts) || sf_spv_shape_of(edit->module, type).opcode != SPV_OP_TYPE_INT || width < 8 ||
+        width > 64)
+        return value;
+
+    uint64_t most = shifts ? width - 1 : sf_bit_mask(width - 1);
+
+    if (sf_spv_constant_bits(edit->module, value, &bits))
+        return bits >= divides && bits <= most ? value : sf_spv_constant(edit->module, type, (bits & most) | divides);
+    value = EMIT(edit, SPV_OP_BITWISE_AND, type, value, sf_spv_constant(edit->module, type, most));
+    return shifts ? value : EMIT(edit, SPV_OP_BITWISE_OR, type, value, sf_spv_constant(edit->module, type, 1));
+}
+
 uint32_t sf_spv_emit_operation(struct sf_spv_edit *edit, struct sf_spv_operation operation, uint32_t type,
                                const uint32_t *values, uint32_t count)
 {
     uint32_t operands[2 + SF_SPV_SIGNATURE_OPERANDS] = {0, operation.number};
 
+    if (!operation.is_glsl && count == 2)
+        return EMIT(edit, operation.number, type, values[0],
+                    defined_second_operand(edit, operation.number, type, values[1]));
     if (!operation.is_glsl)
         return sf_spv_emit(edit->cursor, operation.number, type, values, count);
     operands[0] = sf_spv_import(edit->module, "GLSL.std.450");

@@ -154,7 +154,8 @@ uint32_t sf_spv_pick_constant(struct sf_spv_edit *edit, uint32_t type)
     if (sf_chance(edit->choices, shape.opcode ? 8 : 40) || !sf_spv_is_plain_type(edit->module, type))
         return sf_spv_intern(edit->module, SPV_OP_CONSTANT_NULL, type, NULL, 0);
     if (shape.opcode && (count == 0 || sf_chance(edit->choices, 50))) {
-        bool special = sf_chance(edit->choices, 30);
+        /* An infinity or a NaN takes the promise from all that it reaches. */
+        bool special = sf_chance(edit->choices, 8);
 
         return sf_spv_constant(edit->module, type,
                                is_float ? sf_choose_boundary_float(edit->choices, shape.width, special)
