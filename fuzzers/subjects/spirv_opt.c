@@ -19,6 +19,10 @@ static const char *open_spirv_opt(struct sf_subject *subject)
         return error;
     state->help = sf_tool_ask(subject, "spirv-opt", "--help");
     state->offered = sf_spirv_opt_offered(subject->arena, state->help);
+    /* Only newer versions have this pass, and their help leaves it out. */
+    if (strstr(state->help, "--legalize-multidim-array") &&
+        !strstr(sf_tool_ask(subject, "spirv-opt", "--convert-to-untyped"), "Unknown flag"))
+        sf_vec_push(subject->arena, &state->offered, "--convert-to-untyped");
     state->has_validator = sf_find_program(subject->arena, sf_tool_path(subject, subject->arena, "spirv-val"));
     state->validator_is_outdated =
         state->has_validator && sf_spirv_val_is_outdated(sf_tool_ask(subject, "spirv-val", "--version"));

@@ -70,6 +70,7 @@ static const struct pass {
     {"--spread-volatile-semantics",              1},
     {"--replace-desc-array-access-using-var-index", 1},
     {"--upgrade-memory-model",                   0}, /* its output needs SPIR-V 1.3 */
+    {"--convert-to-untyped",                     0}, /* offered where the command turns out to have it */
     {"--freeze-spec-const",                      1, CHANGES_MEANING},
     {"--relax-float-ops",                        1, CHANGES_MEANING},
     {"--convert-relaxed-to-half",                1, CHANGES_MEANING},
@@ -88,6 +89,7 @@ static const struct pass {
     {"--resolve-binding-conflicts",              1, CHANGES_MEANING},
     {"--eliminate-local-multi-store",            0},
     {"--eliminate-insert-extract",               0},
+    {"--before-hlsl-legalization",               0, OPTION},
     {"--preserve-bindings",                      2, OPTION},
     {"--preserve-interface",                     2, OPTION},
     {"--preserve-spec-constants",                2, OPTION},

@@ -152,14 +152,20 @@ TEST(features_can_be_turned_off)
                 NULL);
 }
 
-TEST(programs_end_and_their_results_are_promised)
+TEST(compute_programs_end_and_their_results_are_promised)
 {
     enum { PROGRAMS = 150 };
+    static const char *const beyond_buffers[] = {
+        "fragment-entry", "vertex-entry", "tessellation-entry", "geometry-entry",   "task-entry",
+        "mesh-entry",     "textures",     "storage-images",     "device-addresses", "subgroups"};
+    struct sf_generate_request request = {0};
     unsigned finished = 0, written = 0, promised = 0;
 
+    for (size_t i = 0; i < SF_COUNT(beyond_buffers); i++)
+        request.without |= sf_feature_bit(&sf_spirv_generator, beyond_buffers[i]);
     for (uint64_t index = 0; index < PROGRAMS; index++) {
         const struct sf_reference *reference =
-            sf_reference_prepare(test_arena(), generate(index, "", usual).bytes, NULL);
+            sf_reference_prepare(test_arena(), generate(index, "", request).bytes, NULL);
         struct sf_launch before = sf_reference_inputs(test_arena(), reference, SF_INPUTS_MIXED);
         struct sf_launch after = sf_launch_copy(test_arena(), &before);
         struct sf_execution run = sf_reference_run(test_arena(), reference, &after, NULL);
@@ -269,7 +275,7 @@ int main(void)
         cmocka_unit_test(any_bytes_drive_it),
         cmocka_unit_test(size_is_roughly_met),
         cmocka_unit_test(features_can_be_turned_off),
-        cmocka_unit_test(programs_end_and_their_results_are_promised),
+        cmocka_unit_test(compute_programs_end_and_their_results_are_promised),
         cmocka_unit_test(a_fault_breaks_its_rule_and_seldom_another),
         cmocka_unit_test(every_snippet_can_be_planted),
         cmocka_unit_test(compilers_agree_on_the_bytes),
