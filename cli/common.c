@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/cli.h"
+#include "core/base/text.h"
 #include "fuzzers/system/files.h"
 #include "fuzzers/triage/glsl.h"
 
@@ -74,6 +75,11 @@ struct sf_trial cli_trial(const struct cli *cli, struct sf_program program)
 
     if (cli_value(cli, "--passes"))
         cli_must(sf_split_words(cli->arena, cli_value(cli, "--passes"), &trial.knobs));
+
+    /* spirv-opt takes a front end's raw output with these. A module that is valid anyway owes a valid result. */
+    if ((sf_has_string(&trial.knobs, "--legalize-hlsl") || sf_has_string(&trial.knobs, "--before-hlsl-legalization")) &&
+        program.format && sf_program_verdict(cli->arena->heap, program, &trial.options) == SF_INVALID)
+        trial.options.flags |= SF_BEFORE_HLSL_LEGALIZATION;
     return trial;
 }
 

@@ -1,0 +1,61 @@
+#include "tests/support/test.h"
+
+#include "core/base/text.h"
+#include "fuzzers/subjects/spirv_opt_passes.h"
+#include "tests/support/shell.h"
+
+TEST(options_are_offered_to_a_command_that_lists_them_and_never_to_the_library)
+{
+    sf_string_vec command = sf_spirv_opt_offered(test_arena(), "\n  --preserve-bindings\n");
+    sf_string_vec library = sf_spirv_opt_offered(test_arena(), NULL);
+
+    assert_true(sf_has_string(&command, "--preserve-bindings"));
+    assert_false(sf_has_string(&command, "--preserve-interface"));
+    assert_false(sf_has_string(&library, "--preserve-bindings"));
+    assert_true(sf_has_string(&library, "--legalize-hlsl"));
+}
+
+TEST(only_legalization_takes_a_module_that_needs_it)
+{
+    static const char pointer_in_variable[] = "OpCapability Shader\n"
+                                              "OpMemoryModel Logical GLSL450\n"
+                                              "OpEntryPoint GLCompute %main \"main\"\n"
+                                              "OpExecutionMode %main LocalSize 1 1 1\n"
+                                              "OpDecorate %S BufferBlock\n"
+                                              "OpMemberDecorate %S 0 Offset 0\n"
+                                              "OpDecorate %b DescriptorSet 0\n"
+                                              "OpDecorate %b Binding 0\n"
+                                              "%void = OpTypeVoid\n"
+                                              "%fn = OpTypeFunction %void\n"
+                                              "%u = OpTypeInt 32 0\n"
+                                              "%z = OpConstant %u 0\n"
+                                              "%S = OpTypeStruct %u\n"
+                                              "%pS = OpTypePointer Uniform %S\n"
+                                              "%pu = OpTypePointer Uniform %u\n"
+                                              "%ppS = OpTypePointer Function %pS\n"
+                                              "%b = OpVariable %pS Uniform\n"
+                                              "%main = OpFunction %void None %fn\n"
+                                              "%l = OpLabel\n"
+                                              "%v = OpVariable %ppS Function\n"
+                                              "OpStore %v %b\n"
+                                              "%p = OpLoad %pS %v\n"
+                                              "%q = OpAccessChain %pu %p %z\n"
+                                              "OpStore %q %z\n"
+                                              "OpReturn\n"
+                                              "OpFunctionEnd\n";
+
+    shell_write("raw.spvasm", sf_bytes_of(pointer_in_variable));
+    shell_expect(0, "spirv-as --target-env spv1.0 raw.spvasm -o raw.spv");
+    shell_expect(2, "$ROOT/build/bin/shadefray repro raw.spv --against spirv-opt --passes=--ccp");
+    shell_expect(0, "$ROOT/build/bin/shadefray repro raw.spv --against spirv-opt --passes=--legalize-hlsl");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(options_are_offered_to_a_command_that_lists_them_and_never_to_the_library),
+        cmocka_unit_test(only_legalization_takes_a_module_that_needs_it),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
