@@ -177,8 +177,8 @@ static void finish_mesh(struct generation *gen)
 /* clang-format off */
 static const struct stage stages[] = {
     /* weight */
-    {84, WITH_ALWAYS,             PROFILE_CHEAP,    MODEL(GL_COMPUTE),              declare_compute},
-    {66, WITH_WAVES,              PROFILE_WIDE,     MODEL(GL_COMPUTE),              declare_compute, .most_invocations = 1024},
+    {94, WITH_ALWAYS,             PROFILE_CHEAP,    MODEL(GL_COMPUTE),              declare_compute},
+    {56, WITH_WAVES,              PROFILE_WIDE,     MODEL(GL_COMPUTE),              declare_compute, .most_invocations = 1024},
     {20, WITH_FRAGMENT_ENTRY,     PROFILE_GRAPHICS, MODEL(FRAGMENT),                declare_fragment,   finish_fragment,
          .locations = COLOR_LOCATIONS},
     {14, WITH_VERTEX_ENTRY,       PROFILE_GRAPHICS, MODEL(VERTEX),                  NULL,               finish_vertex,
@@ -208,7 +208,7 @@ const struct stage *sf_spvgen_choose_stage(struct generation *gen, sf_feature_se
 uint32_t sf_spvgen_choose_invocations(struct generation *gen)
 {
     /* Mostly one or two waves, which cost the interpreter least; some leave their last wave part empty. */
-    static const uint32_t sizes[] = {8, 16, 16, 32, 32, 32, 33, 36, 48, 64, 64, 64, 64, 65, 68, 96, 128, 128, 256};
+    static const uint32_t sizes[] = {8, 8, 8, 12, 16, 16, 16, 32, 32, 32, 33, 36, 64, 64, 65, 68, 96, 128};
 
     if (!gen->stage->most_invocations)
         return has(gen, WITH_INVOCATIONS) ? between(gen, 2, 4) : 1;
