@@ -22,7 +22,7 @@ static struct place any_element(struct generation *gen, struct place array)
 /* A table of constants, or an array that is also written. Drivers keep those of over 256 bytes in scratch memory. */
 bool sf_spvgen_long_array(struct generation *gen)
 {
-    static const uint32_t lengths[] = {9, 16, 17, 32, 40, 65, 72, 80};
+    static const uint32_t lengths[] = {9, 17, 32, 65, 72, 80, 96, 130};
     struct type *element = gen->numbers.data[choose(gen, gen->numbers.count)];
 
     if (sometimes(gen, WITH_VECTORS, ODDS_LONG_ARRAY_OF_VECTORS))
