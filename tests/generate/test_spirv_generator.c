@@ -159,7 +159,7 @@ TEST(compute_programs_end_and_their_results_are_promised)
         "fragment-entry", "vertex-entry", "tessellation-entry", "geometry-entry",   "task-entry",
         "mesh-entry",     "textures",     "storage-images",     "device-addresses", "subgroups"};
     struct sf_generate_request request = {0};
-    unsigned finished = 0, written = 0, promised = 0;
+    unsigned finished = 0, percent_promised = 0;
 
     for (size_t i = 0; i < SF_COUNT(beyond_buffers); i++)
         request.without |= sf_feature_bit(&sf_spirv_generator, beyond_buffers[i]);
@@ -171,6 +171,7 @@ TEST(compute_programs_end_and_their_results_are_promised)
         struct sf_execution run = sf_reference_run(test_arena(), reference, &after, NULL);
         const struct sf_buffer *old = sf_launch_find(&before, SF_BUFFER_STORAGE, 0, 0, 0);
         const struct sf_buffer *output = sf_launch_find(&after, SF_BUFFER_STORAGE, 0, 0, 0);
+        unsigned written = 0, promised = 0;
 
         assert_null(reference->refusal);
         assert_int_not_equal(run.outcome, SF_EXEC_OUT_OF_FUEL);
@@ -183,9 +184,11 @@ TEST(compute_programs_end_and_their_results_are_promised)
             written += is_written;
             promised += is_written && is_promised;
         }
+        /* By program, since one wide workgroup writes as many words as a hundred narrow ones. */
+        percent_promised += written ? 100 * promised / written : 0;
     }
     assert_in_range(finished, PROGRAMS * 9 / 10, PROGRAMS);
-    assert_in_range(promised, PROGRAMS + written * 8 / 10, written);
+    assert_in_range(percent_promised / PROGRAMS, 80, 100);
 }
 
 /* Returns how many rules are served. */
