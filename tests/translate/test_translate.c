@@ -6,7 +6,7 @@
 #include "core/ir/from_spirv/from_spirv.h"
 #include "core/ir/text.h"
 #include "fuzzers/execute/reference.h"
-#include "fuzzers/generate/generator.h"
+#include "fuzzers/registry.h"
 #include "fuzzers/system/files.h"
 #include "tests/support/spirv.h"
 
@@ -434,9 +434,14 @@ TEST(generated_programs_translate_and_survive_damage)
     struct sf_arena arena = {.heap = test_arena()->heap};
     struct sf_options options = test_options("--target-env vulkan1.3");
 
+    /* What the translator does not handle. */
+    struct sf_generate_request request = {&options, .without = sf_feature_bit(&sf_spirv_generator, "device-addresses") |
+                                                               sf_feature_bit(&sf_spirv_generator, "task-entry") |
+                                                               sf_feature_bit(&sf_spirv_generator, "mesh-entry")};
+
     for (unsigned seed = 0; seed < 100; seed++) {
         struct sf_choices choices = sf_choices_from_seed(seed, 0);
-        struct sf_bytes module = sf_spirv_generator.generate(&arena, &choices, &(struct sf_generate_request){&options});
+        struct sf_bytes module = sf_spirv_generator.generate(&arena, &choices, &request);
 
         expect_round_trip(&arena, sf_printf(&arena, "seed %u", seed),
                           sf_ir_from_spirv(&arena, module, (struct sf_translate_options){0}));
