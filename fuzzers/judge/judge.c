@@ -36,10 +36,12 @@ void sf_fail(struct sf_arena *arena, struct sf_outcome *outcome, enum sf_failure
 static void check_meaning(const struct sf_hearing *hearing)
 {
     struct sf_compilation whole = *hearing->compilation;
+    struct sf_trial trial = *hearing->trial;
 
+    if (whole.translated.size)
+        trial.program.bytes = whole.translated;
     whole.tool = whole.translators ? whole.translators : whole.tool;
-    sf_check_module_refines(
-        &(struct sf_hearing){hearing->arena, hearing->subject, hearing->trial, &whole, hearing->outcome});
+    sf_check_module_refines(&(struct sf_hearing){hearing->arena, hearing->subject, &trial, &whole, hearing->outcome});
 }
 
 static void check_artefacts(const struct sf_hearing *hearing)

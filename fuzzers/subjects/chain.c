@@ -26,7 +26,7 @@ void sf_chain_blame_rejection(struct sf_arena *arena, const char *writer, struct
         sf_printf(arena, "%s writes source that %s rejects: %s", writer, compilation->tool, attempt->message);
 }
 
-const char *sf_chain_lost_promise(struct sf_arena *arena, struct sf_bytes binary)
+static const char *lost_promise(struct sf_arena *arena, const struct sf_spv_module *module)
 {
     static const struct {
         uint32_t opcode, enumerant; /* the second operand */
@@ -41,13 +41,45 @@ const char *sf_chain_lost_promise(struct sf_arena *arena, struct sf_bytes binary
         {SPV_OP_EXECUTION_MODE_ID, SPV_EXECUTION_MODE_FP_FAST_MATH_DEFAULT, "fast-math flags"},
         {SPV_OP_DECORATE, SPV_DECORATION_FP_FAST_MATH_MODE, "fast-math flags"},
     };
-    const struct sf_spv_module *module = sf_spv_module_read(arena, binary);
 
-    if (!module)
-        return NULL;
     sf_spv_for_module (inst, module)
         for (size_t i = 0; i < SF_COUNT(promises); i++)
             if (inst->opcode == promises[i].opcode && sf_spv_operand(inst, 1) == promises[i].enumerant)
                 return sf_printf(arena, "the source text cannot express %s", promises[i].name);
     return NULL;
+}
+
+/* A GLSL or HLSL file is compiled for one entry point, and translators take the first of that stage. */
+static void keep_one_entry_point(struct sf_spv_module *module, uint32_t stage)
+{
+    const struct sf_spv_inst *kept = module->sections[SF_SPV_ENTRY_POINTS].first;
+
+    while (kept && sf_spv_operand(kept, 0) != stage)
+        kept = kept->next;
+    if (!kept)
+        return;
+    sf_spv_for_module (inst, module) {
+        bool is_mode = inst->opcode == SPV_OP_EXECUTION_MODE || inst->opcode == SPV_OP_EXECUTION_MODE_ID;
+
+        if (is_mode ? sf_spv_operand(inst, 0) != sf_spv_operand(kept, 1)
+                    : inst->opcode == SPV_OP_ENTRY_POINT && inst != kept)
+            sf_spv_remove(module, inst);
+    }
+}
+
+void sf_chain_excuse(struct sf_arena *arena, struct sf_bytes input, struct sf_compilation *compilation)
+{
+    struct sf_spv_module *source = sf_spv_module_read(arena, input);
+    const struct sf_spv_module *output = sf_spv_module_read(arena, compilation->module.bytes);
+
+    if (!source || !output)
+        return;
+
+    struct sf_spv_list before = source->sections[SF_SPV_ENTRY_POINTS], after = output->sections[SF_SPV_ENTRY_POINTS];
+
+    compilation->not_run = lost_promise(arena, source);
+    if (before.first != before.last && after.first && after.first == after.last) {
+        keep_one_entry_point(source, sf_spv_operand(after.first, 0));
+        compilation->translated = sf_spv_module_write(arena, source);
+    }
 }

@@ -12,7 +12,8 @@ bool sf_declares_limit(const char *message);
  */
 void sf_chain_blame_rejection(struct sf_arena *arena, const char *writer, struct sf_compilation *compilation);
 
-/* Names a promise of the module that no shading language can pass on, or returns NULL. */
-const char *sf_chain_lost_promise(struct sf_arena *arena, struct sf_bytes binary);
+/* Call once `module` is set. Excuses it from what source text cannot pass on: some promises about floats, and more than
+ * one entry point. */
+void sf_chain_excuse(struct sf_arena *arena, struct sf_bytes input, struct sf_compilation *compilation);
 
 #endif

@@ -84,7 +84,7 @@ static void optimize(struct sf_subject *subject, struct sf_arena *arena, const s
     compilation->module.format = &sf_spirv_format;
     compilation->module.bytes = run_stages(subject, arena, trial, compilation);
     if (subject->writes_source)
-        compilation->not_run = sf_chain_lost_promise(arena, trial->program.bytes);
+        sf_chain_excuse(arena, trial->program.bytes, compilation);
 }
 
 /* The command is often a build of spirv-val, or a wrapper around one. */

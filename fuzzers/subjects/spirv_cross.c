@@ -181,7 +181,7 @@ static void read_back(struct sf_subject *subject, struct sf_arena *arena, const 
     compilation->module.format = &sf_spirv_format;
     compilation->module.bytes =
         sf_glslang_compile(subject, arena, subject->state, stage, trial->options.env, compilation);
-    compilation->not_run = sf_chain_lost_promise(arena, trial->program.bytes);
+    sf_chain_excuse(arena, trial->program.bytes, compilation);
     compilation->translators = "spirv-cross or glslang";
     if (language->role == GLSL)
         sf_chain_blame_rejection(arena, "spirv-cross", compilation);

@@ -65,7 +65,8 @@ struct sf_compilation {
 
     /* For a chain, whose `tool` is the stage that ran last. */
     sf_source_text_vec texts;
-    const char *translators; /* who may have changed the meaning: "a or b" */
+    struct sf_bytes translated; /* the part of the input whose meaning `module` owes; empty for all of it */
+    const char *translators;    /* who may have changed the meaning: "a or b" */
 };
 
 /* What the validator that comes with a subject makes of a module. */

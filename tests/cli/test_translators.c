@@ -83,6 +83,17 @@ TEST(spirv_cross_is_judged_by_a_round_trip)
                     "invalid-output: spirv-cross writes source that glslang rejects");
 }
 
+TEST(only_the_entry_point_that_comes_back_is_compared)
+{
+    shell_expect(
+        0, "rm -f spirv-cross; sed 's/^OpEntryPoint.*/&\\nOpEntryPoint Vertex %%90 \"other\"/; s/^OpStore %%17 "
+           "%%30/OpStore %%17 %%19/' " SHADER " >two.spvasm;"
+           "printf '%%s\\n' '%%90 = OpFunction %%void None %%5' '%%91 = OpLabel' OpReturn OpFunctionEnd >>two.spvasm");
+    assert_contains(shell_expect(0, "shadefray repro two.spvasm --json --optimizer 'spirv-cross -V {in} --output "
+                                    "{mid}.comp && glslangValidator -V {mid}.comp -o {out}'"),
+                    "\"compared\":true");
+}
+
 TEST(hlsl_is_not_blamed_for_an_interface_that_it_lacks)
 {
     shell_write("push.comp", sf_bytes_of("#version 450\nlayout(push_constant) uniform P { uint p; };\n"
@@ -123,6 +134,7 @@ int main(void)
         cmocka_unit_test(a_finding_keeps_the_text_between_the_stages),
         cmocka_unit_test(a_promise_that_source_cannot_hold_is_not_judged),
         cmocka_unit_test(spirv_cross_is_judged_by_a_round_trip),
+        cmocka_unit_test(only_the_entry_point_that_comes_back_is_compared),
         cmocka_unit_test(hlsl_is_not_blamed_for_an_interface_that_it_lacks),
         cmocka_unit_test(an_exception_is_a_crash_only_for_an_internal_error),
         cmocka_unit_test(a_campaign_says_what_it_draws_rarely),
