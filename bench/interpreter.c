@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/exec/refine.h"
 #include "core/ir/from_spirv/from_spirv.h"
 #include "core/ir/text.h"
 #include "core/spirv/decode.h"
@@ -115,7 +116,8 @@ static const char *disagreement(struct sf_arena *arena, struct totals *totals, s
 
         struct sf_execution run = sf_reference_run(arena, reference, &expected[count], &(struct sf_exec_options){FUEL});
 
-        if (run.outcome == SF_EXEC_CANNOT_RUN)
+        if (run.outcome == SF_EXEC_CANNOT_RUN || reference->shader->stage != SF_IR_COMPUTE ||
+            !sf_launch_is_plain(&inputs[count]))
             return NULL;
         totals->runnable += seed == 0;
         totals->outcomes[run.outcome]++;
@@ -132,13 +134,14 @@ static const char *disagreement(struct sf_arena *arena, struct totals *totals, s
         return result.status == SF_ATTEMPT_DIED ? result.message : NULL;
     totals->compared_modules++;
     for (unsigned i = 0; i < count; i++) {
-        struct sf_comparison comparison = sf_launch_compare(&expected[i], &actual[i].launch);
+        struct sf_comparison comparison = sf_launch_compare(&inputs[i], &expected[i], &actual[i].launch);
+        const struct sf_difference *first = comparison.differences;
 
         count_words(totals, &inputs[i], &expected[i], &actual[i].launch);
         if (comparison.differing)
-            return sf_printf(arena, "seed %u, binding %u, byte %u: expected %08x, got %08x; %u words differ", seeds[i],
-                             comparison.buffer->binding, comparison.index * 4, comparison.expected, comparison.actual,
-                             comparison.differing);
+            return sf_printf(arena, "seed %u, %s: expected %s, got %s; %u words differ", seeds[i],
+                             sf_difference_place(arena, first), sf_claim_text(arena, first, &first->expected),
+                             sf_claim_text(arena, first, &first->actual), comparison.differing);
     }
     return NULL;
 }

@@ -14,16 +14,21 @@ static struct sf_input read_module(const struct cli *cli, const char *path)
 
 static void print_outcome(const struct cli *cli, const struct sf_outcome *outcome)
 {
-    const char *summary = outcome->compared && !outcome->failure ? "AFTER refines BEFORE on every input that was tried"
-                                                                 : outcome->summary;
+    const char *summary = outcome->summary;
 
+    if (outcome->compared && !outcome->failure)
+        summary = outcome->undecided ? sf_printf(cli->arena,
+                                                 "no difference was shown, but on %u of the inputs less is known of "
+                                                 "AFTER's results than of BEFORE's",
+                                                 outcome->undecided)
+                                     : "AFTER refines BEFORE on every input that was tried";
     if (cli_value(cli, "--json")) {
-        cli_print_json(json_pack("{s:o, s:o, s:s, s:o, s:o, s:b, s:o*, s:o*}", "before",
-                                 sf_json_text(cli->arguments.data[0]), "after", sf_json_text(cli->arguments.data[1]),
-                                 "kind", sf_failure_name(outcome->failure), "summary", sf_json_text(summary), "cause",
-                                 sf_json_text(outcome->cause), "compared", outcome->compared, "reason",
-                                 outcome->compared ? NULL : sf_json_text(outcome->not_compared), "inputs",
-                                 outcome->inputs ? sf_launch_to_json(outcome->inputs) : NULL));
+        cli_print_json(json_pack(
+            "{s:o, s:o, s:s, s:o, s:o, s:b, s:i, s:o*, s:o*}", "before", sf_json_text(cli->arguments.data[0]), "after",
+            sf_json_text(cli->arguments.data[1]), "kind", sf_failure_name(outcome->failure), "summary",
+            sf_json_text(summary), "cause", sf_json_text(outcome->cause), "compared", outcome->compared, "undecided",
+            (int)outcome->undecided, "reason", outcome->compared ? NULL : sf_json_text(outcome->not_compared), "inputs",
+            outcome->inputs ? sf_launch_to_json(outcome->inputs) : NULL));
         return;
     }
     printf("%s: ", sf_failure_name(outcome->failure));

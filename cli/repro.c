@@ -1,6 +1,7 @@
 #include "cli/crash_file.h"
 #include "cli/translate.h"
 #include "core/base/text.h"
+#include "core/exec/refine.h"
 #include "fuzzers/execute/device.h"
 #include "fuzzers/system/files.h"
 #include "fuzzers/system/json.h"
@@ -13,6 +14,9 @@ static const char *ask_device(const struct cli *cli, const struct sf_trial *tria
 {
     if (!cli_value(cli, "--device") || outcome->failure != SF_FAILURE_WRONG_CODE || !outcome->output.size)
         return NULL;
+
+    if (!sf_launch_is_plain(outcome->expected) || outcome->filling || *outcome->cause)
+        return "not confirmed: a device confirms only wrong values in the buffers of compute shaders";
 
     struct sf_device device = {.name = cli_value(cli, "--device"),
                                .timeout = cli_seconds(cli, "--timeout", SF_DEFAULT_TIMEOUT)};
@@ -29,7 +33,7 @@ static const char *ask_device(const struct cli *cli, const struct sf_trial *tria
             sf_device_close(&device);
             return sf_printf(cli->arena, "not confirmed: %s", result.message);
         }
-        as_expected[i] = sf_launch_compare(outcome->expected, &buffers).differing == 0;
+        as_expected[i] = sf_launch_compare(outcome->inputs, outcome->expected, &buffers).differing == 0;
     }
     sf_device_close(&device);
     if (!as_expected[0])

@@ -1,5 +1,6 @@
 #include "cli/translate.h"
 #include "core/ir/text.h"
+#include "core/spirv/module.h"
 #include "fuzzers/execute/device.h"
 #include "fuzzers/execute/launch_json.h"
 #include "fuzzers/execute/reference.h"
@@ -28,10 +29,13 @@ static void read_groups(const struct cli *cli, const char *text, uint32_t groups
     }
 }
 
-static void print_buffer(const struct sf_buffer *buffer)
+static void print_buffer(struct sf_arena *arena, const struct sf_buffer *buffer)
 {
-    printf("set %u, binding %u", buffer->set, buffer->binding);
-    if (buffer->element)
+    if (buffer->kind != SF_BUFFER_STORAGE)
+        fputs(sf_buffer_name(arena, buffer), stdout);
+    else
+        printf("set %u, binding %u", buffer->set, buffer->binding);
+    if (buffer->element && buffer->kind == SF_BUFFER_STORAGE)
         printf(", element %u", buffer->element);
     printf(": %u bytes\n", buffer->size);
     for (uint32_t i = 0; i < buffer->size / 4; i++) {
@@ -45,6 +49,8 @@ static void print_buffer(const struct sf_buffer *buffer)
         if (i % WORDS_PER_LINE == WORDS_PER_LINE - 1 || i == buffer->size / 4 - 1)
             putchar('\n');
     }
+    sf_vec_for (bounds, &buffer->bounds)
+        printf("%6u: a %u-bit float from %.9g to %.9g\n", bounds->offset, bounds->bit_size, bounds->low, bounds->high);
 }
 
 static void print_result(const struct cli *cli, const struct sf_launch *launch, struct sf_execution run)
@@ -59,8 +65,10 @@ static void print_result(const struct cli *cli, const struct sf_launch *launch, 
         return;
     }
     sf_vec_for (buffer, &launch->buffers) {
-        if (buffer->kind == SF_BUFFER_STORAGE && run.outcome == SF_EXEC_FINISHED)
-            print_buffer(buffer);
+        /* An image that was only read has no promises to show. */
+        if (sf_buffer_is_result(buffer) && (buffer->kind != SF_BUFFER_IMAGE || buffer->unpromised) &&
+            run.outcome == SF_EXEC_FINISHED)
+            print_buffer(cli->arena, buffer);
     }
 }
 
@@ -95,6 +103,20 @@ static int run_on_device(const struct cli *cli, const char *path, struct sf_byte
     return STATUS_OK;
 }
 
+static void choose_entry_point(const struct cli *cli, struct sf_bytes binary, struct sf_launch *launch)
+{
+    const struct sf_spv_module *module = sf_spv_module_read(cli->arena, binary);
+
+    launch->entry_point = cli_value(cli, "--entry");
+    sf_spv_for_insts (inst, module, SF_SPV_ENTRY_POINTS) {
+        if (inst->opcode == SPV_OP_ENTRY_POINT && strcmp(sf_spv_string(module, inst, 2), launch->entry_point) == 0) {
+            launch->stage = inst->operands[0];
+            return;
+        }
+    }
+    cli_usage_error(cli, "the module has no entry point named '%s'", launch->entry_point);
+}
+
 static void check_usage(const struct cli *cli, const char *path, const struct sf_format *format)
 {
     if (format != &sf_spirv_format && format != &sf_ir_format)
@@ -118,12 +140,18 @@ static int run(struct cli *cli)
         cli_must(sf_launch_read(cli->arena, inputs, &launch));
     if (cli_value(cli, "--groups"))
         read_groups(cli, cli_value(cli, "--groups"), launch.groups);
+    launch.subgroup_size = (uint32_t)cli_number(cli, "--subgroup-size", launch.subgroup_size, 1, 128);
+    if (launch.subgroup_size & (launch.subgroup_size - 1))
+        cli_usage_error(cli, "--subgroup-size takes a power of two, not %u", launch.subgroup_size);
     if (cli_value(cli, "--device") && !cli->options.env_given)
         cli->options.env = sf_target_env_find("vulkan1.3");
     if (!cli_accepts(cli, path, &input))
         return STATUS_FAILURE;
     if (input.program.format == &sf_spirv_format) {
+        cli_check_specializations(cli, bytes, &launch);
         cli_add_specializations(cli, bytes, &launch);
+        if (cli_value(cli, "--entry"))
+            choose_entry_point(cli, bytes, &launch);
         reference = sf_reference_prepare(cli->arena, bytes, &launch);
     } else {
         reference = sf_reference_of_shader(cli->arena, sf_ir_parse(cli->arena, bytes, NULL));
@@ -135,6 +163,9 @@ static int run(struct cli *cli)
         launch.buffers =
             sf_reference_inputs(cli->arena, reference, cli_number(cli, "--seed", SF_INPUTS_TAME, 0, UINT64_MAX))
                 .buffers;
+    if (cli_value(cli, "--device") &&
+        (!sf_launch_is_plain(&launch) || (reference->shader && reference->shader->stage != SF_IR_COMPUTE)))
+        return cli_refuse(path, "a device runs only compute shaders on buffers", false);
     if (cli_value(cli, "--save-inputs"))
         cli_must(sf_launch_write(cli->arena, cli_value(cli, "--save-inputs"), &launch));
     return cli_value(cli, "--device") ? run_on_device(cli, path, bytes, &launch)
@@ -146,6 +177,8 @@ static const struct cli_option options[] = {
     {"--seed", "S", "fill the buffers from this seed (default 1, which gives small values)"},
     {"--inputs", "FILE", "take the buffers from a JSON file, or from a finding.json"},
     {"--save-inputs", "FILE", "write the buffers as they are before the run, in that form"},
+    {"--entry", "NAME", "the entry point (default: the first compute one, or else the first)"},
+    {"--subgroup-size", "N", "fill subgroups of this size in order (default: no subgroup operation is promised)"},
     CLI_SPEC_OPTION,
     {"--groups", "X[,Y[,Z]]", "how many workgroups (default 1,1,1)"},
     {"--fuel", "N", "how many instructions the interpreter may run (default about 100 million)"},
@@ -156,7 +189,7 @@ static const struct cli_option options[] = {
 const struct cli_command cli_run = {
     .name = "run",
     .usage = "FILE [OPTION]...",
-    .summary = "Execute a compute shader on the interpreter or a Vulkan device, and print its buffers.",
+    .summary = "Execute a shader on the interpreter or a Vulkan device, and print its results.",
     .details = "The interpreter prints ? for each digit that a correct driver may compute differently.",
     .example = "shadefray run shader.spv --seed 2 --spec 0=16",
     .options = options,

@@ -101,6 +101,16 @@ static void add_specialization(const struct cli *cli, struct sf_bytes module, st
     sf_vec_push(cli->arena, &settings->specializations, (struct sf_specialization){constant.id, bits});
 }
 
+void cli_check_specializations(const struct cli *cli, struct sf_bytes module, const struct sf_launch *settings)
+{
+    struct specializable constant;
+
+    sf_vec_for (given, &settings->specializations) {
+        if (!find_constant(cli->arena, module, given->id, &constant))
+            cli_fail("the inputs give a value for SpecId %u, which the module does not have", given->id);
+    }
+}
+
 void cli_add_specializations(const struct cli *cli, struct sf_bytes module, struct sf_launch *settings)
 {
     sf_string_vec words = cli_values(cli, "--spec");

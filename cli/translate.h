@@ -25,4 +25,7 @@ void cli_complete_trial(const struct cli *cli, struct sf_trial *trial);
 /* Prints why a shader cannot be translated or run, and gives the exit status. */
 int cli_refuse(const char *path, const char *reason, bool malformed);
 
+/* Ends the program when the launch specializes a constant that the module lacks. */
+void cli_check_specializations(const struct cli *cli, struct sf_bytes module, const struct sf_launch *settings);
+
 #endif

@@ -1,9 +1,13 @@
 #include "core/exec/launch.h"
 
+#include "core/spirv/grammar.h"
+
 struct sf_launch sf_launch_copy(struct sf_arena *arena, const struct sf_launch *launch)
 {
-    struct sf_launch copy = {.groups = {launch->groups[0], launch->groups[1], launch->groups[2]}};
+    struct sf_launch copy = *launch;
 
+    memset(&copy.specializations, 0, sizeof copy.specializations);
+    memset(&copy.buffers, 0, sizeof copy.buffers);
     sf_vec_append(arena, &copy.specializations, launch->specializations.data, launch->specializations.count);
     sf_vec_append(arena, &copy.buffers, launch->buffers.data, launch->buffers.count);
     sf_vec_for (buffer, &copy.buffers) {
@@ -23,13 +27,73 @@ struct sf_buffer *sf_launch_find(const struct sf_launch *launch, enum sf_buffer_
     return NULL;
 }
 
+struct sf_buffer *sf_launch_twin(const struct sf_launch *launch, const struct sf_buffer *model)
+{
+    return sf_launch_find(launch, model->kind, model->set, model->binding, model->element);
+}
+
+bool sf_launch_is_plain(const struct sf_launch *launch)
+{
+    sf_vec_for (buffer, &launch->buffers)
+        if (buffer->kind > SF_BUFFER_PUSH_CONSTANT)
+            return false;
+    return true;
+}
+
+static const char *slot_name(struct sf_arena *arena, const struct sf_buffer *buffer)
+{
+    static const char *const effects[SF_EFFECT_COUNT] = {"discards", "emitted vertices", "mesh counts", "task payload"};
+    const char *direction = buffer->kind == SF_BUFFER_INPUT ? "input" : "output";
+
+    switch (buffer->set) {
+    case SF_SLOT_BUILT_IN:
+        return sf_printf(arena, "%s %s", direction, sf_spv_enumerant_name(SPV_KIND_BUILT_IN, buffer->binding));
+    case SF_SLOT_PATCH:
+        return sf_printf(arena, "patch %s location %u", direction, buffer->binding);
+    case SF_SLOT_SECOND_COLOR:
+        return sf_printf(arena, "%s location %u index 1", direction, buffer->binding);
+    case SF_SLOT_EFFECT:
+        return buffer->binding < SF_EFFECT_COUNT ? effects[buffer->binding] : "an unknown effect";
+    default:
+        return sf_printf(arena, "%s location %u", direction, buffer->binding);
+    }
+}
+
+const char *sf_buffer_name(struct sf_arena *arena, const struct sf_buffer *buffer)
+{
+    static const char *const prefixes[SF_BUFFER_KIND_COUNT] = {[SF_BUFFER_STORAGE] = "",
+                                                               [SF_BUFFER_UNIFORM] = "uniform ",
+                                                               [SF_BUFFER_IMAGE] = "image ",
+                                                               [SF_BUFFER_SAMPLER] = "sampler "};
+
+    if (buffer->kind == SF_BUFFER_PUSH_CONSTANT)
+        return "push constants";
+    if (buffer->kind == SF_BUFFER_ADDRESSED)
+        return sf_printf(arena, "memory at 0x%jx", (uintmax_t)buffer->address);
+    if (!prefixes[buffer->kind])
+        return slot_name(arena, buffer);
+    return sf_printf(arena, "%sset %u binding %u%s", prefixes[buffer->kind], buffer->set, buffer->binding,
+                     buffer->element ? sf_printf(arena, " element %u", buffer->element) : "");
+}
+
+uint64_t sf_buffer_get(const struct sf_buffer *buffer, uint32_t offset, uint32_t size)
+{
+    uint64_t bits = 0;
+
+    for (uint32_t i = 0; i < size; i++)
+        bits |= (uint64_t)buffer->data[offset + i] << (8 * i);
+    return bits;
+}
+
+void sf_buffer_put(struct sf_buffer *buffer, uint32_t offset, uint32_t size, uint64_t bits)
+{
+    for (uint32_t i = 0; i < size; i++)
+        buffer->data[offset + i] = (uint8_t)(bits >> (8 * i));
+}
+
 uint32_t sf_buffer_word(const struct sf_buffer *buffer, uint32_t index)
 {
-    uint32_t word = 0;
-
-    for (unsigned byte = 0; byte < 4; byte++)
-        word |= (uint32_t)buffer->data[index * 4 + byte] << (8 * byte);
-    return word;
+    return (uint32_t)sf_buffer_get(buffer, index * 4, 4);
 }
 
 uint32_t sf_buffer_promised_bits(const struct sf_buffer *buffer, uint32_t index)
@@ -40,41 +104,4 @@ uint32_t sf_buffer_promised_bits(const struct sf_buffer *buffer, uint32_t index)
         if (buffer->unpromised[index * 4 + byte])
             bits &= ~(0xffu << (8 * byte));
     return bits;
-}
-
-bool sf_buffers_differ_at(const struct sf_buffer *first, const struct sf_buffer *second, uint32_t index)
-{
-    return (sf_buffer_word(first, index) ^ sf_buffer_word(second, index)) & sf_buffer_promised_bits(first, index) &
-           sf_buffer_promised_bits(second, index);
-}
-
-static void compare_buffers(const struct sf_buffer *expected, const struct sf_buffer *actual,
-                            struct sf_comparison *comparison)
-{
-    for (uint32_t i = 0; i < SF_MIN(expected->size, actual->size) / 4; i++) {
-        uint32_t promised = sf_buffer_promised_bits(expected, i) & sf_buffer_promised_bits(actual, i);
-
-        comparison->words++;
-        comparison->compared += promised != 0;
-        if (sf_buffers_differ_at(expected, actual, i) && !comparison->differing++) {
-            comparison->buffer = expected;
-            comparison->index = i;
-            comparison->expected = sf_buffer_word(expected, i);
-            comparison->actual = sf_buffer_word(actual, i);
-        }
-    }
-}
-
-struct sf_comparison sf_launch_compare(const struct sf_launch *expected, const struct sf_launch *actual)
-{
-    struct sf_comparison comparison = {0};
-
-    sf_vec_for (buffer, &expected->buffers) {
-        const struct sf_buffer *other =
-            sf_launch_find(actual, buffer->kind, buffer->set, buffer->binding, buffer->element);
-
-        if (buffer->kind == SF_BUFFER_STORAGE && other)
-            compare_buffers(buffer, other, &comparison);
-    }
-    return comparison;
 }

@@ -7,6 +7,7 @@ enum promise { PROMISED, OPEN, UNDEFINED };
 /* One component of each source. */
 struct operands {
     unsigned size;
+    bool defines_remainders;
     uint64_t bits[SF_IR_MAX_SOURCES];
     int64_t left, right; /* the first two, sign-extended */
 };
@@ -57,8 +58,8 @@ static enum promise divide_signed(enum sf_ir_op op, const struct operands *in, u
     if (op == SF_IR_OP_IMOD && remainder != 0 && (remainder < 0) != (in->right < 0))
         remainder += in->right;
     *result = (uint64_t)(op == SF_IR_OP_IDIV ? in->left / in->right : remainder);
-    /* Vulkan leaves a remainder with a negative operand open, though SPIR-V defines it. */
-    return op != SF_IR_OP_IDIV && (in->left < 0 || in->right < 0) ? OPEN : PROMISED;
+    /* Without maintenance8, Vulkan leaves a remainder with a negative operand open, though SPIR-V defines it. */
+    return op != SF_IR_OP_IDIV && !in->defines_remainders && (in->left < 0 || in->right < 0) ? OPEN : PROMISED;
 }
 
 static enum promise shift(enum sf_ir_op op, const struct operands *in, uint64_t *result)
@@ -168,7 +169,7 @@ static enum promise integer_operation(enum sf_ir_op op, const struct operands *i
         return b <= c ? PROMISED : OPEN;
     case SF_IR_OP_INDEX_BELOW:
         *result = a;
-        return a < b ? PROMISED : OPEN;
+        return a < b ? PROMISED : UNDEFINED;
     default:
         *result = total_operation(op, in);
         return PROMISED;
@@ -212,8 +213,29 @@ static bool may_be_undefined(const struct sf_ir_operation *operation, const stru
     case SF_IR_OP_UDIV:
     case SF_IR_OP_UMOD:
         return right_open;
+    case SF_IR_OP_INDEX_BELOW:
+        return true;
     default:
         return operation->flags & (SF_IR_NO_SIGNED_WRAP | SF_IR_NO_UNSIGNED_WRAP);
+    }
+}
+
+static bool may_be_poison(enum sf_ir_op op, const struct sf_ir_vector *sources, unsigned component)
+{
+    switch (op) {
+    case SF_IR_OP_ISHL:
+    case SF_IR_OP_ISHR:
+    case SF_IR_OP_USHR:
+        return sources[1].at[component].open;
+    case SF_IR_OP_IBITFIELD_EXTRACT:
+    case SF_IR_OP_UBITFIELD_EXTRACT:
+    case SF_IR_OP_ICLAMP:
+    case SF_IR_OP_UCLAMP:
+        return sources[1].at[component].open || sources[2].at[component].open;
+    case SF_IR_OP_BITFIELD_INSERT:
+        return sources[2].at[component].open || sources[3].at[component].open;
+    default:
+        return false;
     }
 }
 
@@ -221,14 +243,15 @@ static bool evaluate_integer(const struct sf_ir_operation *operation, const stru
                              unsigned component, struct sf_ir_scalar *result)
 {
     const struct sf_ir_op_info *info = &sf_ir_ops[operation->op];
-    struct operands in = {sf_ir_operand_size(operation, info->source_types[0])};
+    struct operands in = {sf_ir_operand_size(operation, info->source_types[0]), operation->defines_remainders};
     uint64_t mask = sf_bit_mask(sf_ir_operand_size(operation, info->result_type)), open = 0, bits = 0;
-    bool computed_float = false;
+    bool computed_float = false, is_wild = false;
 
     for (unsigned i = 0; i < info->source_count; i++) {
         in.bits[i] = sources[i].at[component].bits;
         open |= sources[i].at[component].open;
         computed_float |= sources[i].at[component].history.span != 0;
+        is_wild |= sources[i].at[component].is_wild;
     }
     in.left = sf_sign_extend(in.bits[0], in.size);
     in.right = sf_sign_extend(in.bits[1], in.size);
@@ -241,6 +264,10 @@ static bool evaluate_integer(const struct sf_ir_operation *operation, const stru
         promise = UNDEFINED;
     *result =
         (struct sf_ir_scalar){bits & mask, open || promise != PROMISED ? mask : 0, .undefined = promise != PROMISED};
+    /* Other values of an open operand may not do as well as its likely one. */
+    result->undefined |= open && may_be_poison(operation->op, sources, component);
+    result->is_wild = is_wild || (operation->op == SF_IR_OP_INDEX_BELOW && promise != PROMISED && !open);
+    result->is_free = promise != PROMISED && !open && !result->is_wild;
     if (computed_float)
         result->history = SF_IR_LOST_HISTORY;
     return promise != UNDEFINED;
@@ -275,6 +302,13 @@ static struct sf_ir_scalar reduce_booleans(enum sf_ir_op op, const struct sf_ir_
     return (struct sf_ir_scalar){boolean(any ? set != 0 : set == count), boolean(open)};
 }
 
+static void spoil(struct sf_ir_scalar *scalar, unsigned bit_size, bool poisons)
+{
+    scalar->open = sf_bit_mask(bit_size);
+    scalar->interval.size = 0;
+    scalar->undefined |= poisons;
+}
+
 static bool evaluate_bits(const struct sf_ir_operation *operation, const struct sf_ir_vector *sources,
                           struct sf_ir_vector *result)
 {
@@ -296,13 +330,18 @@ static bool evaluate_bits(const struct sf_ir_operation *operation, const struct 
         if (operation->op == SF_IR_OP_MOV) {
             result->at[i] = sources[0].at[i];
         } else if (operation->op == SF_IR_OP_BCSEL) {
-            result->at[i] = sources[sources[0].at[i].bits ? 1 : 2].at[i];
+            unsigned likely = sources[0].at[i].bits ? 1 : 2;
+
+            result->at[i] = sources[likely].at[i];
             if (sources[0].at[i].open)
-                result->at[i].open = sf_bit_mask(operation->bit_size);
+                result->at[i] = sf_ir_either(&sources[3 - likely].at[i], &result->at[i], operation->bit_size);
+            /* A poisoned condition poisons the result, even between equal values. */
+            if (sources[0].at[i].undefined)
+                spoil(&result->at[i], operation->bit_size, true);
         } else if (operation->op == SF_IR_OP_OPEN_IF) {
             result->at[i] = sources[0].at[i];
             if (sources[1].at[i].bits || sources[1].at[i].open)
-                result->at[i].open = sf_bit_mask(operation->bit_size);
+                spoil(&result->at[i], operation->bit_size, true);
         } else {
             defined &= evaluate_integer(operation, sources, i, &result->at[i]);
         }
@@ -355,7 +394,7 @@ static void relax_integers(const struct sf_ir_operation *operation, const struct
                                          sources[source].at[info->source_components ? 0 : i].bits);
         }
         if (!survives)
-            result->at[i].open = sf_bit_mask(sf_ir_operand_size(operation, info->result_type));
+            spoil(&result->at[i], sf_ir_operand_size(operation, info->result_type), false);
     }
 }
 
@@ -368,20 +407,28 @@ static void spread_undefined(const struct sf_ir_op_info *info, const struct sf_i
     }
 }
 
+/* These carry each component's own poison along. */
+static bool is_move(enum sf_ir_op op)
+{
+    return op <= SF_IR_OP_BCSEL;
+}
+
 bool sf_ir_evaluate(const struct sf_ir_operation *operation, const struct sf_ir_vector *sources,
                     struct sf_ir_vector *result)
 {
     const struct sf_ir_op_info *info = &sf_ir_ops[operation->op];
     bool defined = true;
 
-    if (is_float(info->result_type) || is_float(info->source_types[0]))
+    if (is_float(info->result_type) || is_float(info->source_types[0])) {
         sf_ir_evaluate_float(operation, sources, result);
-    else
+        sf_ir_bound_float(operation, sources, result);
+    } else {
         defined = evaluate_bits(operation, sources, result);
+    }
     if (operation->flags & SF_IR_RELAXED)
         relax_integers(operation, sources, result);
     for (unsigned i = 0; i < (info->result_components ? info->result_components : operation->components); i++) {
-        if (result->at[i].open)
+        if (result->at[i].open && !is_move(operation->op))
             spread_undefined(info, sources, i, &result->at[i]);
     }
     return defined;

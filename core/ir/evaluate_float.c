@@ -34,6 +34,8 @@ static struct sf_real_rules rules_for(const struct sf_ir_operation *operation, u
         rules.round_to_even = controls->round_to_even & size;
         rules.round_to_zero = controls->round_to_zero & size;
     }
+    /* Loads, stores and bitcasts must not flush denormals. */
+    rules.denormals |= operation->op == SF_IR_OP_FMOV && rules.precision > 10;
     if (operation->op == SF_IR_OP_F2F16_RTE || operation->op == SF_IR_OP_F2F16_RTZ) {
         rules.round_to_even = operation->op == SF_IR_OP_F2F16_RTE;
         rules.round_to_zero = !rules.round_to_even;
@@ -102,7 +104,7 @@ static double modulo(double left, double right)
     return rest != 0 && (rest < 0) != (right < 0) ? rest + right : rest;
 }
 
-/* Vulkan's bounds on these are too loose, or too dependent on the operand, to promise a bit. */
+/* No bit of these is promised, only an interval. */
 static double transcendental(enum sf_ir_op op, double first, double second)
 {
     /* clang-format off */
@@ -158,6 +160,18 @@ static struct sf_real mix(const struct sf_real_rules *rules, const struct sf_rea
     struct sf_real from = sf_real_multiply(rules, in[0], subtract(rules, sf_real_of(1, true), in[2]));
 
     return sf_real_add(rules, from, sf_real_multiply(rules, in[1], in[2]));
+}
+
+/* The product of two singles or halves is an exact double, so only the sum rounds. */
+static struct sf_real fuse(const struct sf_real_rules *rules, const struct sf_real *in)
+{
+    struct sf_real unfused = sf_real_add(rules, sf_real_multiply(rules, in[0], in[1]), in[2]);
+    double product = in[0].value * in[1].value, sum = product + in[2].value, from_addend = sum - product;
+
+    if (rules->size == 64 || !is_plain(in[0]) || !is_plain(in[1]) || !is_plain(in[2]))
+        return unfused;
+    return sf_real_round(rules, (struct sf_real){sum, isfinite(sum), true, .history = unfused.history},
+                         (product - (sum - from_addend)) + (in[2].value - from_addend));
 }
 
 static struct sf_real float_operation(enum sf_ir_op op, const struct sf_real_rules *rules, struct sf_real *in)
@@ -225,7 +239,7 @@ static struct sf_ir_scalar to_integer(const struct sf_ir_op_info *info, struct s
     double whole = trunc(real.value), limit = ldexp(1, (int)size - is_signed);
 
     if (!(whole < limit && whole >= (is_signed ? -limit : 0)))
-        return (struct sf_ir_scalar){.open = sf_bit_mask(size), .undefined = true};
+        return (struct sf_ir_scalar){.open = sf_bit_mask(size), .undefined = true, .is_free = real.known};
     return integer(is_signed ? (uint64_t)(int64_t)whole : (uint64_t)whole, size, real.known);
 }
 
@@ -277,6 +291,8 @@ static struct sf_ir_scalar evaluate_component(const struct sf_ir_operation *oper
     }
     if (result_base != SF_IR_FLOAT)
         return to_integer(info, in[0]);
+    if (operation->flags & SF_IR_FUSED && operation->op == SF_IR_OP_FFMA)
+        return write_result(operation, to, fuse(to, in));
     if (operation->op == SF_IR_OP_LDEXP)
         return write_result(operation, to, scale(to, in[0], &sources[1].at[component]));
     if (info->result_type == SF_IR_FLOAT)

@@ -36,7 +36,8 @@ struct sf_ir_variable *sf_ir_variable_new(struct sf_ir_shader *shader, enum sf_i
     variable->index = shader->variable_limit++;
     variable->mode = mode;
     variable->type = type;
-    variable->location = variable->component = variable->set = variable->binding = variable->builtin = SF_IR_UNSET;
+    variable->location = variable->component = variable->set = variable->binding = variable->builtin =
+        variable->format = SF_IR_UNSET;
     return variable;
 }
 

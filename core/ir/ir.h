@@ -79,15 +79,32 @@ enum sf_ir_mode {
 
 enum { SF_IR_MODE_COUNT = 9, SF_IR_UNSET = -1 };
 
+/* Where a member of an interface block lies. Each number may be SF_IR_UNSET. */
+struct sf_ir_member_place {
+    int32_t location, component, builtin;
+};
+
+/* What the interpreter must know of a variable beyond its text form. */
+enum sf_ir_trait {
+    SF_IR_FLAT = 1 << 0,         /* an input that is the same over a primitive */
+    SF_IR_PER_VERTEX = 1 << 1,   /* a fragment's input that is an array over its primitive's vertices */
+    SF_IR_SECOND_COLOR = 1 << 2, /* an output with Index 1 */
+    SF_IR_PAYLOAD = 1 << 3,      /* shared memory that a task hands to its meshes */
+    SF_IR_COHERENT_IMAGE = 1 << 4,
+    SF_IR_ALIASED = 1 << 5
+};
+
 /* Its contents start undefined. */
 struct sf_ir_variable {
     uint32_t index, line;
     const char *name; /* or NULL */
     const struct sf_ir_type *type;
     uint32_t mode;
-    /* Each may be SF_IR_UNSET. A parameter's location is its position. `builtin` is SPIR-V's BuiltIn. */
-    int32_t location, component, set, binding, builtin;
-    bool compact; /* an array of scalars packed into vector slots, as clip distances are */
+    /* Each may be SF_IR_UNSET. A parameter's location is its position. `builtin` and `format` are SPIR-V's. */
+    int32_t location, component, set, binding, builtin, format;
+    uint8_t traits;
+    const struct sf_ir_member_place *members; /* of a block, or of an array of them; or NULL */
+    bool compact;                             /* an array of scalars packed into vector slots, as clip distances are */
     bool patch;
     const struct sf_nir_variable *nir;
 };
@@ -142,7 +159,8 @@ enum sf_ir_alu_flag {
     SF_IR_RELAXED = 1 << 2,          /* 32-bit operands and results may be cut to 16 bits (RelaxedPrecision) */
     SF_IR_NO_SIGNED_WRAP = 1 << 3,   /* overflow is undefined */
     SF_IR_NO_UNSIGNED_WRAP = 1 << 4, /* likewise */
-    SF_IR_FAST_MATH = 1 << 5         /* ignores the shader's preservation of zeros, infinities and NaNs */
+    SF_IR_FAST_MATH = 1 << 5,        /* ignores the shader's preservation of zeros, infinities and NaNs */
+    SF_IR_FUSED = 1 << 6             /* an ffma that rounds once */
 };
 
 enum sf_ir_dest_kind { SF_IR_DEST_NONE, SF_IR_DEST_SSA, SF_IR_DEST_REGISTER };
@@ -226,7 +244,7 @@ struct sf_ir_function {
     struct sf_nir_function *nir;
 };
 
-/* As SPIR-V's Execution Model. */
+/* As SPIR-V's Execution Model, up to compute. */
 enum sf_ir_stage {
     SF_IR_VERTEX,
     SF_IR_TESS_CONTROL,
@@ -234,7 +252,21 @@ enum sf_ir_stage {
     SF_IR_GEOMETRY,
     SF_IR_FRAGMENT,
     SF_IR_COMPUTE,
+    SF_IR_TASK,
+    SF_IR_MESH,
     SF_IR_STAGE_COUNT
+};
+
+static inline bool sf_ir_has_workgroups(enum sf_ir_stage stage)
+{
+    return stage >= SF_IR_COMPUTE;
+}
+
+/* The execution modes that matter to the interpreter. They have no text form. */
+struct sf_ir_modes {
+    uint32_t invocations, output_vertices;
+    bool reconverges_maximally, subgroups_reconverge;
+    bool has_vulkan_memory_model; /* so an access without SF_IR_COHERENT may still be made so by a barrier */
 };
 
 /* For each control, the bit sizes that it applies to, or-ed together. */
@@ -249,6 +281,7 @@ struct sf_ir_shader {
     enum sf_ir_stage stage;
     uint32_t workgroup_size[3];
     struct sf_ir_float_controls float_controls;
+    struct sf_ir_modes modes;
 
     struct sf_ir_types types;
     sf_ir_variable_vec variables;

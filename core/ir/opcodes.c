@@ -50,7 +50,10 @@ enum {
     COMBINE = 1 << SF_IR_INDEX_COMBINE,
     SCAN = 1 << SF_IR_INDEX_SCAN,
     CLUSTER = 1 << SF_IR_INDEX_CLUSTER,
-    STREAM = 1 << SF_IR_INDEX_STREAM
+    STREAM = 1 << SF_IR_INDEX_STREAM,
+    ACCESS = 1 << SF_IR_INDEX_ACCESS,
+    STORAGE = DESCRIPTOR | ACCESS,
+    REASON = 1 << SF_IR_INDEX_REASON
 };
 
 /* clang-format off */
@@ -58,6 +61,7 @@ enum {
 #define DATA {SF_IR_OWN_COMPONENTS, 0}
 #define ANY  {1, 0}
 #define WORD {1, 32}
+#define LONG {1, 64}
 #define PAIR {2, 0}
 #define BITS {4, 32}
 /* clang-format on */

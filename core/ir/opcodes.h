@@ -64,7 +64,29 @@ enum sf_ir_index {
     SF_IR_INDEX_SCAN,         /* as SPIR-V's Group Operation */
     SF_IR_INDEX_CLUSTER,
     SF_IR_INDEX_STREAM,
+    SF_IR_INDEX_ACCESS, /* sf_ir_access bits */
+    SF_IR_INDEX_REASON, /* an sf_ir_reason */
     SF_IR_INDEX_COUNT
+};
+
+enum sf_ir_access_flag {
+    SF_IR_COHERENT = 1 << 0, /* barriers order it with other invocations' accesses */
+    /* From this bit up: which of several variables on one descriptor it goes through, if those must not overlap. */
+    SF_IR_FIRST_VIEW = 1 << 8
+};
+
+/* What the program got wrong when it reaches `unreachable`. */
+enum sf_ir_reason {
+    SF_IR_MARKED_UNREACHABLE,
+    SF_IR_FALSE_ASSUMPTION,
+    SF_IR_BAD_POINTER,
+    SF_IR_MISALIGNED,
+    SF_IR_FORBIDDEN_ACCESS,
+    SF_IR_FALSE_LOOP_CONTROL,
+    SF_IR_UNCHECKED_LOOP_CONTROL,
+    SF_IR_FALSE_FUNCTION_CONTROL,
+    SF_IR_UNMARKED_ALIAS,
+    SF_IR_REASON_COUNT
 };
 
 enum sf_ir_atomic {

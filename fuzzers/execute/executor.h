@@ -24,14 +24,19 @@ struct sf_attempt {
 
 enum { SF_LARGEST_BATCH = 16 };
 
+struct sf_reference;
+
 struct sf_executor {
     /* Runs each result's launch in place. The launches of one call differ only in what their buffers hold. With none,
      * a device still builds its pipeline. Only an executor that tracks promises heeds `options`. */
     struct sf_attempt (*run)(const struct sf_executor *executor, struct sf_arena *arena, struct sf_result *results,
                              uint32_t count, const struct sf_exec_options *options);
     const void *program;
-    uint32_t batch;      /* how many launches are worth one call */
-    uint32_t loop_limit; /* it is not trusted with runs of this many loop iterations; 0 for no limit */
+    uint32_t batch;         /* how many launches are worth one call */
+    uint32_t loop_limit;    /* it is not trusted with runs of this many loop iterations; 0 for no limit */
+    uint32_t subgroup_size; /* when it fills subgroups of this size in order; otherwise 0 */
+    /* When it is the interpreter, which tracks promises. The others run only compute shaders on plain buffers. */
+    const struct sf_reference *reference;
 };
 
 #endif

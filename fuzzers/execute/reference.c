@@ -9,11 +9,7 @@ static void finish_preparing(struct sf_arena *arena, struct sf_reference *refere
                              const struct sf_buffer_layouts *layouts)
 {
     reference->layouts = sf_copy(arena, layouts, sizeof *layouts);
-    if (reference->refusal)
-        return;
-    if (reference->shader->stage != SF_IR_COMPUTE)
-        reference->refusal = "it is not a compute shader";
-    else
+    if (!reference->refusal)
         reference->executable = sf_ir_prepare(arena, reference->shader);
 }
 
@@ -29,9 +25,10 @@ const struct sf_reference *sf_reference_prepare(struct sf_arena *arena, struct s
     reference->refusal = translation.error;
     reference->malformed = translation.error && !translation.unsupported;
     if (settings) {
-        memcpy(reference->settings.groups, settings->groups, sizeof settings->groups);
-        sf_vec_append(arena, &reference->settings.specializations, settings->specializations.data,
-                      settings->specializations.count);
+        struct sf_launch bare = *settings;
+
+        bare.buffers.count = 0;
+        reference->settings = sf_launch_copy(arena, &bare);
     }
     finish_preparing(arena, reference, translation.shader ? &translation.layouts : &(struct sf_buffer_layouts){0});
     return reference;
@@ -90,9 +87,10 @@ const struct sf_reference *sf_reference_of_shader(struct sf_arena *arena, const 
     return reference;
 }
 
-static bool same_specializations(const struct sf_launch *first, const struct sf_launch *second)
+static bool same_settings(const struct sf_launch *first, const struct sf_launch *second)
 {
-    if (first->specializations.count != second->specializations.count)
+    if (first->specializations.count != second->specializations.count || first->stage != second->stage ||
+        strcmp(first->entry_point ? first->entry_point : "", second->entry_point ? second->entry_point : "") != 0)
         return false;
     for (uint32_t i = 0; i < first->specializations.count; i++) {
         if (first->specializations.data[i].id != second->specializations.data[i].id ||
@@ -105,12 +103,12 @@ static bool same_specializations(const struct sf_launch *first, const struct sf_
 struct sf_execution sf_reference_run(struct sf_arena *arena, const struct sf_reference *reference,
                                      struct sf_launch *launch, const struct sf_exec_options *options)
 {
-    if (reference->program.format && !same_specializations(&reference->settings, launch))
+    if (reference->program.format && !same_settings(&reference->settings, launch))
         reference = sf_reference_prepare(arena, reference->program.bytes, launch);
     if (!reference->refusal)
         return sf_ir_execute(arena, reference->executable, launch, options);
     sf_vec_for (buffer, &launch->buffers) {
-        if (buffer->kind == SF_BUFFER_STORAGE)
+        if (sf_buffer_is_result(buffer))
             buffer->unpromised = memset(sf_alloc_uninitialised(arena, buffer->size, 1), 0xff, buffer->size);
     }
     return (struct sf_execution){SF_EXEC_CANNOT_RUN, reference->refusal};
@@ -126,5 +124,5 @@ static struct sf_attempt interpret(const struct sf_executor *executor, struct sf
 
 struct sf_executor sf_reference_executor(const struct sf_reference *reference)
 {
-    return (struct sf_executor){.run = interpret, .program = reference, .batch = 1};
+    return (struct sf_executor){.run = interpret, .program = reference, .batch = 1, .reference = reference};
 }

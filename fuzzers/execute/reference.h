@@ -1,4 +1,4 @@
-/* The right answer for a compute shader, from the interpreter:
+/* The right answer for a shader, from the interpreter:
  *
  *     const struct sf_reference *before = sf_reference_prepare(arena, original, NULL);
  *     struct sf_launch inputs = sf_reference_inputs(arena, before, seed);
@@ -11,22 +11,23 @@
 #define SF_EXECUTE_REFERENCE_H
 
 #include "core/base/format.h"
-#include "core/ir/interpret/interpret.h"
 #include "fuzzers/execute/executor.h"
+#include "fuzzers/execute/values.h"
 
 struct sf_reference {
     const char *refusal; /* why it cannot be run, as a phrase; NULL when it can */
     bool malformed;      /* the refusal is the module's fault */
 
     struct sf_program program;
-    struct sf_launch settings; /* the specializations and group counts that it was prepared with */
+    struct sf_launch settings; /* what it was prepared with, and no buffers */
     const struct sf_ir_shader *shader;
     const struct sf_ir_executable *executable;
     const struct sf_buffer_layouts *layouts;
 };
 
-/* Translates a SPIR-V binary with the specializations of `settings`, which may be NULL. Takes any bytes and never
- * gives NULL, but results mean something only for a module that is valid. The bytes must outlive the result. */
+/* Translates a SPIR-V binary with the entry point and specializations of `settings`, which may be NULL. Takes any bytes
+ * and never gives NULL, but results mean something only for a module that is valid. The bytes must outlive the result.
+ */
 const struct sf_reference *sf_reference_prepare(struct sf_arena *arena, struct sf_bytes binary,
                                                 const struct sf_launch *settings);
 
@@ -37,16 +38,11 @@ const struct sf_reference *sf_reference_of_shader(struct sf_arena *arena, const 
  * The seed also picks the kind of values, by its remainder modulo SF_INPUT_KINDS, so try consecutive seeds. */
 struct sf_launch sf_reference_inputs(struct sf_arena *arena, const struct sf_reference *reference, uint64_t seed);
 
-enum sf_input_kind {
-    SF_INPUTS_MIXED,    /* boundary integers, and floats that sum and multiply exactly */
-    SF_INPUTS_TAME,     /* small integers too, so that they work as indices and counts */
-    SF_INPUTS_BOUNDARY, /* boundary floats too, but finite and normal */
-    SF_INPUTS_WILD,     /* also random bits, infinities, NaNs and denormals */
-    SF_INPUT_KINDS
-};
+/* Adds to the launch whatever the shader needs and it lacks. */
+void sf_reference_draw(const struct sf_reference *reference, const struct sf_draw *draw);
 
 /* Runs in place, as sf_ir_execute() does; `options` may be NULL. A refusal comes back as SF_EXEC_CANNOT_RUN with its
- * reason. Specializations other than the prepared ones cost a new translation. */
+ * reason. Settings other than the prepared ones cost a new translation. */
 struct sf_execution sf_reference_run(struct sf_arena *arena, const struct sf_reference *reference,
                                      struct sf_launch *launch, const struct sf_exec_options *options);
 

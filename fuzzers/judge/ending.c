@@ -47,7 +47,7 @@ static void judge_death(struct sf_arena *arena, const char *tool, const struct s
     } else if (attempt->last_words) {
         sf_fail(arena, outcome, SF_FAILURE_CRASH, attempt->last_words, "%s aborts: %s", tool, attempt->last_words);
     } else if (manner) {
-        const char *cause = crash_cause(arena, manner, outcome->log);
+        const char *cause = crash_cause(arena, manner, sf_copy(arena, attempt->log.data, attempt->log.size));
 
         sf_fail(arena, outcome, SF_FAILURE_CRASH, cause, "%s dies of %s", tool, cause);
     } else {

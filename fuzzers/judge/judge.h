@@ -23,6 +23,7 @@ struct sf_outcome {
     bool unsupported;         /* we never handed the program to the compiler */
     bool refused;             /* the compiler declined cleanly */
     bool compared;            /* a result or a verdict was compared with ours */
+    uint32_t undecided;       /* launches on which the output promises less, with no run that shows it wrong */
     const char *not_compared; /* otherwise why not, as a phrase that many programs share */
 
     /* What stays the same while the case is reduced, with no ids or addresses that move: top stack frames, a rule id, a
@@ -34,6 +35,7 @@ struct sf_outcome {
     struct sf_bytes output;   /* the compiler's module, if it made any */
     sf_source_text_vec texts; /* what passed between its stages */
     const struct sf_launch *inputs, *expected, *actual; /* for wrong code */
+    enum sf_filling filling;                            /* under which `actual` came about */
 };
 
 /* Has the subject compile the trial's program, and judges what comes of it. */

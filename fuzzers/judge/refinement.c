@@ -1,102 +1,106 @@
-/* Runs the source on the interpreter and what was compiled on its executor, and compares the results. */
-#include "fuzzers/execute/reference.h"
+/* Decides what to run: every entry point, as it stands and with other values for its specialization constants. The
+ * outcome counts as compared only when every entry point was. */
+#include "core/spirv/module.h"
 #include "fuzzers/execute/specialize.h"
-#include "fuzzers/judge/checks.h"
+#include "fuzzers/judge/runs.h"
 
-enum { FUEL = 200000 };
+enum { MOST_ENTRY_POINTS = 64 };
 
-static const struct sf_launch *keep(struct sf_arena *arena, struct sf_launch launch)
+static enum sf_effort effort_for(const struct sf_trial *trial)
 {
-    return sf_copy(arena, &launch, sizeof launch);
+    return trial->is_thorough ? SF_MANY_LAUNCHES : SF_FEW_LAUNCHES;
 }
 
-/* The source must be free of undefined behaviour. The output may speculate an operation whose result it drops. */
-static void compare_runs(const struct sf_hearing *hearing, const struct sf_reference *source,
-                         const struct sf_executor *output, uint32_t launch_count)
-{
-    const struct sf_exec_options strict = {.fuel = FUEL};
-    const struct sf_exec_options lenient = {.fuel = (uint64_t)FUEL * 4, .contain_undefined_arithmetic = true};
-    const struct sf_trial *trial = hearing->trial;
-    struct sf_outcome *outcome = hearing->outcome;
-    struct sf_arena *arena = hearing->arena;
-    struct sf_launch inputs[SF_INPUT_KINDS], expected[SF_INPUT_KINDS];
-    struct sf_result actual[SF_INPUT_KINDS] = {0};
-    uint32_t count = 0;
-
-    for (uint32_t i = 0; !source->refusal && i < (trial->inputs ? 1 : launch_count); i++) {
-        inputs[count] = trial->inputs ? *trial->inputs : sf_reference_inputs(arena, source, trial->input_seed + i);
-        expected[count] = sf_launch_copy(arena, &inputs[count]);
-        actual[count].launch = sf_launch_copy(arena, &inputs[count]);
-
-        struct sf_execution run = sf_reference_run(arena, source, &expected[count], &strict);
-
-        outcome->not_compared = run.reason ? run.reason : "no result is promised";
-        count += run.outcome == SF_EXEC_FINISHED && (!output->loop_limit || run.loop_iterations < output->loop_limit);
-    }
-
-    /* A shader that may misbehave is not run, but a driver must still survive compiling it. */
-    struct sf_attempt attempt = output->run(output, arena, actual, count, &lenient);
-
-    if (!sf_judge_attempt(arena, hearing->compilation->tool, &attempt, outcome))
-        return;
-    for (uint32_t i = 0; i < count && !outcome->failure; i++) {
-        struct sf_comparison comparison = sf_launch_compare(&expected[i], &actual[i].launch);
-
-        outcome->compared |= comparison.compared > 0;
-        if (!comparison.differing)
-            continue;
-        sf_fail(arena, outcome, SF_FAILURE_WRONG_CODE, "",
-                "%s changes the result%s: word %u of set %u binding %u is 0x%08x, not 0x%08x",
-                hearing->compilation->tool, inputs[i].specializations.count ? " once specialized" : "",
-                comparison.index, comparison.buffer->set, comparison.buffer->binding, comparison.actual,
-                comparison.expected);
-        outcome->inputs = keep(arena, inputs[i]);
-        outcome->expected = keep(arena, expected[i]);
-        outcome->actual = keep(arena, actual[i].launch);
-    }
-}
-
-static void compare_modules(const struct sf_hearing *hearing, const struct sf_launch *settings, uint32_t launch_count)
+static bool compare_modules(const struct sf_hearing *hearing, const struct sf_launch *settings, bool is_drawn)
 {
     const struct sf_reference *source = sf_reference_prepare(hearing->arena, hearing->trial->program.bytes, settings);
 
     if (source->refusal) {
         hearing->outcome->not_compared = sf_message_shape(hearing->arena, source->refusal);
-        return;
+        return false;
     }
 
     const struct sf_reference *output = sf_reference_prepare(hearing->arena, hearing->outcome->output, settings);
     struct sf_executor executor = sf_reference_executor(output);
 
     /* Some faults, such as a wrong count for a specialized array length, show only once constants have values. */
-    if (output->malformed && settings == hearing->trial->inputs)
+    if (output->malformed && !is_drawn) {
         sf_check_specialized_module(hearing, output->refusal);
-    else
-        compare_runs(hearing, source, &executor, launch_count);
+        return false;
+    }
+    if (is_drawn)
+        return sf_compare_runs(hearing, source, &executor,
+                               hearing->trial->is_thorough ? SF_FEW_LAUNCHES : SF_ONE_LAUNCH);
+    return sf_compare_runs(hearing, source, &executor, effort_for(hearing->trial));
+}
+
+static bool compare_entry_point(const struct sf_hearing *hearing, struct sf_launch settings)
+{
+    const struct sf_trial *trial = hearing->trial;
+    bool compared = compare_modules(hearing, &settings, false);
+    const char *reason = hearing->outcome->not_compared;
+
+    if (hearing->outcome->failure || settings.specializations.count)
+        return compared;
+
+    /* Shows an optimizer that took a specialization constant for its default value, but still offers it. */
+    for (uint64_t i = 0; i < (trial->is_thorough ? 4 : 1) && !hearing->outcome->failure; i++) {
+        settings.specializations = sf_draw_specializations(hearing->arena, trial->program.bytes,
+                                                           hearing->outcome->output, trial->input_seed + i)
+                                       .specializations;
+        if (settings.specializations.count)
+            compared |= compare_modules(hearing, &settings, true);
+    }
+    hearing->outcome->not_compared = reason;
+    return compared;
+}
+
+static bool has_several_entry_points(const struct sf_spv_module *module)
+{
+    return module->sections[SF_SPV_ENTRY_POINTS].first != module->sections[SF_SPV_ENTRY_POINTS].last;
 }
 
 void sf_check_module_refines(const struct sf_hearing *hearing)
 {
     const struct sf_trial *trial = hearing->trial;
     struct sf_outcome *outcome = hearing->outcome;
+    struct sf_launch settings = trial->settings ? *trial->settings : (struct sf_launch){0};
+    const char *reason = NULL;
+    uint32_t count = 0;
 
     outcome->compared = sf_bytes_equal(trial->program.bytes, outcome->output);
     if (outcome->compared)
         return;
-    compare_modules(hearing, trial->inputs, SF_INPUT_KINDS);
-    if (outcome->failure || trial->inputs)
+    if (trial->inputs) {
+        outcome->compared = compare_modules(hearing, trial->inputs, false);
         return;
+    }
 
-    /* Shows an optimizer that took a specialization constant for its default value. */
-    struct sf_launch settings =
-        sf_draw_specializations(hearing->arena, trial->program.bytes, outcome->output, trial->input_seed);
+    const struct sf_spv_module *module = sf_spv_module_read(hearing->arena, trial->program.bytes);
+    const struct sf_spv_module *output = sf_spv_module_read(hearing->arena, outcome->output);
 
-    if (settings.specializations.count)
-        compare_modules(hearing, &settings, 1);
+    sf_spv_for_insts (entry, module, SF_SPV_ENTRY_POINTS) {
+        if (entry->opcode != SPV_OP_ENTRY_POINT || outcome->failure || count++ >= MOST_ENTRY_POINTS)
+            continue;
+        /* An only one goes unnamed, which keeps stored inputs short. */
+        if (has_several_entry_points(module) || has_several_entry_points(output)) {
+            settings.entry_point = sf_spv_string(module, entry, 2);
+            settings.stage = entry->operands[0];
+        }
+        if (!compare_entry_point(hearing, settings) && !reason)
+            reason = outcome->not_compared;
+    }
+    if (count == 0 || count > MOST_ENTRY_POINTS)
+        reason = count ? "it has too many entry points to run them all" : "it has no entry point";
+    outcome->compared = !reason;
+    outcome->not_compared = reason ? reason : "";
 }
 
 void sf_check_executor_refines(const struct sf_hearing *hearing)
 {
-    compare_runs(hearing, sf_reference_prepare(hearing->arena, hearing->trial->program.bytes, hearing->trial->inputs),
-                 &hearing->compilation->executor, SF_INPUT_KINDS);
+    const struct sf_trial *trial = hearing->trial;
+    const struct sf_reference *source =
+        sf_reference_prepare(hearing->arena, trial->program.bytes, trial->inputs ? trial->inputs : trial->settings);
+
+    hearing->outcome->compared = sf_compare_runs(hearing, source, &hearing->compilation->executor, effort_for(trial));
 }

@@ -171,14 +171,6 @@ static const char *commands_for(struct sf_arena *arena, const struct sf_case *fa
     return sf_printf(arena, "cc " SF_PROGRAM_FILE " -lvulkan -o reproducer\n%s ./reproducer\n", settings);
 }
 
-static bool has_only_buffers(const struct sf_launch *launch)
-{
-    sf_vec_for (buffer, &launch->buffers)
-        if (buffer->kind > SF_BUFFER_PUSH_CONSTANT)
-            return false;
-    return true;
-}
-
 /* A driver may put off compiling until the shader runs, so a crash or a hang gets inputs too: defined ones. */
 static const struct sf_launch *launch_that_fails(struct sf_arena *arena, const struct sf_case *failing)
 {
@@ -193,7 +185,7 @@ static const struct sf_launch *launch_that_fails(struct sf_arena *arena, const s
         struct sf_trial trial = failing->trial;
 
         trial.inputs = sf_copy(arena, &inputs, sizeof inputs);
-        if (has_only_buffers(&inputs) &&
+        if (sf_launch_is_plain(&inputs) &&
             sf_reference_run(arena, reference, &results, &(struct sf_exec_options){FUEL}).outcome == SF_EXEC_FINISHED &&
             sf_case_adopt(arena, &tried, &trial))
             return trial.inputs;
@@ -239,7 +231,7 @@ static const char *read_dispatch(struct sf_arena *arena, const struct sf_case *f
     if (!entry)
         return "shadefray writes one only for a compute shader";
     dispatch->entry_point = entry->name;
-    if (dispatch->launch && !has_only_buffers(dispatch->launch))
+    if (dispatch->launch && !sf_launch_is_plain(dispatch->launch))
         return "its inputs hold images or device addresses, and shadefray writes one only for bound buffers";
     sf_vec_for (descriptor, &dispatch->reflection.descriptors)
         if (descriptor->set >= MOST_SETS || !type_name(descriptor->kind))

@@ -66,9 +66,11 @@ TEST(runs_on_a_device)
 
 TEST(says_why_it_cannot_run)
 {
-    assert_contains(shell_expect(3, "shadefray run $ROOT/corpus/spirv/lighting.frag.spv"), "not a compute shader");
-    assert_contains(shell_expect(3, "shadefray convert $ROOT/corpus/spirv/atomics64.comp.spv --to ir"),
-                    "unsupported: OpTypeForwardPointer");
+    assert_contains(shell_expect(3, "shadefray run $ROOT/corpus/spirv/lighting.frag.spv --device llvmpipe"),
+                    "only compute shaders");
+    shell_expect(0, "printf '#version 460\\n#extension GL_EXT_ray_tracing : require\\nvoid main() {}\\n' >a.rgen && "
+                    "glslangValidator --quiet --target-env vulkan1.3 a.rgen -o ray.spv");
+    assert_contains(shell_expect(3, "shadefray convert ray.spv --to ir"), "RayGeneration");
     assert_contains(shell_expect(3, "shadefray run a.spvasm --fuel 2"), "no word is promised");
     assert_contains(
         shell_expect(1, "sed 's/5 0 0 abc/5/' in.json > short.json; shadefray run a.spvasm --inputs short.json"),

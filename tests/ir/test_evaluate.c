@@ -60,7 +60,7 @@ static const struct {
     {OP(FIND_LSB),          64, {0},                       ALL},
     {OP(IFIND_MSB),         16, {0xfff0},                  3},
     {OP(I2I64),             8,  {0x80},                    UINT64_MAX - 127},
-    {OP(INDEX_BELOW),       32, {4, 4},                    4, OPEN},
+    {OP(INDEX_BELOW),       32, {4, 4},                    4, UNDEFINED},
     {OP(IADD),              8,  {0x7f, 1},                 0x80, UNDEFINED, SF_IR_NO_SIGNED_WRAP},
     {OP(IADD),              8,  {0x7f, 1},                 0x80, PROMISED,  SF_IR_NO_UNSIGNED_WRAP},
     {OP(ISUB),              8,  {0, 0x80},                 0x80, UNDEFINED, SF_IR_NO_SIGNED_WRAP},
@@ -115,7 +115,8 @@ static const struct {
     {OP(FNEU),        NAN,      1,       ALL,        ALL},
     {OP(FNEU),        NAN,      1,       ALL,        0,    true},
     {OP(FMIN),        NAN,      1,       0x3f800000, ALL,  true},
-    {OP(FLT),         0x1p-140, 1,       ALL,        ALL},
+    {OP(FLT),         0x1p-140, 1,       ALL,        0},
+    {OP(FLT),         0,        0x1p-140, ALL,       ALL},
     {OP(FDIV),        1,        3,       0x3eaaaaab, 0x1f},
     {OP(FDIV),        1,        0,       0x7f800000, ALL},
     {OP(FSIN),        0,        0,       0,          ALL},
@@ -236,6 +237,8 @@ TEST(an_open_operand_opens_every_computed_result)
                                                                               : operation.bit_size),
                          0);
         sources[0].at[0].open = UINT64_MAX;
+        /* A select keeps what its arms share, unless its condition is poison. */
+        sources[0].at[0].undefined = operation.op == SF_IR_OP_BCSEL;
         sf_ir_evaluate(&operation, sources, &result);
         if ((result.at[0].open & 0xff) != 0xff)
             fail_msg("%s promises a result from an open operand", info->name);

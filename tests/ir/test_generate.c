@@ -90,9 +90,10 @@ static struct sf_execution run(struct sf_bytes text)
     struct sf_buffer buffers[] = {{SF_BUFFER_STORAGE, .size = sizeof *data, data[0]},
                                   {SF_BUFFER_UNIFORM, .binding = 1, .size = sizeof *data, data[1]},
                                   {SF_BUFFER_PUSH_CONSTANT, .size = sizeof *data, data[2]}};
-    struct sf_launch launch = {{1, 1, 1}, {buffers, SF_COUNT(buffers)}};
+    struct sf_launch launch = {{1, 1, 1}};
 
     memset(data, 3, sizeof data);
+    sf_vec_append(&work, &launch.buffers, buffers, SF_COUNT(buffers));
     return sf_ir_execute(&work, sf_ir_prepare(&work, ir_valid_shader(&work, text)), &launch,
                          &(struct sf_exec_options){.fuel = 50000, true, true});
 }

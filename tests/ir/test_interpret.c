@@ -110,7 +110,7 @@ TEST(an_open_branch_spoils_only_what_it_may_write)
     /* Each way must start from the same state, or the second would write the wrong word. */
     assert_words(SHADER("reg r0:32 global", "r0 = mov %111; if %121 {; b1:; store_ssbo %100, r0, %100; r0 = mov %112; "
                                             "} else {; b2:; store_ssbo %100, r0, %100; r0 = mov %113; }; b3:"),
-                 "10 ? 12 13");
+                 "10 0 12 13");
 }
 
 TEST(an_open_exit_from_a_counted_loop_is_followed)
@@ -148,7 +148,7 @@ TEST(undefined_behaviour_can_be_contained)
 
 TEST(what_cannot_run_says_so)
 {
-    assert_outcome("stage vertex; " SHADER("", ""), SF_EXEC_CANNOT_RUN);
+    assert_outcome(SHADER("", "discard"), SF_EXEC_CANNOT_RUN);
     assert_outcome(SHADER("", "%0:32 = load_ssbo %100, %100 binding=1"), SF_EXEC_CANNOT_RUN);
     assert_outcome(SHADER("function f1 ()", "call f1"), SF_EXEC_CANNOT_RUN);
     assert_outcome(SHADER("type t0 = array u32x4, 4000000000; var @0: t0 private", ""), SF_EXEC_CANNOT_RUN);

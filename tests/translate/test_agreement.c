@@ -8,6 +8,7 @@
 #include "core/base/text.h"
 #include "fuzzers/execute/device.h"
 #include "fuzzers/execute/reference.h"
+#include "fuzzers/judge/checks.h"
 #include "fuzzers/system/files.h"
 #include "tests/support/spirv.h"
 
@@ -507,32 +508,14 @@ TEST(float_operations_agree_when_specials_are_preserved)
 static bool compare_module(const char *name, struct sf_bytes module)
 {
     struct sf_arena *arena = test_arena();
-    const struct sf_reference *reference = sf_reference_prepare(arena, module, NULL);
-    struct sf_launch expected[SF_INPUT_KINDS];
-    struct sf_result actual[SF_INPUT_KINDS];
-    struct sf_executor device = sf_device_executor(arena, &lavapipe, module);
-    unsigned count = 0;
+    struct sf_compilation compilation = {.tool = "lavapipe", .executor = sf_device_executor(arena, &lavapipe, module)};
+    struct sf_trial trial = {{&sf_spirv_format, module}, sf_options_default()};
+    struct sf_outcome outcome = SF_NO_OUTCOME;
 
-    for (unsigned seed = 0; seed < SF_INPUT_KINDS; seed++) {
-        expected[count] = sf_reference_inputs(arena, reference, seed);
-        actual[count].launch = sf_launch_copy(arena, &expected[count]);
-        count += sf_reference_run(arena, reference, &expected[count], NULL).outcome == SF_EXEC_FINISHED;
-    }
-    if (count == 0)
-        return false;
-
-    struct sf_attempt result = device.run(&device, arena, actual, count, NULL);
-
-    if (result.status != SF_ATTEMPT_DONE && result.status != SF_ATTEMPT_WITHHELD)
-        fail_msg("%s: %s", name, result.message);
-    for (unsigned i = 0; i < count && result.status == SF_ATTEMPT_DONE; i++) {
-        struct sf_comparison comparison = sf_launch_compare(&expected[i], &actual[i].launch);
-
-        if (comparison.differing)
-            fail_msg("%s: word %u is promised to be %#x, but lavapipe gives %#x", name, comparison.index,
-                     comparison.expected, comparison.actual);
-    }
-    return result.status == SF_ATTEMPT_DONE;
+    sf_check_executor_refines(&(struct sf_hearing){arena, NULL, &trial, &compilation, &outcome});
+    if (outcome.failure || outcome.refused || outcome.error)
+        fail_msg("%s: %s", name, outcome.error ? outcome.error : outcome.summary);
+    return outcome.compared;
 }
 
 TEST(corpus_shaders_agree)

@@ -6,7 +6,7 @@
 #include "core/ir/from_spirv/from_spirv.h"
 #include "core/ir/text.h"
 #include "fuzzers/execute/reference.h"
-#include "fuzzers/registry.h"
+#include "fuzzers/generate/generator.h"
 #include "fuzzers/system/files.h"
 #include "tests/support/spirv.h"
 
@@ -150,14 +150,17 @@ TEST(workgroup_size_built_in_overrides_the_mode)
 
 TEST(pointer_parameters_alias)
 {
-    expect((struct parts){.globals = "%takes = OpTypeFunction %uint %local %local",
+    struct parts parts = {.globals = "%takes = OpTypeFunction %uint %local %local",
                           .functions = "%f = OpFunction %uint None %takes\n%x = OpFunctionParameter %local\n"
                                        "%y = OpFunctionParameter %local\n%start = OpLabel\nOpStore %x %c1\n"
                                        "OpStore %y %c2\n%seen = OpLoad %uint %x\nOpReturnValue %seen\nOpFunctionEnd",
                           .locals = "%a = OpVariable %local Function\n%b = OpVariable %local Function",
                           .body = "%apart = OpFunctionCall %uint %f %a %b\n%same = OpFunctionCall %uint %f %a %a\n"
-                                  "OpStore %p0 %apart\nOpStore %p1 %same"},
-           "1 2");
+                                  "OpStore %p0 %apart\nOpStore %p1 %same"};
+
+    expect(parts, "nothing is promised");
+    parts.annotations = "OpDecorate %x Aliased\nOpDecorate %y Aliased";
+    expect(parts, "1 2");
 }
 
 TEST(matrices_follow_their_layout)
@@ -220,6 +223,8 @@ TEST(false_assertions_promise_nothing)
         .annotations = second_view, .globals = "%view = OpVariable %whole StorageBuffer", .body = "OpStore %p0 %c1"};
     expect(parts, "1");
     parts.annotations = sf_printf(test_arena(), "%s\nOpDecorate %%buffer Restrict", second_view);
+    expect(parts, "1");
+    parts.body = "OpStore %p0 %c1\n%other = OpAccessChain %stored %view %c0 %c0\n%old = OpLoad %uint %other";
     expect(parts, "nothing is promised");
     parts.annotations = sf_printf(test_arena(), "%s\nOpDecorate %%buffer NonWritable", second_view);
     assert_string_equal(run_module(module_of(parts), NULL, 1), "nothing is promised");
@@ -434,14 +439,9 @@ TEST(generated_programs_translate_and_survive_damage)
     struct sf_arena arena = {.heap = test_arena()->heap};
     struct sf_options options = test_options("--target-env vulkan1.3");
 
-    /* What the translator does not handle. */
-    struct sf_generate_request request = {&options, .without = sf_feature_bit(&sf_spirv_generator, "device-addresses") |
-                                                               sf_feature_bit(&sf_spirv_generator, "task-entry") |
-                                                               sf_feature_bit(&sf_spirv_generator, "mesh-entry")};
-
     for (unsigned seed = 0; seed < 100; seed++) {
         struct sf_choices choices = sf_choices_from_seed(seed, 0);
-        struct sf_bytes module = sf_spirv_generator.generate(&arena, &choices, &request);
+        struct sf_bytes module = sf_spirv_generator.generate(&arena, &choices, &(struct sf_generate_request){&options});
 
         expect_round_trip(&arena, sf_printf(&arena, "seed %u", seed),
                           sf_ir_from_spirv(&arena, module, (struct sf_translate_options){0}));

@@ -248,6 +248,18 @@ static struct sf_ir_value *saturating_dot(struct translator *self, enum sf_ir_ba
     return ALU(IADD, sum, ALU(ICLAMP, accumulator, lowest, highest));
 }
 
+/* Inputs should then hold addresses as plain integers. */
+static void note_address(struct translator *self)
+{
+    const struct type *to = sf_lower_result_type(self), *from = sf_lower_operand(self, 0)->type;
+
+    if ((to->opcode == SPV_OP_TYPE_POINTER && !is_address(to)) ||
+        (from->opcode == SPV_OP_TYPE_POINTER && !is_address(from)))
+        sf_lower_unsupported(self, "conversions of logical pointers");
+    if (is_address(to) && !is_address(from))
+        sf_vec_push(self->scratch, &self->addressed, to->element);
+}
+
 /* NULL for an instruction that is not one of these. */
 static struct sf_ir_value *lower_expanded(struct translator *self, uint32_t opcode)
 {
@@ -269,11 +281,17 @@ static struct sf_ir_value *lower_expanded(struct translator *self, uint32_t opco
     case SPV_OP_F_CONVERT:
         return convert(self, SF_IR_FLOAT, SF_IR_FLOAT);
     case SPV_OP_BITCAST:
+        note_address(self);
         return bitcast(self);
     case SPV_OP_DOT:
         first = sf_lower_source(self, 0);
         return sf_lower_dot(self, first, sf_lower_source(self, 1));
+    case SPV_OP_CONVERT_U_TO_PTR:
+    case SPV_OP_CONVERT_PTR_TO_U:
+        note_address(self);
+        return sf_lower_resize(self, sf_lower_source(self, 0), SF_IR_UINT, sf_lower_result_shape(self)->bit_size);
     case SPV_OP_FMA_KHR:
+        self->builder.alu_flags |= SF_IR_FUSED;
         return lower_direct(self, (struct direct){SF_IR_OP_FFMA, PLAIN});
     case SPV_OP_ANY:
     case SPV_OP_ALL:

@@ -283,7 +283,9 @@ static void leave_function(struct flow *flow, const struct sf_spv_inst *inst)
     } else if (inst->opcode == SPV_OP_KILL || inst->opcode == SPV_OP_TERMINATE_INVOCATION) {
         sf_ir_build_intrinsic(&self->builder, SF_IR_DISCARD, NULL, NULL, 0, 0);
     } else if (inst->opcode == SPV_OP_UNREACHABLE) {
-        sf_lower_undefined_if(self, NULL);
+        sf_lower_undefined_if(self, NULL, SF_IR_MARKED_UNREACHABLE);
+    } else if (inst->opcode == SPV_OP_EMIT_MESH_TASKS_EXT) {
+        sf_lower_intrinsic(self, inst);
     } else if (inst->opcode == SPV_OP_RETURN_VALUE || (inst->opcode == SPV_OP_RETURN && result)) {
         sf_lower_malformed(self, "it does not match the function's return type");
     } else if (inst->opcode != SPV_OP_RETURN) {
@@ -331,13 +333,18 @@ static void place_loop(struct flow *flow, uint32_t header)
     if (merge != SF_NO_NODE && flow->function.cfg.structural.immediate[merge] == header &&
         flow->blocks[merge].is_follower)
         await(flow, merge);
+
+    struct sf_ir_register *repeats = sf_lower_before_loop(self, flow->function.insts[header].merge);
+
     *loop = (struct loop){outer, header, sf_ir_begin_loop(&self->builder)};
+    sf_lower_in_loop(self, flow->function.insts[header].merge, repeats);
     flow->loop = loop;
     place_tree(flow, header);
     flow->loop = outer;
     flow->open_paths += loop->exit_count;
     drop_final_jump(loop->node->lists[0].last, SF_IR_CONTINUE);
     sf_ir_end(&self->builder, loop->node);
+    sf_lower_after_loop(self, flow->function.insts[header].merge, repeats);
 }
 
 /* Places a block, and those that it goes straight on to. */

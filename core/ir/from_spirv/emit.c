@@ -116,13 +116,26 @@ struct sf_ir_value *sf_lower_unpromised(struct translator *self, struct sf_ir_va
     return ALU(OPEN_IF, value, WORD(UINT32_MAX));
 }
 
-void sf_lower_undefined_if(struct translator *self, struct sf_ir_value *condition)
+void sf_lower_undefined_if(struct translator *self, struct sf_ir_value *condition, enum sf_ir_reason reason)
 {
     struct sf_ir_node *branch = condition ? sf_ir_begin_if(&self->builder, condition) : NULL;
 
-    sf_ir_build_intrinsic(&self->builder, SF_IR_UNREACHABLE, NULL, NULL, 0, 0);
+    sf_ir_build_intrinsic(&self->builder, SF_IR_UNREACHABLE, NULL, NULL, 0, 0)->indices[SF_IR_INDEX_REASON] = reason;
     if (branch)
         sf_ir_end(&self->builder, branch);
+}
+
+void sf_lower_uniform_unless_marked(struct translator *self, uint32_t id, struct sf_ir_value *index)
+{
+    if (index && index->parent->kind != SF_IR_CONST && !sf_lower_decoration(self, id, SPV_DECORATION_NON_UNIFORM))
+        sf_ir_build_intrinsic(&self->builder, SF_IR_ASSUME_UNIFORM, NULL, &index, 0, 0);
+}
+
+void sf_lower_uniform_handle(struct translator *self, uint32_t id, const struct sf_ir_deref *handle)
+{
+    for (uint32_t i = 0; handle->variable && handle->variable->mode == SF_IR_MODE_UNIFORM && i < handle->step_count;
+         i++)
+        sf_lower_uniform_unless_marked(self, id, handle->steps[i].indirect ? handle->steps[i].indirect->ssa : NULL);
 }
 
 uint8_t sf_lower_alu_flags(struct translator *self, uint32_t id)

@@ -5,7 +5,18 @@
 #include "core/exec/launch.h"
 #include "core/ir/ir.h"
 
-/* A buffer that a compute shader declares, with an element of a run-time array for each invocation. */
+/* Where a buffer holds the device address of another. */
+struct sf_buffer_link {
+    uint32_t offset, binding;
+};
+
+typedef SF_VEC(struct sf_buffer_link) sf_link_vec;
+
+/* Or-ed into the type of a float on a matrix's diagonal. */
+enum { SF_LAYOUT_DIAGONAL = 128 };
+
+/* A buffer that a shader declares or can reach by an address, with an element of a run-time array for each invocation.
+ */
 struct sf_buffer_layout {
     enum sf_buffer_kind kind;
     uint32_t set, binding;
@@ -13,6 +24,7 @@ struct sf_buffer_layout {
     uint32_t size;  /* in bytes, a multiple of 4 */
     /* Per byte: where a scalar starts, its sf_ir_base or-ed with its bit size; otherwise 0. */
     uint8_t *scalars;
+    sf_link_vec links;
 };
 
 struct sf_buffer_layouts {
@@ -25,7 +37,7 @@ enum { SF_BUFFER_LAYOUT_LIMIT = 1 << 24 };
 
 struct sf_translate_options {
     const char *entry_point;          /* NULL for the first compute one, or else the first */
-    const struct sf_launch *settings; /* for its specializations and group counts; may be NULL */
+    const struct sf_launch *settings; /* for its specializations, group counts and entry point; may be NULL */
     bool wants_layouts;
 };
 

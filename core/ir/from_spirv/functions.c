@@ -25,6 +25,7 @@ struct sf_ir_function *sf_lower_function(struct translator *self, uint32_t id)
 {
     const struct type *signature = signature_of(self, id), *result = signature->element;
     struct entity *entity = sf_lower_entity(self, id);
+    uint32_t control = sf_spv_def(self->module, id)->operands[0];
 
     if (entity->function)
         return entity->function;
@@ -34,10 +35,14 @@ struct sf_ir_function *sf_lower_function(struct translator *self, uint32_t id)
     sf_lower_spend(self, signature->length);
     for (uint32_t i = 0; i < signature->length; i++) {
         const struct type *type = signature->members[i].type;
+        const struct sf_ir_variable *param = sf_ir_param_create(
+            self->shader, entity->function, sf_lower_ir_type(self, is_reference(type) ? type->element : type));
 
-        sf_ir_param_create(self->shader, entity->function,
-                           sf_lower_ir_type(self, is_reference(type) ? type->element : type));
+        if (is_reference(type))
+            sf_map_add(self->scratch, &self->references, (uintptr_t)param);
     }
+    if (control & (SPV_FUNCTION_CONTROL_PURE | SPV_FUNCTION_CONTROL_CONST))
+        sf_map_set(self->scratch, &self->function_controls, (uintptr_t)entity->function, control);
     sf_vec_push(self->scratch, &self->called, sf_spv_def(self->module, id));
     return entity->function;
 }
@@ -103,6 +108,7 @@ static void receive_parameters(struct translator *self, const struct sf_spv_inst
         struct pointer pointer = sf_lower_variable_pointer(variable, is_reference(type) ? type->element : type);
 
         variable->name = sf_lower_name(self, inst->id);
+        variable->traits = sf_lower_decoration(self, inst->id, SPV_DECORATION_ALIASED) ? SF_IR_ALIASED : 0;
         pointer.relaxed = is_reference(type) && sf_lower_decoration(self, inst->id, SPV_DECORATION_RELAXED_PRECISION);
         sf_lower_define(self, is_reference(type) ? sf_lower_pointer_value(self, type, pointer)
                                                  : sf_lower_load(self, &pointer));

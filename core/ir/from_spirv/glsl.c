@@ -39,12 +39,12 @@ static struct sf_ir_value *number_like(struct translator *self, const struct sf_
     return sf_lower_float(self, model->bit_size, number);
 }
 
-/* The factor is itself rounded, so even an exact product with it proves nothing. */
+/* The factor is itself rounded, either way. Dividing it by 1 gives it such an error. */
 static struct sf_ir_value *scale_angle(struct translator *self, struct sf_ir_value *angle, double factor)
 {
-    struct sf_ir_value *product = ALU(FMUL, angle, number_like(self, angle, factor));
+    struct sf_ir_value *rounded = number_like(self, angle, factor);
 
-    return ALU(OPEN_IF, product, ALU(FNEU, angle, number_like(self, angle, 0)));
+    return ALU(FMUL, angle, ALU(FDIV, rounded, number_like(self, angle, 1)));
 }
 
 static struct sf_ir_value *length(struct translator *self, struct sf_ir_value *vector)

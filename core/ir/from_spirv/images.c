@@ -50,6 +50,12 @@ static const struct handle *handle_operand(struct translator *self, uint32_t ind
 
     if (!is_handle(value->type))
         sf_lower_malformed(self, "an image or a sampler is needed, not an %s", sf_spv_opcode_name(value->type->opcode));
+    /* It is the operand of the access that must be NonUniform, not those that it was made from. */
+    if (value->kind == VALUE_HANDLE && self->inst->opcode != SPV_OP_SAMPLED_IMAGE &&
+        self->inst->opcode != SPV_OP_IMAGE) {
+        sf_lower_uniform_handle(self, self->inst->operands[index], &value->handle->object);
+        sf_lower_uniform_handle(self, self->inst->operands[index], &value->handle->sampler);
+    }
     if (value->kind == VALUE_HANDLE)
         return value->handle;
 

@@ -44,6 +44,8 @@ static const struct mapping {
     {SPV_OP_IS_HELPER_INVOCATION_EXT,               SF_IR_IS_HELPER_INVOCATION,  ""},
     {SPV_OP_BEGIN_INVOCATION_INTERLOCK_EXT,         SF_IR_BEGIN_INTERLOCK,       ""},
     {SPV_OP_END_INVOCATION_INTERLOCK_EXT,           SF_IR_END_INTERLOCK,         ""},
+    {SPV_OP_EMIT_MESH_TASKS_EXT,                    SF_IR_EMIT_MESH_TASKS,       "vvv"},
+    {SPV_OP_SET_MESH_OUTPUTS_EXT,                   SF_IR_SET_MESH_OUTPUTS,      "vv"},
     {SPV_OP_EMIT_VERTEX,                            SF_IR_EMIT_VERTEX,           ""},
     {SPV_OP_END_PRIMITIVE,                          SF_IR_END_PRIMITIVE,         ""},
     {SPV_OP_EMIT_STREAM_VERTEX,                     SF_IR_EMIT_VERTEX,           "T"},
@@ -135,6 +137,12 @@ static struct value *atomic_at(struct translator *self, const struct pointer *po
 static void lower_atomic(struct translator *self, struct atomic row)
 {
     const struct pointer *pointer = sf_lower_pointer(self, sf_lower_operand(self, 0));
+
+    if (pointer->kind == POINTER_TEXEL)
+        sf_lower_uniform_handle(self, self->inst->operands[0], &pointer->deref);
+    else
+        sf_lower_uniform_unless_marked(self, self->inst->operands[0], pointer->element);
+
     struct value *before = sf_lower_for_targets(self, pointer, pointer->pointee, atomic_at, &row);
 
     if (self->inst->id)
@@ -184,7 +192,7 @@ static void lower_mapped(struct translator *self, const struct mapping *row)
 bool sf_lower_intrinsic(struct translator *self, const struct sf_spv_inst *inst)
 {
     if (inst->opcode == SPV_OP_ASSUME_TRUE_KHR) {
-        sf_lower_undefined_if(self, ALU(INOT, sf_lower_source(self, 0)));
+        sf_lower_undefined_if(self, ALU(INOT, sf_lower_source(self, 0)), SF_IR_FALSE_ASSUMPTION);
         return true;
     }
     for (size_t i = 0; i < SF_COUNT(atomics); i++) {

@@ -17,7 +17,7 @@ const struct pointer *sf_lower_pointer(struct translator *self, struct value *va
         decoded = sf_lower_decode_pointer(self, value->type, sf_lower_ssa(self, value));
     } else {
         /* Optimizers leave null and undefined pointers in code that never runs. */
-        sf_lower_undefined_if(self, NULL);
+        sf_lower_undefined_if(self, NULL, SF_IR_BAD_POINTER);
         decoded = sf_lower_temporary(self, value->type->element);
     }
     return sf_copy(self->scratch, &decoded, sizeof decoded);
@@ -118,9 +118,10 @@ static void step_by_offset(struct translator *self, const struct pointer *parent
     }
 }
 
-struct pointer sf_lower_step(struct translator *self, const struct pointer *parent, uint32_t index,
+struct pointer sf_lower_step(struct translator *self, const struct pointer *from, uint32_t index,
                              struct sf_ir_value *indirect)
 {
+    const struct pointer settled = sf_lower_settle(self, from), *parent = &settled;
     const struct type *type = parent->pointee;
     bool is_member = type->opcode == SPV_OP_TYPE_STRUCT;
     struct pointer child = *parent;
@@ -133,7 +134,11 @@ struct pointer sf_lower_step(struct translator *self, const struct pointer *pare
     if (indirect)
         indirect = sf_lower_to_word(self, indirect, SF_IR_INT);
     else if (type->length && index >= type->length)
-        indirect = WORD(index); /* valid for as long as nothing is accessed through it */
+        indirect = WORD(index); /* the module is valid, and undefined only if this runs */
+    child.position = indirect;
+    child.constant_position = is_member ? 0 : index;
+    child.siblings = type->length ? type->length : UINT32_MAX;
+    child.siblings = is_member ? 1 : child.siblings;
     child.relaxed |= is_member && type->members[index].relaxed;
     if (parent->kind != POINTER_VARIABLE)
         step_by_offset(self, parent, &child, index, indirect);
@@ -155,41 +160,84 @@ struct sf_ir_value *sf_lower_offset(struct translator *self, const struct pointe
 static bool breaks_qualifiers(const struct translator *self, enum sf_ir_intrinsic intrinsic,
                               const struct pointer *pointer)
 {
-    const struct buffer *buffer = pointer->buffer;
     unsigned forbidden = intrinsic == SF_IR_LOAD_SSBO ? NOT_READ : intrinsic == SF_IR_STORE_SSBO ? NOT_WRITTEN : 0;
 
     if (intrinsic == SF_IR_SSBO_ATOMIC)
         forbidden = self->inst->opcode == SPV_OP_ATOMIC_LOAD ? NOT_READ : NOT_WRITTEN;
-    if (forbidden && sf_map_get(&self->descriptor_users, sf_pair(buffer->set, buffer->binding)) > 1)
-        forbidden |= RESTRICTED;
     return pointer->qualifiers & forbidden;
 }
 
+/* Under the Vulkan memory model, the instruction's own operands say so. */
+static uint32_t coherence_of(const struct translator *self, const struct pointer *pointer)
+{
+    const struct sf_spv_inst *inst = self->inst;
+    uint32_t mask = 0;
+
+    if (inst->opcode == SPV_OP_LOAD || inst->opcode == SPV_OP_STORE)
+        mask = sf_spv_operand(inst, inst->opcode == SPV_OP_LOAD ? 1 : 2);
+    return pointer->qualifiers & COHERENT ||
+                   mask & (SPV_MEMORY_ACCESS_MAKE_POINTER_AVAILABLE | SPV_MEMORY_ACCESS_MAKE_POINTER_VISIBLE)
+               ? SF_IR_COHERENT
+               : 0;
+}
+
+static struct sf_ir_instr *access_by_address(struct translator *self, enum sf_ir_intrinsic intrinsic,
+                                             const struct pointer *pointer, struct sf_ir_value **sources,
+                                             unsigned components, unsigned bit_size)
+{
+    if (intrinsic == SF_IR_BUFFER_SIZE)
+        sf_lower_malformed(self, "memory behind an address has no length");
+    sources[1] = sf_lower_encode_pointer(self, pointer);
+
+    struct sf_ir_instr *access = sf_ir_build_intrinsic(
+        &self->builder, SF_IR_LOAD_GLOBAL + (intrinsic - SF_IR_LOAD_SSBO), NULL, sources + 1, components, bit_size);
+
+    access->indices[SF_IR_INDEX_ACCESS] = coherence_of(self, pointer);
+    return access;
+}
+
 struct sf_ir_instr *sf_lower_buffer_access(struct translator *self, enum sf_ir_intrinsic intrinsic,
-                                           const struct pointer *pointer, struct sf_ir_value **sources,
+                                           const struct pointer *place, struct sf_ir_value **sources,
                                            unsigned components, unsigned bit_size)
 {
+    const struct pointer settled = sf_lower_settle(self, place), *pointer = &settled;
+    const struct buffer *buffer = pointer->buffer;
     bool is_pushed = intrinsic == SF_IR_LOAD_PUSH_CONSTANT;
 
     if (pointer->kind != POINTER_BUFFER)
         sf_lower_unsupported(self, "this instruction outside a buffer");
-    if (pointer->buffer->kind != SF_BUFFER_STORAGE && intrinsic != SF_IR_LOAD_UBO && !is_pushed &&
+    if (breaks_qualifiers(self, intrinsic, pointer))
+        sf_lower_undefined_if(self, NULL, SF_IR_FORBIDDEN_ACCESS);
+    if (!buffer)
+        return access_by_address(self, intrinsic, pointer, sources, components, bit_size);
+    if (buffer->kind != SF_BUFFER_STORAGE && intrinsic != SF_IR_LOAD_UBO && !is_pushed &&
         intrinsic != SF_IR_BUFFER_SIZE)
         sf_lower_unsupported(self, "writes to uniform buffers and push constants");
-    if (breaks_qualifiers(self, intrinsic, pointer))
-        sf_lower_undefined_if(self, NULL);
     if (!is_pushed)
         sources[0] = pointer->element ? pointer->element : WORD(0);
     if (intrinsic != SF_IR_BUFFER_SIZE)
         sources[is_pushed ? 0 : 1] = sf_lower_offset(self, pointer);
 
     struct sf_ir_instr *access = sf_ir_build_intrinsic(&self->builder, intrinsic, NULL, sources, components, bit_size);
+    bool shares_descriptor = sf_map_get(&self->descriptor_users, sf_pair(buffer->set, buffer->binding)) > 1;
 
     if (!is_pushed) {
-        access->indices[SF_IR_INDEX_SET] = pointer->buffer->set;
-        access->indices[SF_IR_INDEX_BINDING] = pointer->buffer->binding;
+        access->indices[SF_IR_INDEX_SET] = buffer->set;
+        access->indices[SF_IR_INDEX_BINDING] = buffer->binding;
     }
+    if (sf_ir_intrinsics[intrinsic].indices >> SF_IR_INDEX_ACCESS & 1)
+        access->indices[SF_IR_INDEX_ACCESS] =
+            coherence_of(self, pointer) | (shares_descriptor ? buffer->view * SF_IR_FIRST_VIEW : 0);
     return access;
+}
+
+/* Such a load is the one way to see that the invocation has been demoted. */
+static bool asks_if_helper(const struct translator *self, const struct pointer *from)
+{
+    return from->deref.variable->builtin == SPV_BUILT_IN_HELPER_INVOCATION &&
+           from->pointee->opcode == SPV_OP_TYPE_BOOL &&
+           (from->is_volatile ||
+            (self->inst->opcode == SPV_OP_LOAD && sf_spv_operand(self->inst, 1) & SPV_MEMORY_ACCESS_VOLATILE));
 }
 
 static struct sf_ir_value *load_leaf(struct translator *self, const struct pointer *from)
@@ -200,10 +248,13 @@ static struct sf_ir_value *load_leaf(struct translator *self, const struct point
     const struct sf_ir_type *shape = from->pointee->ir;
     struct sf_ir_value *parts[SF_IR_MAX_COMPONENTS];
 
+    if (from->kind == POINTER_VARIABLE && asks_if_helper(self, from))
+        return &sf_ir_build_intrinsic(&self->builder, SF_IR_IS_HELPER_INVOCATION, NULL, NULL, 0, 0)->value;
     if (from->kind == POINTER_VARIABLE)
         return sf_ir_build_load(&self->builder, from->deref);
     if (!from->lane_stride)
-        return &sf_lower_buffer_access(self, loads[from->buffer->kind], from, parts, shape->length, shape->bit_size)
+        return &sf_lower_buffer_access(self, loads[from->buffer ? from->buffer->kind : SF_BUFFER_STORAGE], from, parts,
+                                       shape->length, shape->bit_size)
                     ->value;
     for (uint32_t i = 0; i < shape->length; i++) {
         struct pointer lane = sf_lower_step(self, from, i, NULL);
@@ -340,15 +391,19 @@ static const struct pointer *accessed_pointer(struct translator *self, uint32_t 
     const struct pointer *pointer = sf_lower_pointer(self, sf_lower_operand(self, index));
     uint32_t low_bits = sf_spv_operand(self->inst, mask_index + 1) - 1;
 
+    if (pointer->kind != POINTER_TEXEL)
+        sf_lower_uniform_unless_marked(self, self->inst->operands[index], pointer->element);
     if (!(sf_spv_operand(self->inst, mask_index) & SPV_MEMORY_ACCESS_ALIGNED) || pointer->shared ||
         (pointer->kind != POINTER_BUFFER && pointer->kind != POINTER_DYNAMIC))
         return pointer;
-    if (pointer->offset) {
-        struct sf_ir_value *offset = sf_lower_offset(self, pointer), *excess = ALU(IAND, offset, WORD(low_bits));
+    if (pointer->offset || pointer->address) {
+        struct sf_ir_value *offset =
+            pointer->address ? ALU(U2U32, sf_lower_encode_pointer(self, pointer)) : sf_lower_offset(self, pointer);
+        struct sf_ir_value *excess = ALU(IAND, offset, WORD(low_bits));
 
-        sf_lower_undefined_if(self, ALU(INE, excess, WORD(0)));
+        sf_lower_undefined_if(self, ALU(INE, excess, WORD(0)), SF_IR_MISALIGNED);
     } else if (pointer->constant_offset & low_bits) {
-        sf_lower_undefined_if(self, NULL);
+        sf_lower_undefined_if(self, NULL, SF_IR_MISALIGNED);
     }
     return pointer;
 }
@@ -382,8 +437,18 @@ static struct pointer offset_base(struct translator *self, struct value *base)
     struct sf_ir_value *count = sf_lower_to_word(self, sf_lower_source(self, 1), SF_IR_INT);
     uint32_t stride = moved.shared ? sf_lower_ir_type(self, moved.pointee)->scalar_count : base->type->array_stride;
 
+    if (moved.address) {
+        struct sf_ir_value *wide = sf_lower_resize(self, sf_lower_source(self, 1), SF_IR_INT, 64);
+
+        moved.address = ALU(IADD, moved.address, ALU(IMUL, wide, sf_lower_int(self, 64, stride)));
+        return moved;
+    }
+
+    struct sf_ir_value *room = ALU(IADD, moved.room, ALU(ISHL, count, WORD(16)));
+
     if (original->kind == POINTER_BUFFER)
         moved = *original;
+    moved.room = room;
     if (!moved.shared && moved.pointee->block)
         moved.element = added(self, moved.element, count);
     else
@@ -456,6 +521,7 @@ bool sf_lower_memory(struct translator *self, const struct sf_spv_inst *inst)
         return true;
     case SPV_OP_ARRAY_LENGTH:
         pointer = sf_lower_pointer(self, sf_lower_operand(self, 0));
+        sf_lower_uniform_unless_marked(self, inst->operands[0], pointer->element);
         sf_lower_define(self, sf_lower_for_targets(self, pointer, sf_lower_result_type(self), array_length, NULL));
         return true;
     default:

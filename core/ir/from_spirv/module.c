@@ -139,26 +139,45 @@ static void index_module(struct translator *self)
     self->inst = NULL;
 }
 
+static enum sf_ir_stage stage_of(struct translator *self, uint32_t model)
+{
+    if (model == SPV_EXECUTION_MODEL_TASK_EXT || model == SPV_EXECUTION_MODEL_TASK_NV)
+        return SF_IR_TASK;
+    if (model == SPV_EXECUTION_MODEL_MESH_EXT || model == SPV_EXECUTION_MODEL_MESH_NV)
+        return SF_IR_MESH;
+    if (model > SPV_EXECUTION_MODEL_GL_COMPUTE)
+        sf_lower_unsupported(self, "%s shaders", sf_spv_enumerant_name(SPV_KIND_EXECUTION_MODEL, model));
+    return model;
+}
+
 static void choose_entry_point(struct translator *self)
 {
-    const char *name = self->options.entry_point;
-    const struct sf_spv_inst *chosen = NULL;
+    const struct sf_launch *launch = self->options.settings;
+    bool launch_chooses = !self->options.entry_point && launch && launch->entry_point;
+    const char *name = launch_chooses ? launch->entry_point : self->options.entry_point;
+    const struct sf_spv_inst *chosen = NULL, *of_stage = NULL;
+    uint32_t count_of_stage = 0;
 
     sf_spv_for_insts (inst, self->module, SF_SPV_ENTRY_POINTS) {
-        if (inst->opcode != SPV_OP_ENTRY_POINT || (name && strcmp(name, sf_spv_string(self->module, inst, 2)) != 0))
+        if (inst->opcode != SPV_OP_ENTRY_POINT || (launch_chooses && inst->operands[0] != launch->stage))
+            continue;
+        of_stage = inst;
+        count_of_stage++;
+        if (name && strcmp(name, sf_spv_string(self->module, inst, 2)) != 0)
             continue;
         if (!chosen || (chosen->operands[0] != SPV_EXECUTION_MODEL_GL_COMPUTE &&
                         inst->operands[0] == SPV_EXECUTION_MODEL_GL_COMPUTE))
             chosen = inst;
     }
+    /* Translators rename the entry point, and a launch serves their output too. */
+    if (!chosen && launch_chooses && count_of_stage == 1)
+        chosen = of_stage;
     if (!chosen && name)
         sf_lower_malformed(self, "there is no entry point named \"%s\"", name);
     if (!chosen)
         sf_lower_unsupported(self, "a module without OpEntryPoint");
     self->inst = self->entry_point = chosen;
-    if (chosen->operands[0] >= SF_IR_STAGE_COUNT)
-        sf_lower_unsupported(self, "%s shaders", sf_spv_enumerant_name(SPV_KIND_EXECUTION_MODEL, chosen->operands[0]));
-    self->shader->stage = chosen->operands[0];
+    self->shader->stage = stage_of(self, chosen->operands[0]);
 }
 
 static uint8_t *float_control(struct sf_ir_float_controls *controls, uint32_t mode)
@@ -187,14 +206,20 @@ static uint32_t mode_of(const struct translator *self, const struct sf_spv_inst 
     return is_mode && inst->operands[0] == self->entry_point->operands[1] ? inst->operands[1] : UINT32_MAX;
 }
 
-static void read_float_controls(struct translator *self)
+static void read_modes(struct translator *self)
 {
-    sf_spv_for_insts (inst, self->module, SF_SPV_MODES) {
-        uint8_t *sizes = float_control(&self->shader->float_controls, mode_of(self, inst));
-        uint32_t width = sf_spv_operand(inst, 2);
+    struct sf_ir_modes *modes = &self->shader->modes;
 
-        if (sizes && (width == 16 || width == 32 || width == 64))
-            *sizes |= width;
+    sf_spv_for_insts (inst, self->module, SF_SPV_MODES) {
+        uint32_t mode = mode_of(self, inst), operand = sf_spv_operand(inst, 2);
+        uint8_t *sizes = float_control(&self->shader->float_controls, mode);
+
+        if (sizes && (operand == 16 || operand == 32 || operand == 64))
+            *sizes |= operand;
+        modes->invocations = mode == SPV_EXECUTION_MODE_INVOCATIONS ? operand : modes->invocations;
+        modes->output_vertices = mode == SPV_EXECUTION_MODE_OUTPUT_VERTICES ? operand : modes->output_vertices;
+        modes->reconverges_maximally |= mode == SPV_EXECUTION_MODE_MAXIMALLY_RECONVERGES_KHR;
+        modes->subgroups_reconverge |= mode == SPV_EXECUTION_MODE_SUBGROUP_UNIFORM_CONTROL_FLOW_KHR;
     }
 }
 
@@ -274,7 +299,7 @@ static void lower_globals(struct translator *self)
             sf_lower_unsupported(self, "this declaration");
         }
     }
-    if (self->shader->stage == SF_IR_COMPUTE)
+    if (sf_ir_has_workgroups(self->shader->stage))
         read_workgroup_size(self, workgroup_size);
 }
 
@@ -299,15 +324,18 @@ static void translate(struct translator *self)
         sf_lower_malformed(self, "it is not a whole SPIR-V module");
     index_module(self);
     choose_entry_point(self);
-    read_float_controls(self);
+    read_modes(self);
+    self->shader->modes.has_vulkan_memory_model =
+        sf_spv_declares_capability(self->module, SPV_CAPABILITY_VULKAN_MEMORY_MODEL);
     self->has_shared_pointers = sf_spv_declares_capability(self->module, SPV_CAPABILITY_VARIABLE_POINTERS);
     lower_globals(self);
     self->inst = self->entry_point;
     self->shader->entry = sf_lower_function(self, self->entry_point->operands[1]);
     for (uint32_t i = 0; i < self->called.count; i++)
         sf_lower_function_body(self, self->called.data[i]);
+    sf_lower_check_calls(self);
     check_result(self);
-    if (self->options.wants_layouts && self->shader->stage == SF_IR_COMPUTE)
+    if (self->options.wants_layouts)
         sf_lower_layouts(self);
     self->result->shader = self->shader;
 }

@@ -27,14 +27,17 @@ struct matrix_layout {
 };
 
 /* What decorations on a variable or a member assert of the memory behind it. */
-enum qualifier { NOT_WRITTEN = 1 << 0, NOT_READ = 1 << 1, RESTRICTED = 1 << 2 };
+enum qualifier { NOT_WRITTEN = 1 << 0, NOT_READ = 1 << 1, RESTRICTED = 1 << 2, COHERENT = 1 << 3 };
 
 static inline uint8_t qualifier_for(uint32_t decoration)
 {
-    return decoration == SPV_DECORATION_NON_WRITABLE   ? NOT_WRITTEN
-           : decoration == SPV_DECORATION_NON_READABLE ? NOT_READ
-           : decoration == SPV_DECORATION_RESTRICT     ? RESTRICTED
-                                                       : 0;
+    static const uint8_t qualifiers[] = {[SPV_DECORATION_NON_WRITABLE] = NOT_WRITTEN,
+                                         [SPV_DECORATION_NON_READABLE] = NOT_READ,
+                                         [SPV_DECORATION_RESTRICT] = RESTRICTED,
+                                         [SPV_DECORATION_COHERENT] = COHERENT,
+                                         [SPV_DECORATION_VOLATILE] = COHERENT};
+
+    return decoration < SF_COUNT(qualifiers) ? qualifiers[decoration] : 0;
 }
 
 struct member {
@@ -43,6 +46,7 @@ struct member {
     struct matrix_layout matrix;
     bool relaxed;
     uint8_t qualifiers;
+    struct sf_ir_member_place place;
 };
 
 struct type {
@@ -52,7 +56,8 @@ struct type {
     const struct type *element;  /* also a pointer's pointee, and a function's result */
     struct member *members;      /* also a function's parameters */
     uint32_t storage_class, array_stride, depth;
-    bool block, buffer_block;
+    uint32_t format; /* of an image */
+    bool block, buffer_block, has_patch_member, has_flat_member;
     bool has_relaxed_member; /* at any depth */
 };
 
@@ -61,6 +66,7 @@ struct buffer {
     enum sf_buffer_kind kind;
     uint32_t set, binding;
     const struct type *type;
+    uint32_t view; /* see SF_IR_FIRST_VIEW */
 };
 
 enum pointer_kind {
@@ -85,6 +91,14 @@ struct pointer {
     uint32_t constant_offset;
     struct matrix_layout matrix;
     uint32_t lane_stride; /* in a column of a row-major matrix; otherwise 0 */
+    struct sf_ir_value
+        *address; /* what the offset counts from in memory that has no descriptor; `buffer` then is NULL */
+    bool is_volatile;
+
+    /* Its place in the array that OpPtrAccessChain may move it in: `position` or else `constant_position` among
+     * `siblings`. Once it may have moved, `room` has both in its halves instead. */
+    struct sf_ir_value *position, *room;
+    uint32_t constant_position, siblings;
 };
 
 /* An image or a sampler, as the variable that holds it. OpSampledImage pairs two. */
@@ -121,6 +135,7 @@ struct entity {
     const struct sf_spv_inst *name;
     const struct sf_ir_body *scope; /* of a value; NULL at module scope */
     const struct type *type;        /* that the id declares */
+    struct type *forward;           /* the same, if OpTypeForwardPointer announced it */
     struct value *value;
     struct sf_ir_function *function;
     struct sf_ir_register *phi_register; /* a phi has one of these two */
@@ -146,6 +161,9 @@ struct translator {
     struct sf_map descriptor_users;         /* by set and binding: how many storage buffer variables */
     SF_VEC(const struct pointer *) targets; /* the variables that a dynamic pointer can mean */
     SF_VEC(const struct sf_spv_inst *) initialised, called;
+    SF_VEC(const struct type *) addressed; /* what integers are turned into pointers to */
+    struct sf_map references;              /* the parameters that are pointers */
+    struct sf_map function_controls;       /* where they are Pure or Const */
 
     struct sf_ir_builder builder;
     struct sf_ir_instr *prologue_end; /* the last of the constants that open the function, or NULL */
@@ -240,7 +258,13 @@ struct sf_ir_value *sf_lower_to_word(struct translator *self, struct sf_ir_value
 struct sf_ir_value *sf_lower_unpromised(struct translator *self, struct sf_ir_value *value);
 
 /* Makes the program's behaviour undefined from here on if the condition holds, or always if that is NULL. */
-void sf_lower_undefined_if(struct translator *self, struct sf_ir_value *condition);
+void sf_lower_undefined_if(struct translator *self, struct sf_ir_value *condition, enum sf_ir_reason reason);
+
+/* Unless the operand with this id is NonUniform, asserts that all invocations have the same index. NULL is none. */
+void sf_lower_uniform_unless_marked(struct translator *self, uint32_t id, struct sf_ir_value *index);
+
+/* The same for the indices that lead to an image or a sampler. */
+void sf_lower_uniform_handle(struct translator *self, uint32_t id, const struct sf_ir_deref *handle);
 
 /* The sf_ir_alu_flag bits that an id's decorations call for. */
 uint8_t sf_lower_alu_flags(struct translator *self, uint32_t id);
@@ -262,7 +286,7 @@ struct pointer sf_lower_variable_pointer(struct sf_ir_variable *variable, const 
 struct pointer sf_lower_temporary(struct translator *self, const struct type *type);
 
 /* To a member or an element. `indirect`, unless NULL, takes the place of `index`. */
-struct pointer sf_lower_step(struct translator *self, const struct pointer *parent, uint32_t index,
+struct pointer sf_lower_step(struct translator *self, const struct pointer *from, uint32_t index,
                              struct sf_ir_value *indirect);
 struct sf_ir_value *sf_lower_offset(struct translator *self, const struct pointer *pointer);
 struct value *sf_lower_load(struct translator *self, const struct pointer *from);
@@ -270,7 +294,7 @@ void sf_lower_store(struct translator *self, const struct pointer *to, struct va
 
 /* The first two sources are filled in from the pointer. */
 struct sf_ir_instr *sf_lower_buffer_access(struct translator *self, enum sf_ir_intrinsic intrinsic,
-                                           const struct pointer *pointer, struct sf_ir_value **sources,
+                                           const struct pointer *place, struct sf_ir_value **sources,
                                            unsigned components, unsigned bit_size);
 
 /* variables.c */
@@ -280,6 +304,10 @@ void sf_lower_initialise_globals(struct translator *self);
 /* variable_pointers.c */
 struct sf_ir_value *sf_lower_encode_pointer(struct translator *self, const struct pointer *pointer);
 struct pointer sf_lower_decode_pointer(struct translator *self, const struct type *type, struct sf_ir_value *encoded);
+
+/* The pointer, with an offset that is out of range if it has left its array. */
+struct pointer sf_lower_settle(struct translator *self, const struct pointer *pointer);
+struct sf_ir_value *sf_lower_room(struct translator *self, const struct pointer *pointer);
 
 /* Does something at a pointer that is not dynamic, and gives its result or NULL. */
 typedef struct value *sf_lower_access(struct translator *self, const struct pointer *pointer, void *context);
@@ -292,6 +320,14 @@ struct value *sf_lower_for_targets(struct translator *self, const struct pointer
 struct sf_ir_function *sf_lower_function(struct translator *self, uint32_t id);
 void sf_lower_function_body(struct translator *self, const struct sf_spv_inst *function);
 void sf_lower_call(struct translator *self, const struct sf_spv_inst *inst);
+
+/* assertions.c */
+void sf_lower_check_calls(struct translator *self);
+
+/* loop_controls.c. The first gives the register that the others take, or NULL when the loop asserts nothing. */
+struct sf_ir_register *sf_lower_before_loop(struct translator *self, const struct sf_spv_inst *merge);
+void sf_lower_in_loop(struct translator *self, const struct sf_spv_inst *merge, struct sf_ir_register *repeats);
+void sf_lower_after_loop(struct translator *self, const struct sf_spv_inst *merge, struct sf_ir_register *repeats);
 
 /* control_flow.c */
 void sf_lower_blocks(struct translator *self, const struct sf_spv_inst *function, const struct type *return_type);
@@ -308,6 +344,11 @@ static inline bool is_leaf(const struct type *type)
 static inline bool is_handle(const struct type *type)
 {
     return type->ir && (type->ir->kind == SF_IR_TYPE_IMAGE || type->ir->kind == SF_IR_TYPE_SAMPLER);
+}
+
+static inline bool is_address(const struct type *type)
+{
+    return type->opcode == SPV_OP_TYPE_POINTER && type->storage_class == SPV_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER;
 }
 
 static inline bool is_array(const struct type *type)

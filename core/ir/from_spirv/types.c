@@ -115,7 +115,8 @@ static void declare_members(struct translator *self, struct type *type, const ui
     type->length = count;
     type->members = SF_NEW_ARRAY(self->scratch, struct member, count);
     for (uint32_t i = 0; i < count; i++)
-        type->members[i] = (struct member){part_of(self, type, ids[i]), NO_OFFSET};
+        type->members[i] =
+            (struct member){part_of(self, type, ids[i]), NO_OFFSET, .place = {SF_IR_UNSET, SF_IR_UNSET, SF_IR_UNSET}};
 }
 
 static void declare_struct(struct translator *self, const struct sf_spv_inst *inst, struct type *type)
@@ -130,7 +131,7 @@ static void declare_struct(struct translator *self, const struct sf_spv_inst *in
 
 static void declare_image(struct translator *self, const struct sf_spv_inst *inst, struct type *type)
 {
-    enum { TEXEL, DIM, DEPTH, ARRAYED, MULTISAMPLED, SAMPLED };
+    enum { TEXEL, DIM, DEPTH, ARRAYED, MULTISAMPLED, SAMPLED, FORMAT };
     const uint32_t *operands = inst->operands;
     const struct type *texel = sf_lower_type(self, operands[TEXEL]);
     unsigned flags = (operands[DEPTH] == 1 ? SF_IR_IMAGE_SHADOW : 0) | (operands[ARRAYED] ? SF_IR_IMAGE_ARRAYED : 0) |
@@ -140,6 +141,7 @@ static void declare_image(struct translator *self, const struct sf_spv_inst *ins
     if (!sf_ir_is_scalar(texel->ir) || operands[DIM] >= SF_IR_DIM_COUNT)
         sf_lower_unsupported(self, "this kind of image");
     type->ir = sf_ir_image_type(&self->shader->types, texel->ir, operands[DIM], flags);
+    type->format = operands[FORMAT];
 }
 
 static void declare_sampled_image(struct translator *self, const struct sf_spv_inst *inst, struct type *type)
@@ -156,11 +158,25 @@ static void declare_pointer(struct translator *self, const struct sf_spv_inst *i
 {
     type->storage_class = inst->operands[0];
     type->element = sf_lower_type(self, inst->operands[1]);
-    if (type->storage_class == SPV_STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER)
-        sf_lower_unsupported(self, "physical pointers");
+    if (is_address(type))
+        type->ir = sf_ir_vector_type(&self->shader->types, SF_IR_UINT, 64, 1);
     if (type->storage_class == SPV_STORAGE_CLASS_STORAGE_BUFFER ||
         (type->storage_class == SPV_STORAGE_CLASS_WORKGROUP && self->has_shared_pointers))
-        type->ir = sf_ir_vector_type(&self->shader->types, SF_IR_UINT, 32, 3);
+        type->ir = sf_ir_vector_type(&self->shader->types, SF_IR_UINT, 32, 4);
+}
+
+/* Until the pointer is declared, it points to itself. Those who hold the type see it completed in place. */
+static void declare_forward_pointer(struct translator *self, const struct sf_spv_inst *inst)
+{
+    struct entity *entity = sf_lower_entity(self, inst->operands[0]);
+    struct type *type = SF_NEW(self->scratch, struct type);
+
+    *type = (struct type){SPV_OP_TYPE_POINTER, sf_ir_vector_type(&self->shader->types, SF_IR_UINT, 64, 1), 1, type,
+                          .storage_class = inst->operands[1]};
+    if (!is_address(type))
+        sf_lower_unsupported(self, "this kind of forward pointer");
+    if (!entity->type)
+        entity->type = entity->forward = type;
 }
 
 static void decorate_member(struct type *type, const struct decoration *decoration)
@@ -176,6 +192,14 @@ static void decorate_member(struct type *type, const struct decoration *decorati
         member->matrix.row_major = true;
     else if (decoration->kind == SPV_DECORATION_RELAXED_PRECISION)
         member->relaxed = type->has_relaxed_member = true;
+    else if (decoration->kind == SPV_DECORATION_LOCATION)
+        member->place.location = (int32_t)SF_MIN(decoration->value, INT32_MAX);
+    else if (decoration->kind == SPV_DECORATION_COMPONENT)
+        member->place.component = (int32_t)SF_MIN(decoration->value, INT32_MAX);
+    else if (decoration->kind == SPV_DECORATION_BUILT_IN)
+        member->place.builtin = (int32_t)SF_MIN(decoration->value, INT32_MAX);
+    type->has_patch_member |= decoration->kind == SPV_DECORATION_PATCH;
+    type->has_flat_member |= decoration->kind == SPV_DECORATION_FLAT;
 }
 
 static void apply_decorations(struct type *type, const struct decoration *decoration)
@@ -227,6 +251,9 @@ bool sf_lower_type_declaration(struct translator *self, const struct sf_spv_inst
     case SPV_OP_TYPE_POINTER:
         declare_pointer(self, inst, &type);
         break;
+    case SPV_OP_TYPE_FORWARD_POINTER:
+        declare_forward_pointer(self, inst);
+        return true;
     case SPV_OP_TYPE_FUNCTION:
         type.element = sf_lower_type(self, inst->operands[0]);
         declare_members(self, &type, inst->operands + 1, inst->count - 1);
@@ -238,6 +265,9 @@ bool sf_lower_type_declaration(struct translator *self, const struct sf_spv_inst
     struct entity *entity = sf_lower_entity(self, inst->id);
 
     apply_decorations(&type, entity->decorations);
-    entity->type = sf_copy(self->scratch, &type, sizeof type);
+    if (entity->forward && !is_address(&type))
+        sf_lower_malformed(self, "it is not the pointer that was announced");
+    entity->type =
+        entity->forward ? memcpy(entity->forward, &type, sizeof type) : sf_copy(self->scratch, &type, sizeof type);
     return true;
 }

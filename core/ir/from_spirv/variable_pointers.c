@@ -1,9 +1,12 @@
-/* Pointers that are chosen at run time, which the IR lacks. One is held as three words: the number of its variable
- * (0 for null), the element of a descriptor array, and an offset, in bytes for a buffer and in scalars for shared
- * memory. An access through it branches over the variables, and over the parts of a shared one, that have its type. */
+/* Pointers that are chosen at run time, which the IR lacks. One is held as four words: the number of its variable
+ * (0 for null), the element of a descriptor array, an offset, in bytes for a buffer and in scalars for shared memory,
+ * and its place in its array. An access through it branches over the variables, and over the parts of a shared one,
+ * that have its type.
+ *
+ * A device address is held as its 64 bits. */
 #include "core/ir/from_spirv/translator.h"
 
-enum { TARGET, ELEMENT, OFFSET };
+enum { TARGET, ELEMENT, OFFSET, ROOM };
 
 static uint32_t target_number(struct translator *self, const struct pointer *pointer)
 {
@@ -34,12 +37,48 @@ static struct pointer as_dynamic(struct translator *self, const struct pointer *
     return dynamic;
 }
 
+struct sf_ir_value *sf_lower_room(struct translator *self, const struct pointer *pointer)
+{
+    uint32_t siblings = SF_MAX(SF_MIN(pointer->siblings, UINT16_MAX), 1);
+
+    if (pointer->room)
+        return pointer->room;
+    if (!pointer->position)
+        return WORD(SF_MIN(pointer->constant_position, UINT16_MAX - 1) << 16 | siblings);
+
+    struct sf_ir_value *upper = ALU(UMIN, pointer->position, WORD(UINT16_MAX - 1));
+
+    upper = ALU(ISHL, upper, WORD(16));
+    return ALU(IOR, upper, WORD(siblings));
+}
+
+struct pointer sf_lower_settle(struct translator *self, const struct pointer *pointer)
+{
+    struct pointer settled = *pointer;
+
+    if (pointer->room) {
+        struct sf_ir_value *position = ALU(USHR, pointer->room, WORD(16)),
+                           *siblings = ALU(IAND, pointer->room, WORD(UINT16_MAX));
+        struct sf_ir_value *nothing = ALU(ISUB, ALU(INDEX_BELOW, position, siblings), position);
+
+        settled.offset = pointer->offset ? ALU(IADD, pointer->offset, nothing) : nothing;
+        settled.room = NULL;
+    }
+    return settled;
+}
+
 struct sf_ir_value *sf_lower_encode_pointer(struct translator *self, const struct pointer *pointer)
 {
+    if (pointer->address && !pointer->offset && !pointer->constant_offset)
+        return pointer->address;
+    if (pointer->address)
+        return ALU(IADD, pointer->address, ALU(U2U64, sf_lower_offset(self, pointer)));
+
     struct pointer dynamic = pointer->kind == POINTER_DYNAMIC ? *pointer : as_dynamic(self, pointer);
     struct sf_ir_value *element = dynamic.element ? dynamic.element : WORD(0);
+    struct sf_ir_value *offset = sf_lower_offset(self, &dynamic);
 
-    return ALU(VEC3, dynamic.target, element, sf_lower_offset(self, &dynamic));
+    return ALU(VEC4, dynamic.target, element, offset, sf_lower_room(self, &dynamic));
 }
 
 struct pointer sf_lower_decode_pointer(struct translator *self, const struct type *type, struct sf_ir_value *encoded)
@@ -49,12 +88,15 @@ struct pointer sf_lower_decode_pointer(struct translator *self, const struct typ
     const struct type *block = type->element;
     uint32_t levels = 0;
 
+    if (is_address(type))
+        return (struct pointer){POINTER_BUFFER, type->element, .address = encoded};
     for (; is_array(block); block = block->element)
         levels++;
     pointer.descriptor_levels = block->block && !pointer.shared ? levels : 0;
     pointer.target = sf_lower_channel(self, encoded, TARGET);
     pointer.element = sf_lower_channel(self, encoded, ELEMENT);
     pointer.offset = sf_lower_channel(self, encoded, OFFSET);
+    pointer.room = sf_lower_channel(self, encoded, ROOM);
     return pointer;
 }
 
@@ -154,14 +196,15 @@ struct value *sf_lower_for_targets(struct translator *self, const struct pointer
 
     struct sf_ir_builder *builder = &self->builder;
     struct pointer result = result_type ? sf_lower_temporary(self, result_type) : (struct pointer){0};
-    struct search search = {pointer, access, context, result_type ? &result : NULL,
+    struct pointer settled = sf_lower_settle(self, pointer);
+    struct search search = {&settled, access, context, result_type ? &result : NULL,
                             sf_ir_register_create(self->shader, builder->body, 1, 32)};
 
     sf_ir_build_write_register(builder, search.missed, WORD(UINT32_MAX));
     sf_lower_spend(self, self->targets.count);
     for (uint32_t i = 0; i < self->targets.count; i++)
         search_variable(self, &search, i);
-    sf_lower_undefined_if(self, sf_ir_build_read_register(builder, search.missed));
+    sf_lower_undefined_if(self, sf_ir_build_read_register(builder, search.missed), SF_IR_BAD_POINTER);
     return result_type ? sf_lower_load(self, &result) : NULL;
 }
 
@@ -186,6 +229,9 @@ bool sf_lower_pointer_comparison(struct translator *self, const struct sf_spv_in
     struct sf_ir_value *left = sf_lower_source(self, 0), *right = sf_lower_source(self, 1);
     struct sf_ir_value *differing = ALU(INE, left, right), *result;
 
+    if (left->components <= ROOM)
+        sf_lower_unsupported(self, "this comparison of addresses");
+    differing = sf_ir_build_swizzle(&self->builder, differing, (const uint8_t[]){TARGET, ELEMENT, OFFSET}, 3);
     if (inst->opcode == SPV_OP_PTR_DIFF)
         result = distance(self, left, right);
     else

@@ -18,6 +18,7 @@ static enum sf_ir_mode mode_for(struct translator *self, uint32_t storage_class)
     case SPV_STORAGE_CLASS_UNIFORM_CONSTANT:
         return SF_IR_MODE_UNIFORM;
     case SPV_STORAGE_CLASS_WORKGROUP:
+    case SPV_STORAGE_CLASS_TASK_PAYLOAD_WORKGROUP_EXT:
         return SF_IR_MODE_SHARED;
     case SPV_STORAGE_CLASS_PRIVATE:
         return SF_IR_MODE_PRIVATE;
@@ -27,6 +28,41 @@ static enum sf_ir_mode mode_for(struct translator *self, uint32_t storage_class)
         sf_lower_unsupported(self, "the %s storage class",
                              sf_spv_enumerant_name(SPV_KIND_STORAGE_CLASS, storage_class));
     }
+}
+
+static bool has(struct translator *self, uint32_t decoration)
+{
+    return sf_lower_decoration(self, self->inst->id, decoration) != NULL;
+}
+
+/* Adds what lies in the type of the variable, or of its elements. */
+static void describe_contents(struct translator *self, struct sf_ir_variable *variable, const struct type *type)
+{
+    while (is_array(type))
+        type = type->element;
+    variable->format = type->format ? (int32_t)SF_MIN(type->format, INT32_MAX) : SF_IR_UNSET;
+    if (type->opcode != SPV_OP_TYPE_STRUCT || !(variable->mode & (SF_IR_MODE_INPUT | SF_IR_MODE_OUTPUT)))
+        return;
+
+    struct sf_ir_member_place *places = SF_NEW_ARRAY(self->shader->arena, struct sf_ir_member_place, type->length);
+
+    sf_lower_spend(self, type->length / 8);
+    for (uint32_t i = 0; i < type->length; i++)
+        places[i] = type->members[i].place;
+    variable->members = places;
+    variable->patch |= type->has_patch_member;
+    variable->traits |= type->has_flat_member ? SF_IR_FLAT : 0;
+}
+
+static uint8_t traits_of(struct translator *self)
+{
+    unsigned traits = has(self, SPV_DECORATION_FLAT) || has(self, SPV_DECORATION_PER_PRIMITIVE_EXT) ? SF_IR_FLAT : 0;
+
+    traits |= has(self, SPV_DECORATION_PER_VERTEX_KHR) ? SF_IR_PER_VERTEX : 0;
+    traits |= decoration_or_unset(self, SPV_DECORATION_INDEX) == 1 ? SF_IR_SECOND_COLOR : 0;
+    traits |= self->inst->operands[0] == SPV_STORAGE_CLASS_TASK_PAYLOAD_WORKGROUP_EXT ? SF_IR_PAYLOAD : 0;
+    traits |= has(self, SPV_DECORATION_COHERENT) || has(self, SPV_DECORATION_VOLATILE) ? SF_IR_COHERENT_IMAGE : 0;
+    return (uint8_t)(traits | (has(self, SPV_DECORATION_ALIASED) ? SF_IR_ALIASED : 0));
 }
 
 static struct sf_ir_variable *declare(struct translator *self, enum sf_ir_mode mode, const struct type *type)
@@ -40,7 +76,9 @@ static struct sf_ir_variable *declare(struct translator *self, enum sf_ir_mode m
     variable->set = decoration_or_unset(self, SPV_DECORATION_DESCRIPTOR_SET);
     variable->binding = decoration_or_unset(self, SPV_DECORATION_BINDING);
     variable->builtin = decoration_or_unset(self, SPV_DECORATION_BUILT_IN);
-    variable->patch = sf_lower_decoration(self, self->inst->id, SPV_DECORATION_PATCH) != NULL;
+    variable->patch = has(self, SPV_DECORATION_PATCH);
+    variable->traits = traits_of(self);
+    describe_contents(self, variable, type);
     return variable;
 }
 
@@ -67,13 +105,29 @@ static struct pointer declare_buffer(struct translator *self, uint32_t storage_c
     }
     if (buffer->kind == SF_BUFFER_STORAGE) {
         declare(self, SF_IR_MODE_STORAGE, type);
-        ++*sf_map_slot(self->scratch, &self->descriptor_users, sf_pair(buffer->set, buffer->binding));
+
+        uint64_t users = ++*sf_map_slot(self->scratch, &self->descriptor_users, sf_pair(buffer->set, buffer->binding));
+
+        /* Those that are Aliased share the first view. */
+        buffer->view = has(self, SPV_DECORATION_ALIASED) ? 1 : (uint32_t)SF_MIN(1 + users, UINT8_MAX - 1);
         for (const struct decoration *each = sf_lower_entity(self, self->inst->id)->decorations; each;
              each = each->next)
             pointer.qualifiers |= qualifier_for(each->kind);
     }
     sf_vec_push(self->scratch, &self->buffers, buffer);
     return pointer;
+}
+
+/* Whether the entry point has the variable in its interface, which comes after its name. */
+static bool is_listed(struct translator *self, uint32_t id)
+{
+    const struct sf_spv_inst *entry_point = self->entry_point;
+
+    sf_lower_spend(self, entry_point->count / 16);
+    for (size_t i = 3 + strlen(sf_spv_string(self->module, entry_point, 2)) / 4; i < entry_point->count; i++)
+        if (entry_point->operands[i] == id)
+            return true;
+    return false;
 }
 
 void sf_lower_variable(struct translator *self, const struct sf_spv_inst *inst)
@@ -94,6 +148,7 @@ void sf_lower_variable(struct translator *self, const struct sf_spv_inst *inst)
     if (storage_class == SPV_STORAGE_CLASS_WORKGROUP && type->element->block && self->shared_block_count++)
         sf_lower_unsupported(self, "Workgroup blocks that alias each other");
     pointer.relaxed = sf_lower_decoration(self, inst->id, SPV_DECORATION_RELAXED_PRECISION) != NULL;
+    pointer.is_volatile = has(self, SPV_DECORATION_VOLATILE);
 
     struct value *value = sf_lower_pointer_value(self, type, pointer);
 
@@ -102,15 +157,22 @@ void sf_lower_variable(struct translator *self, const struct sf_spv_inst *inst)
         sf_vec_push(self->scratch, &self->targets, value->pointer);
     if (inst->count > 1 && self->builder.body)
         sf_lower_store(self, value->pointer, sf_lower_operand(self, 1));
-    else if (inst->count > 1)
+    else if (inst->count > 1 && (storage_class != SPV_STORAGE_CLASS_OUTPUT || is_listed(self, inst->id)))
         sf_vec_push(self->scratch, &self->initialised, inst);
+}
+
+static bool is_shared(const struct translator *self, const struct sf_spv_inst *variable)
+{
+    return variable->operands[0] == SPV_STORAGE_CLASS_WORKGROUP ||
+           (variable->operands[0] == SPV_STORAGE_CLASS_OUTPUT &&
+            (self->shader->stage == SF_IR_TESS_CONTROL || self->shader->stage == SF_IR_MESH));
 }
 
 static void run_initialisers(struct translator *self, bool shared)
 {
     sf_vec_for (inst, &self->initialised) {
         self->inst = *inst;
-        if (((*inst)->operands[0] == SPV_STORAGE_CLASS_WORKGROUP) == shared)
+        if (is_shared(self, *inst) == shared)
             sf_lower_store(self, sf_lower_value(self, (*inst)->id)->pointer, sf_lower_operand(self, 1));
     }
 }
@@ -143,7 +205,7 @@ void sf_lower_initialise_globals(struct translator *self)
 
     run_initialisers(self, false);
     sf_vec_for (inst, &self->initialised)
-        has_shared |= (*inst)->operands[0] == SPV_STORAGE_CLASS_WORKGROUP;
+        has_shared |= is_shared(self, *inst);
     if (has_shared)
         initialise_shared_memory(self);
 }

@@ -10,11 +10,12 @@
 #include "core/ir/interpret/interpret.h"
 
 enum {
-    SF_IR_MAX_CELLS = 1 << 22,      /* over all the invocations that are alive at once */
+    SF_IR_MAX_CELLS = 1 << 21,      /* over all the invocations that are alive at once */
     SF_IR_SHARED_ADDRESS = 1 << 28, /* added to a cell of the workgroup's */
-    SF_IR_OPAQUE_ADDRESS = 1 << 29, /* of a variable that a dispatch does not describe, such as an image */
+    SF_IR_OPAQUE_ADDRESS = 1 << 29, /* of a variable that a launch does not describe */
+    SF_IR_RESOURCE_SPAN = 1 << 16,  /* the elements of each image or sampler variable follow, this far apart */
     SF_IR_ZERO_CELL = 0,            /* holds 0, so that a fixed address is an offset from it */
-    SF_IR_WILD_CELL = 1             /* is undefined */
+    SF_IR_WILD_CELL = 1             /* is out of range */
 };
 
 #define SF_IR_NO_JOIN UINT32_MAX
@@ -37,9 +38,35 @@ enum sf_ir_command_kind {
     SF_IR_DO_BRANCH, /* condition; goes to `target` when it is false */
     SF_IR_DO_CALL,   /* keeps the return address in `dest` */
     SF_IR_DO_RETURN, /* return address */
-    SF_IR_DO_FENCE,  /* for shared memory */
+    SF_IR_DO_FENCE,  /* for the classes of memory in `mask` */
+    SF_IR_DO_IMAGE,
+    SF_IR_DO_EFFECT,  /* a stage's own instruction */
+    SF_IR_DO_UNIFORM, /* value */
+    SF_IR_DO_STOP,
+    /* These wait for other invocations. */
     SF_IR_DO_BARRIER,
-    SF_IR_DO_STOP
+    SF_IR_DO_SUBGROUP,
+    SF_IR_DO_QUAD /* a derivative, or sampling that needs them */
+};
+
+enum sf_ir_memory_class { SF_IR_SHARED_MEMORY, SF_IR_BUFFER_MEMORY, SF_IR_IMAGE_MEMORY, SF_IR_MEMORY_CLASSES };
+
+/* The address in a cell, plus a constant. */
+struct sf_ir_pointer {
+    uint32_t cell, offset;
+};
+
+struct sf_ir_image_use {
+    const struct sf_ir_type *type;
+    struct sf_ir_pointer image, sampler;
+    uint32_t roles[SF_IR_ROLE_COUNT]; /* cells; 0 for a role that a texture instruction lacks */
+};
+
+/* A loop or a function. With those around it, it tells one execution of a command from another. */
+struct sf_ir_scope {
+    uint32_t parent; /* of a loop */
+    uint32_t cell;   /* counts a loop's rounds, or holds a function's return address */
+    uint32_t start;  /* a loop's first command; 0 for a function */
 };
 
 struct sf_ir_command {
@@ -47,6 +74,9 @@ struct sf_ir_command {
     uint8_t mask; /* of the components to write; for an atomic, whether its result is used */
     uint32_t count, dest;
     uint32_t sources[SF_IR_MAX_SOURCES];
+    uint32_t scope;
+    const struct sf_ir_instr *instr; /* that it was made for, or NULL */
+    const struct sf_ir_image_use *image;
     union {
         struct {
             struct sf_ir_operation operation;
@@ -56,16 +86,18 @@ struct sf_ir_command {
             uint32_t offsets[2];            /* added to the pointers */
             uint32_t first, length, stride; /* of an index */
             uint32_t set, binding;          /* of a buffer */
+            uint32_t access;
             uint8_t buffer_kind, atomic, scope;
         } memory;
         struct {
             uint32_t target;
             uint32_t join; /* where both ways of a branch are sure to meet again */
-            bool repeats;  /* a jump to the top of a loop */
+            bool repeats;  /* a jump to the top of a loop, whose count is in `dest` */
         } flow;
         struct {
             enum sf_exec_outcome outcome;
             const char *reason;
+            bool is_certain;
         } stop;
     };
 };
@@ -78,34 +110,36 @@ static inline bool sf_ir_scope_holds_workgroup(uint32_t scope)
     return scope <= SF_IR_SCOPE_WORKGROUP || scope == SF_IR_SCOPE_QUEUE_FAMILY;
 }
 
-/* As SPIR-V's BuiltIn. */
-enum sf_ir_builtin {
-    SF_IR_NUM_WORKGROUPS = 24,
-    SF_IR_WORKGROUP_SIZE,
-    SF_IR_WORKGROUP_ID,
-    SF_IR_LOCAL_INVOCATION_ID,
-    SF_IR_GLOBAL_INVOCATION_ID,
-    SF_IR_LOCAL_INVOCATION_INDEX
-};
-
 struct sf_ir_preset {
     uint32_t cell;
     struct sf_ir_scalar value;
 };
 
-struct sf_ir_builtin_cells {
-    enum sf_ir_builtin builtin;
-    uint32_t cell, count, bit_size;
+enum { SF_IR_OWN_ROW = UINT16_MAX, SF_IR_NO_INTERFACE = UINT16_MAX };
+
+/* One scalar of an input or an output. */
+struct sf_ir_slot {
+    uint32_t address;
+    uint16_t interface; /* SF_IR_NO_INTERFACE for an output that is no result, and for a built-in that we compute */
+    uint16_t row;       /* SF_IR_OWN_ROW for the invocation's */
+    uint16_t builtin;   /* that we compute */
+    uint8_t offset;     /* in the row; in such a built-in, the component */
+    uint8_t bit_size;
 };
+
+typedef SF_VEC(struct sf_ir_slot) sf_ir_slot_vec;
 
 struct sf_ir_executable {
     const struct sf_ir_shader *shader;
     const char *refusal; /* why it cannot run, or NULL */
     SF_VEC(struct sf_ir_command) code;
+    SF_VEC(struct sf_ir_scope) scopes;   /* the first is outside the entry point */
     SF_VEC(struct sf_ir_preset) presets; /* constants */
-    SF_VEC(struct sf_ir_builtin_cells) builtins;
-    uint32_t cell_count, shared_count;
-    bool has_barriers;
+    struct sf_ir_needs needs;
+    sf_ir_slot_vec builtins, inputs, outputs;
+    uint16_t effects[SF_EFFECT_COUNT]; /* their interfaces */
+    uint32_t group_size, cell_count, shared_count;
+    bool waits; /* for other invocations, so that all of a workgroup's are alive at once */
 };
 
 #endif

@@ -15,10 +15,15 @@ struct flow {
     sf_u32_vec starts;           /* of each block's code */
     sf_edge_vec backward_edges;
     SF_VEC(struct reference) references;
+    struct sf_map scopes; /* of loops */
+    uint32_t function_scope;
 };
 
 struct sf_ir_command *sf_ir_emit(struct sf_ir_preparer *preparer, struct sf_ir_command command)
 {
+    command.scope = preparer->scope;
+    command.instr = preparer->instr;
+    preparer->executable->waits |= command.kind >= SF_IR_DO_BARRIER;
     sf_vec_push(preparer->arena, &preparer->executable->code, command);
     return &sf_vec_last(&preparer->executable->code);
 }
@@ -38,6 +43,11 @@ uint32_t sf_ir_new_cells(struct sf_ir_preparer *preparer, uint64_t count)
     return take_cells(preparer->executable, &preparer->executable->cell_count, count);
 }
 
+uint32_t sf_ir_new_shared_cells(struct sf_ir_preparer *preparer, uint64_t count)
+{
+    return SF_IR_SHARED_ADDRESS + take_cells(preparer->executable, &preparer->executable->shared_count, count);
+}
+
 uint32_t sf_ir_cells_of(struct sf_ir_preparer *preparer, const void *object, uint64_t count)
 {
     uint64_t *slot = sf_map_slot(preparer->scratch, &preparer->cells, (uintptr_t)object);
@@ -47,46 +57,15 @@ uint32_t sf_ir_cells_of(struct sf_ir_preparer *preparer, const void *object, uin
     return (uint32_t)*slot - 1;
 }
 
-static bool is_known_builtin(const struct sf_ir_variable *variable)
-{
-    return variable->builtin >= SF_IR_NUM_WORKGROUPS && variable->builtin <= SF_IR_LOCAL_INVOCATION_INDEX &&
-           variable->mode & (SF_IR_MODE_SYSTEM | SF_IR_MODE_INPUT) && sf_ir_is_vector(variable->type) &&
-           variable->type->length <= 3;
-}
-
-static void place_variable(struct sf_ir_preparer *preparer, const struct sf_ir_variable *variable)
-{
-    struct sf_ir_executable *executable = preparer->executable;
-    uint32_t count = variable->type->scalar_count, address = SF_IR_OPAQUE_ADDRESS;
-
-    if (variable->mode == SF_IR_MODE_SHARED) {
-        address = SF_IR_SHARED_ADDRESS + take_cells(executable, &executable->shared_count, count);
-    } else if (variable->mode & (SF_IR_MODE_PRIVATE | SF_IR_MODE_LOCAL | SF_IR_MODE_OUTPUT)) {
-        address = sf_ir_new_cells(preparer, count);
-    } else if (is_known_builtin(variable)) {
-        address = sf_ir_new_cells(preparer, count);
-        sf_vec_push(preparer->arena, &executable->builtins,
-                    (struct sf_ir_builtin_cells){variable->builtin, address, count, variable->type->bit_size});
-    } else if (count > SF_IR_SHARED_ADDRESS) {
-        executable->refusal = "its variables are too large";
-    }
-    sf_map_set(preparer->scratch, &preparer->cells, (uintptr_t)variable, address + 1);
-}
-
 /* They are undefined on each entry to their scope. */
 static void place_scope(struct sf_ir_preparer *preparer, const sf_ir_variable_vec *variables,
                         const sf_ir_register_vec *registers)
 {
-    sf_vec_for (variable, variables) {
-        if (is_known_builtin(*variable))
-            place_variable(preparer, *variable);
-    }
-
     uint32_t first = preparer->executable->cell_count;
 
     sf_vec_for (variable, variables) {
-        if (!is_known_builtin(*variable))
-            place_variable(preparer, *variable);
+        if ((*variable)->mode & (SF_IR_MODE_PRIVATE | SF_IR_MODE_LOCAL))
+            sf_ir_cells_of(preparer, *variable, (*variable)->type->scalar_count);
     }
     sf_vec_for (reg, registers) {
         uint64_t overrun = (*reg)->packed ? SF_IR_MAX_COMPONENTS - 1 : 0;
@@ -144,6 +123,29 @@ static void stage_phis(struct sf_ir_preparer *preparer, const struct sf_ir_node 
     }
 }
 
+static uint32_t add_scope(struct sf_ir_preparer *preparer, struct sf_ir_scope scope)
+{
+    sf_vec_push(preparer->arena, &preparer->executable->scopes, scope);
+    return preparer->executable->scopes.count - 1;
+}
+
+static uint32_t scope_of(const struct flow *flow, const struct sf_ir_node *node)
+{
+    const struct sf_ir_node *loop = sf_ir_enclosing_loop(node);
+
+    return loop ? (uint32_t)sf_map_get(&flow->scopes, (uintptr_t)loop) : flow->function_scope;
+}
+
+static void enter_loop(struct sf_ir_preparer *preparer, struct flow *flow, const struct sf_ir_node *loop)
+{
+    uint32_t counter = sf_ir_new_cells(preparer, 1);
+
+    sf_ir_emit(preparer, (struct sf_ir_command){SF_IR_DO_MOVE, .count = 1, counter, {SF_IR_ZERO_CELL}});
+    sf_map_set(
+        preparer->scratch, &flow->scopes, (uintptr_t)loop,
+        add_scope(preparer, (struct sf_ir_scope){scope_of(flow, loop), counter, preparer->executable->code.count}));
+}
+
 static void leave_block(struct sf_ir_preparer *preparer, struct flow *flow, const struct sf_ir_node *block)
 {
     const struct sf_ir_node *first = block->successors[0], *second = block->successors[1];
@@ -160,8 +162,9 @@ static void leave_block(struct sf_ir_preparer *preparer, struct flow *flow, cons
     } else if (!block->next || sf_ir_ends_in_jump(block)) {
         uint32_t number = block_number(preparer, flow, first);
 
-        sf_ir_emit(preparer,
-                   (struct sf_ir_command){SF_IR_DO_JUMP, .flow.repeats = flow->starts.data[number] != SF_IR_NO_JOIN});
+        sf_ir_emit(preparer, (struct sf_ir_command){SF_IR_DO_JUMP,
+                                                    .dest = preparer->executable->scopes.data[preparer->scope].cell,
+                                                    .flow.repeats = flow->starts.data[number] != SF_IR_NO_JOIN});
         refer(preparer, flow, first, NULL);
     }
 }
@@ -169,7 +172,9 @@ static void leave_block(struct sf_ir_preparer *preparer, struct flow *flow, cons
 static void prepare_block(struct sf_ir_preparer *preparer, struct flow *flow, const struct sf_ir_node *block)
 {
     start_block(preparer, flow, block);
+    preparer->scope = scope_of(flow, block);
     sf_ir_for_instrs (instr, block) {
+        preparer->instr = instr;
         if (instr->kind == SF_IR_PHI) {
             uint32_t count = instr->value.components, dest = sf_ir_cells_of(preparer, &instr->value, count);
 
@@ -187,10 +192,14 @@ static void prepare_block(struct sf_ir_preparer *preparer, struct flow *flow, co
 static void prepare_function(struct sf_ir_preparer *preparer, struct flow *flow, const struct sf_ir_body *body)
 {
     start_block(preparer, flow, body);
+    flow->function_scope =
+        add_scope(preparer, (struct sf_ir_scope){.cell = sf_ir_cells_of(preparer, body->function, 1)});
     place_scope(preparer, &body->locals, &body->registers);
     sf_ir_for_nodes (node, body) {
         if (node->kind == SF_IR_BLOCK)
             prepare_block(preparer, flow, node);
+        else if (node->kind == SF_IR_LOOP)
+            enter_loop(preparer, flow, node);
     }
     start_block(preparer, flow, body->end_block);
     add_edge(preparer, flow, body->end_block, NULL);
@@ -220,7 +229,9 @@ static void prepare_shader(struct sf_ir_preparer *preparer, const struct sf_ir_s
     block_number(preparer, &flow, NULL);
     sf_ir_new_cells(preparer, SF_IR_WILD_CELL + 1);
     sf_vec_push(preparer->arena, &preparer->executable->presets,
-                (struct sf_ir_preset){SF_IR_WILD_CELL, {.open = UINT64_MAX, .undefined = true}});
+                (struct sf_ir_preset){SF_IR_WILD_CELL, {.open = UINT64_MAX, .undefined = true, .is_wild = true}});
+    add_scope(preparer, (struct sf_ir_scope){0});
+    sf_ir_prepare_stage(preparer);
     place_scope(preparer, &shader->variables, &shader->registers);
     sf_ir_emit(preparer, (struct sf_ir_command){SF_IR_DO_CALL, .dest = sf_ir_cells_of(preparer, shader->entry, 1)});
     refer(preparer, &flow, shader->entry->body, NULL);
@@ -238,12 +249,17 @@ const struct sf_ir_executable *sf_ir_prepare(struct sf_arena *arena, const struc
     struct sf_ir_preparer preparer = {arena, &scratch, SF_NEW(arena, struct sf_ir_executable)};
 
     preparer.executable->shader = shader;
-    if (shader->stage != SF_IR_COMPUTE)
-        preparer.executable->refusal = "it is no compute shader";
+    if (shader->nir)
+        preparer.executable->refusal = "it is Mesa's own NIR";
     else if (!shader->entry)
         preparer.executable->refusal = "it has no entry point";
     else
         prepare_shader(&preparer, shader);
     sf_arena_reset(&scratch);
     return preparer.executable;
+}
+
+const struct sf_ir_needs *sf_ir_needs_of(const struct sf_ir_executable *executable)
+{
+    return &executable->needs;
 }

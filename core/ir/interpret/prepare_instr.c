@@ -1,45 +1,41 @@
 /* Turns instructions into commands. */
 #include "core/ir/interpret/prepare.h"
 
-/* From SPIR-V's Memory Semantics. */
-enum { SEMANTICS_BOTH_WAYS = 0x8 | 0x10, SEMANTICS_WORKGROUP_MEMORY = 0x100 };
+#include "core/spirv/grammar.h"
 
-/* The address in a cell, plus a constant. */
-struct pointer {
-    uint32_t cell, offset;
-};
-
-static struct pointer emit_index(struct sf_ir_preparer *preparer, struct pointer base, uint32_t first,
-                                 const struct sf_ir_src *indirect, uint32_t length, uint32_t stride)
+static struct sf_ir_pointer emit_index(struct sf_ir_preparer *preparer, struct sf_ir_pointer base, uint32_t first,
+                                       const struct sf_ir_src *indirect, uint32_t length, uint32_t stride)
 {
     if (!indirect)
-        return first < length ? (struct pointer){base.cell, base.offset + first * stride}
-                              : (struct pointer){SF_IR_WILD_CELL};
+        return first < length ? (struct sf_ir_pointer){base.cell, base.offset + first * stride}
+                              : (struct sf_ir_pointer){SF_IR_WILD_CELL};
 
     uint32_t index = sf_ir_prepare_src(preparer, indirect), cell = sf_ir_new_cells(preparer, 1);
 
     sf_ir_emit(preparer,
                (struct sf_ir_command){SF_IR_DO_INDEX, sf_ir_src_bit_size(indirect), .dest = cell,
                                       .sources = {base.cell, index}, .memory = {.first = first, length, stride}});
-    return (struct pointer){cell, base.offset};
+    return (struct sf_ir_pointer){cell, base.offset};
 }
 
-static struct pointer register_pointer(struct sf_ir_preparer *preparer, const struct sf_ir_src *src)
+static struct sf_ir_pointer register_pointer(struct sf_ir_preparer *preparer, const struct sf_ir_src *src)
 {
-    struct pointer base = {SF_IR_ZERO_CELL, sf_ir_cells_of(preparer, src->reg, 0)};
+    struct sf_ir_pointer base = {SF_IR_ZERO_CELL, sf_ir_cells_of(preparer, src->reg, 0)};
 
     return emit_index(preparer, base, src->offset, src->indirect, SF_MAX(src->reg->array_length, 1),
                       src->reg->components);
 }
 
-static struct pointer deref_pointer(struct sf_ir_preparer *preparer, const struct sf_ir_deref *deref)
+static struct sf_ir_pointer deref_pointer(struct sf_ir_preparer *preparer, const struct sf_ir_deref *deref)
 {
-    uint32_t place = sf_ir_cells_of(preparer, deref->variable, 1);
+    bool is_plain = deref->variable->mode & (SF_IR_MODE_PRIVATE | SF_IR_MODE_LOCAL | SF_IR_MODE_PARAM);
+    uint32_t place =
+        is_plain ? sf_ir_cells_of(preparer, deref->variable, 1) : sf_ir_place_interface(preparer, deref->variable);
     const struct sf_ir_type *type = deref->root_type;
-    struct pointer pointer = {SF_IR_ZERO_CELL, place};
+    struct sf_ir_pointer pointer = {SF_IR_ZERO_CELL, place};
 
     if (deref->variable->mode == SF_IR_MODE_PARAM)
-        pointer = (struct pointer){place, 0};
+        pointer = (struct sf_ir_pointer){place, 0};
     else if (place == SF_IR_OPAQUE_ADDRESS)
         return pointer;
     for (uint32_t i = 0; i < deref->step_count; type = deref->steps[i++].type) {
@@ -47,14 +43,19 @@ static struct pointer deref_pointer(struct sf_ir_preparer *preparer, const struc
 
         for (uint32_t member = 0; step->kind == SF_IR_STEP_MEMBER && member < step->index; member++)
             pointer.offset += type->members[member]->scalar_count;
-        if (step->kind == SF_IR_STEP_ELEMENT)
-            pointer =
-                emit_index(preparer, pointer, step->index, step->indirect, type->length, step->type->scalar_count);
+        if (step->kind != SF_IR_STEP_ELEMENT)
+            continue;
+
+        /* Only an array of images or samplers has no length. */
+        bool is_unsized = !type->length && place > SF_IR_OPAQUE_ADDRESS;
+
+        pointer = emit_index(preparer, pointer, step->index, step->indirect,
+                             is_unsized ? SF_IR_RESOURCE_SPAN : type->length, step->type->scalar_count);
     }
     return pointer;
 }
 
-static struct sf_ir_command access_command(enum sf_ir_command_kind kind, struct pointer pointer, uint32_t count)
+static struct sf_ir_command access_command(enum sf_ir_command_kind kind, struct sf_ir_pointer pointer, uint32_t count)
 {
     return (struct sf_ir_command){kind, .count = count, .sources = {pointer.cell}, .memory.offsets = {pointer.offset}};
 }
@@ -64,7 +65,7 @@ uint32_t sf_ir_prepare_src(struct sf_ir_preparer *preparer, const struct sf_ir_s
     if (src->ssa)
         return sf_ir_cells_of(preparer, src->ssa, src->ssa->components);
 
-    struct pointer pointer = register_pointer(preparer, src);
+    struct sf_ir_pointer pointer = register_pointer(preparer, src);
 
     if (!src->indirect)
         return pointer.offset;
@@ -87,7 +88,8 @@ static uint32_t define_value(struct sf_ir_preparer *preparer, const struct sf_ir
 
     for (unsigned i = 0; i < value->components; i++) {
         if (!(mask >> i & 1))
-            preset(preparer, cell + i, (struct sf_ir_scalar){.open = sf_bit_mask(value->bit_size), .undefined = true});
+            preset(preparer, cell + i,
+                   (struct sf_ir_scalar){.open = sf_bit_mask(value->bit_size), .undefined = true, .is_free = true});
     }
     return cell;
 }
@@ -102,7 +104,7 @@ static void emit_with_result(struct sf_ir_preparer *preparer, const struct sf_ir
         return;
     }
 
-    struct pointer pointer = register_pointer(preparer, instr->dest_reg);
+    struct sf_ir_pointer pointer = register_pointer(preparer, instr->dest_reg);
     struct sf_ir_command store = access_command(SF_IR_DO_STORE, pointer, sf_ir_dest_reach(instr));
 
     command.dest = instr->dest_reg->indirect ? sf_ir_new_cells(preparer, SF_IR_MAX_COMPONENTS) : pointer.offset;
@@ -130,6 +132,15 @@ static void prepare_alu(struct sf_ir_preparer *preparer, const struct sf_ir_inst
             if (read >> component & 1)
                 command.alu.swizzles[i][next++] = instr->srcs[i].swizzle[component];
         }
+    }
+    if (instr->op >= SF_IR_OP_FDDX && instr->op <= SF_IR_OP_FDDY_COARSE) {
+        /* The neighbours read the operand from cells of its own, where it is swizzled already. */
+        command.alu.operation.op = SF_IR_OP_MOV;
+        command.alu.operation.flags = 0;
+        command.dest = sf_ir_new_cells(preparer, SF_IR_MAX_COMPONENTS);
+        sf_ir_emit(preparer, command);
+        command = (struct sf_ir_command){SF_IR_DO_QUAD, sf_ir_dest_bit_size(instr), instr->write_mask,
+                                         .count = sf_ir_dest_components(instr), .sources = {command.dest}};
     }
     emit_with_result(preparer, instr, command, instr->write_mask);
 }
@@ -162,15 +173,22 @@ static void prepare_call(struct sf_ir_preparer *preparer, const struct sf_ir_ins
 
 static void prepare_barrier(struct sf_ir_preparer *preparer, const struct sf_ir_instr *instr)
 {
-    uint32_t semantics = instr->indices[SF_IR_INDEX_SEMANTICS], memory_scope = instr->indices[SF_IR_INDEX_MEMORY_SCOPE];
+    static const uint32_t storage[SF_IR_MEMORY_CLASSES] = {
+        SPV_MEMORY_SEMANTICS_WORKGROUP_MEMORY, SPV_MEMORY_SEMANTICS_UNIFORM_MEMORY, SPV_MEMORY_SEMANTICS_IMAGE_MEMORY};
+    uint32_t semantics = instr->indices[SF_IR_INDEX_SEMANTICS];
+    bool waits = instr->op == SF_IR_CONTROL_BARRIER && instr->indices[SF_IR_INDEX_SCOPE] == SF_IR_SCOPE_WORKGROUP;
+    bool orders = semantics & (SPV_MEMORY_SEMANTICS_ACQUIRE_RELEASE | SPV_MEMORY_SEMANTICS_SEQUENTIALLY_CONSISTENT) &&
+                  sf_ir_scope_holds_workgroup(instr->indices[SF_IR_INDEX_MEMORY_SCOPE]);
+    /* A tessellation barrier orders outputs, which are shared, whatever its semantics. */
+    struct sf_ir_command fence = {SF_IR_DO_FENCE,
+                                  .mask = waits && preparer->executable->shader->stage == SF_IR_TESS_CONTROL};
 
-    if (semantics & SEMANTICS_WORKGROUP_MEMORY && semantics & SEMANTICS_BOTH_WAYS &&
-        sf_ir_scope_holds_workgroup(memory_scope))
-        sf_ir_emit(preparer, (struct sf_ir_command){SF_IR_DO_FENCE});
-    if (instr->op == SF_IR_CONTROL_BARRIER && instr->indices[SF_IR_INDEX_SCOPE] == SF_IR_SCOPE_WORKGROUP) {
+    for (unsigned i = 0; orders && i < SF_IR_MEMORY_CLASSES; i++)
+        fence.mask |= (semantics & storage[i] ? 1 : 0) << i;
+    if (fence.mask)
+        sf_ir_emit(preparer, fence);
+    if (waits)
         sf_ir_emit(preparer, (struct sf_ir_command){SF_IR_DO_BARRIER});
-        preparer->executable->has_barriers = true;
-    }
 }
 
 static struct sf_ir_command variable_command(struct sf_ir_preparer *preparer, const struct sf_ir_instr *instr,
@@ -180,10 +198,10 @@ static struct sf_ir_command variable_command(struct sf_ir_preparer *preparer, co
     struct sf_ir_command command = access_command(kind, deref_pointer(preparer, &instr->derefs[0]), type->scalar_count);
 
     command.bit_size = type->bit_size;
-    for (uint32_t i = 0; i < instr->src_count; i++)
+    for (uint32_t i = 0; kind != SF_IR_DO_LOAD && i < instr->src_count; i++)
         command.sources[i + instr->src_count] = sf_ir_prepare_src(preparer, &instr->srcs[i]);
     if (kind == SF_IR_DO_COPY) {
-        struct pointer from = deref_pointer(preparer, &instr->derefs[1]);
+        struct sf_ir_pointer from = deref_pointer(preparer, &instr->derefs[1]);
 
         command.sources[1] = from.cell;
         command.memory.offsets[1] = from.offset;
@@ -194,23 +212,120 @@ static struct sf_ir_command variable_command(struct sf_ir_preparer *preparer, co
 static struct sf_ir_command buffer_command(struct sf_ir_preparer *preparer, const struct sf_ir_instr *instr,
                                            enum sf_ir_command_kind kind, enum sf_buffer_kind buffer_kind)
 {
-    bool pushed = buffer_kind == SF_BUFFER_PUSH_CONSTANT;
-    struct sf_ir_command command = {kind, sf_ir_dest_bit_size(instr),
-                                    .count = sf_ir_intrinsic_is_vectorised(instr->op) ? instr->components : 1,
-                                    .memory = {.buffer_kind = buffer_kind}};
+    bool lacks_descriptor = buffer_kind == SF_BUFFER_PUSH_CONSTANT || buffer_kind == SF_BUFFER_ADDRESSED;
+    struct sf_ir_command command = {
+        kind, sf_ir_dest_bit_size(instr), .count = sf_ir_intrinsic_is_vectorised(instr->op) ? instr->components : 1,
+        .memory = {.access = instr->indices[SF_IR_INDEX_ACCESS], .buffer_kind = buffer_kind}};
 
     for (uint32_t i = 0; i < instr->src_count; i++)
-        command.sources[i + pushed] = sf_ir_prepare_src(preparer, &instr->srcs[i]);
+        command.sources[i + lacks_descriptor] = sf_ir_prepare_src(preparer, &instr->srcs[i]);
     if (kind == SF_IR_DO_BUFFER_STORE)
-        command.bit_size = sf_ir_src_bit_size(&instr->srcs[2]);
-    if (!pushed) {
+        command.bit_size = sf_ir_src_bit_size(&instr->srcs[instr->src_count - 1]);
+    if (!lacks_descriptor) {
         command.memory.set = instr->indices[SF_IR_INDEX_SET];
         command.memory.binding = instr->indices[SF_IR_INDEX_BINDING];
     }
     return command;
 }
 
-static struct sf_ir_command memory_command(struct sf_ir_preparer *preparer, const struct sf_ir_instr *instr)
+static struct sf_ir_command plain_command(struct sf_ir_preparer *preparer, const struct sf_ir_instr *instr,
+                                          enum sf_ir_command_kind kind)
+{
+    bool has_result = instr->dest_kind != SF_IR_DEST_NONE;
+    unsigned count = has_result ? sf_ir_intrinsics[instr->op].result.components : 0;
+    struct sf_ir_command command = {kind, .count = count == SF_IR_OWN_COMPONENTS ? instr->components : count};
+
+    command.bit_size = has_result ? sf_ir_dest_bit_size(instr) : 0;
+    for (uint32_t i = 0; i < instr->src_count; i++)
+        command.sources[i] = sf_ir_prepare_src(preparer, &instr->srcs[i]);
+    preparer->executable->needs.uses_subgroups |= kind == SF_IR_DO_SUBGROUP;
+    return command;
+}
+
+static struct sf_ir_image_use *use_image(struct sf_ir_preparer *preparer, const struct sf_ir_instr *instr)
+{
+    struct sf_ir_image_use *use = SF_NEW(preparer->arena, struct sf_ir_image_use);
+
+    use->type = sf_ir_deref_type(&instr->derefs[0]);
+    use->sampler = use->image = deref_pointer(preparer, &instr->derefs[0]);
+    if (instr->deref_count > 1)
+        use->sampler = deref_pointer(preparer, &instr->derefs[1]);
+    return use;
+}
+
+/* Copies a source to four cells, so that an image's coordinates can be read whatever their count. */
+static uint32_t padded_source(struct sf_ir_preparer *preparer, const struct sf_ir_src *src)
+{
+    uint32_t from = sf_ir_prepare_src(preparer, src), to = sf_ir_new_cells(preparer, SF_IR_MAX_COMPONENTS);
+
+    sf_ir_emit(preparer, (struct sf_ir_command){SF_IR_DO_MOVE, .count = sf_ir_src_components(src), to, {from}});
+    return to;
+}
+
+static bool has_only_words(const struct sf_ir_instr *instr)
+{
+    bool has = instr->dest_kind == SF_IR_DEST_NONE || sf_ir_dest_bit_size(instr) == 32;
+
+    for (uint32_t i = 0; i < instr->src_count; i++)
+        has &= sf_ir_src_bit_size(&instr->srcs[i]) == 32;
+    return has;
+}
+
+static struct sf_ir_command image_command(struct sf_ir_preparer *preparer, const struct sf_ir_instr *instr)
+{
+    struct sf_ir_command command = plain_command(preparer, instr, SF_IR_DO_IMAGE);
+    struct sf_ir_image_use *use = use_image(preparer, instr);
+
+    if (!has_only_words(instr))
+        emit_refusal(preparer, "it uses a storage image with values that are not 32 bits wide");
+    if (instr->src_count)
+        use->roles[SF_IR_ROLE_COORD] = padded_source(preparer, &instr->srcs[0]);
+    use->roles[use->type->image_flags & SF_IR_IMAGE_MULTISAMPLED ? SF_IR_ROLE_SAMPLE : SF_IR_ROLE_LOD] =
+        command.sources[1];
+    command.image = use;
+    return command;
+}
+
+static void prepare_tex(struct sf_ir_preparer *preparer, const struct sf_ir_instr *instr)
+{
+    bool needs_quad =
+        instr->op == SF_IR_TEX_SAMPLE || instr->op == SF_IR_TEX_SAMPLE_BIAS || instr->op == SF_IR_TEX_QUERY_LOD;
+    struct sf_ir_image_use *use = use_image(preparer, instr);
+    struct sf_ir_command command = {needs_quad ? SF_IR_DO_QUAD : SF_IR_DO_IMAGE, 32,
+                                    sf_bit_mask(sf_ir_dest_components(instr)), sf_ir_dest_components(instr),
+                                    .image = use};
+
+    for (uint32_t i = 0; i < instr->src_count; i++)
+        use->roles[instr->srcs[i].role] = padded_source(preparer, &instr->srcs[i]);
+    if (!has_only_words(instr))
+        command.kind = SF_IR_DO_OPEN;
+    emit_with_result(preparer, instr, command, command.mask);
+}
+
+static struct sf_ir_command stop_for(uint32_t reason)
+{
+    /* What is found by looking at the whole program may not happen in this run. */
+    static const struct {
+        const char *text;
+        bool is_certain;
+    } reasons[SF_IR_REASON_COUNT] = {
+        [SF_IR_MARKED_UNREACHABLE] = {"it reaches code marked unreachable", true},
+        [SF_IR_FALSE_ASSUMPTION] = {"it assumes what is false", true},
+        [SF_IR_BAD_POINTER] = {"it goes through a null or undefined pointer", true},
+        [SF_IR_MISALIGNED] = {"an access is not as aligned as it says", true},
+        [SF_IR_FORBIDDEN_ACCESS] = {"an access breaks NonWritable or NonReadable", true},
+        [SF_IR_FALSE_LOOP_CONTROL] = {"a loop does not run as often as its control says", true},
+        [SF_IR_UNCHECKED_LOOP_CONTROL] = {"a loop's rounds may depend on each other against its control"},
+        [SF_IR_FALSE_FUNCTION_CONTROL] = {"a function may not be Pure or Const as it says"},
+        [SF_IR_UNMARKED_ALIAS] = {"pointers that are not Aliased may alias"},
+    };
+
+    reason = reason < SF_IR_REASON_COUNT ? reason : SF_IR_MARKED_UNREACHABLE;
+    return (struct sf_ir_command){SF_IR_DO_STOP,
+                                  .stop = {SF_EXEC_UNDEFINED, reasons[reason].text, reasons[reason].is_certain}};
+}
+
+static struct sf_ir_command intrinsic_command(struct sf_ir_preparer *preparer, const struct sf_ir_instr *instr)
 {
     /* clang-format off */
     switch (instr->op) {
@@ -224,10 +339,21 @@ static struct sf_ir_command memory_command(struct sf_ir_preparer *preparer, cons
     case SF_IR_SSBO_ATOMIC:        return buffer_command(preparer, instr, SF_IR_DO_BUFFER_ATOMIC, SF_BUFFER_STORAGE);
     case SF_IR_BUFFER_SIZE:        return buffer_command(preparer, instr, SF_IR_DO_BUFFER_SIZE, SF_BUFFER_STORAGE);
     case SF_IR_LOAD_PUSH_CONSTANT: return buffer_command(preparer, instr, SF_IR_DO_BUFFER_LOAD, SF_BUFFER_PUSH_CONSTANT);
-    /* Images and subgroups: a dispatch describes neither. */
-    default:                       return (struct sf_ir_command){SF_IR_DO_OPEN, .count = sf_ir_dest_components(instr)};
+    case SF_IR_LOAD_GLOBAL:        return buffer_command(preparer, instr, SF_IR_DO_BUFFER_LOAD, SF_BUFFER_ADDRESSED);
+    case SF_IR_STORE_GLOBAL:       return buffer_command(preparer, instr, SF_IR_DO_BUFFER_STORE, SF_BUFFER_ADDRESSED);
+    case SF_IR_GLOBAL_ATOMIC:      return buffer_command(preparer, instr, SF_IR_DO_BUFFER_ATOMIC, SF_BUFFER_ADDRESSED);
+    case SF_IR_ASSUME_UNIFORM:     return plain_command(preparer, instr, SF_IR_DO_UNIFORM);
+    /* With one sample at the pixel's centre. */
+    case SF_IR_INTERP_AT_CENTROID: return variable_command(preparer, instr, SF_IR_DO_LOAD);
+    case SF_IR_INTERP_AT_SAMPLE:
+    case SF_IR_INTERP_AT_OFFSET:
+    case SF_IR_READ_CLOCK:         return plain_command(preparer, instr, SF_IR_DO_OPEN);
+    default:                       break;
     }
     /* clang-format on */
+    if (sf_ir_intrinsic_takes_image(instr->op))
+        return image_command(preparer, instr);
+    return plain_command(preparer, instr, instr->op >= SF_IR_ELECT ? SF_IR_DO_SUBGROUP : SF_IR_DO_EFFECT);
 }
 
 static void prepare_intrinsic(struct sf_ir_preparer *preparer, const struct sf_ir_instr *instr)
@@ -235,12 +361,9 @@ static void prepare_intrinsic(struct sf_ir_preparer *preparer, const struct sf_i
     if (instr->op == SF_IR_CONTROL_BARRIER || instr->op == SF_IR_MEMORY_BARRIER) {
         prepare_barrier(preparer, instr);
     } else if (instr->op == SF_IR_UNREACHABLE) {
-        sf_ir_emit(preparer, (struct sf_ir_command){SF_IR_DO_STOP,
-                                                    .stop = {SF_EXEC_UNDEFINED, "it reaches code marked unreachable"}});
-    } else if (instr->op == SF_IR_DISCARD || instr->op == SF_IR_DEMOTE) {
-        emit_refusal(preparer, "it discards, which only a fragment shader can");
+        sf_ir_emit(preparer, stop_for(instr->indices[SF_IR_INDEX_REASON]));
     } else {
-        struct sf_ir_command command = memory_command(preparer, instr);
+        struct sf_ir_command command = intrinsic_command(preparer, instr);
 
         command.memory.atomic = instr->indices[SF_IR_INDEX_ATOMIC];
         command.memory.scope = SF_MIN(instr->indices[SF_IR_INDEX_MEMORY_SCOPE], UINT8_MAX);
@@ -266,8 +389,7 @@ void sf_ir_prepare_instr(struct sf_ir_preparer *preparer, const struct sf_ir_ins
         prepare_intrinsic(preparer, instr);
         break;
     case SF_IR_TEX:
-        emit_with_result(preparer, instr, (struct sf_ir_command){SF_IR_DO_OPEN, .count = components},
-                         sf_bit_mask(components));
+        prepare_tex(preparer, instr);
         break;
     case SF_IR_CALL:
         prepare_call(preparer, instr);

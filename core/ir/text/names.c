@@ -1,16 +1,17 @@
 #include "core/ir/text/names.h"
 
-const char *const sf_ir_stage_words[] = {"vertex", "tess_control", "tess_evaluation", "geometry", "fragment", "compute",
-                                         NULL};
+const char *const sf_ir_stage_words[] = {
+    "vertex", "tess_control", "tess_evaluation", "geometry", "fragment", "compute", "task", "mesh", NULL};
 const char *const sf_ir_mode_words[] = {"input",  "output",  "uniform", "storage",   "system",
                                         "shared", "private", "local",   "parameter", NULL};
 const char *const sf_ir_dim_words[] = {"1d", "2d", "3d", "cube", "rect", "buffer", "subpass", NULL};
 const char *const sf_ir_image_flag_words[] = {"arrayed", "multisampled", "shadow", "storage", "combined", NULL};
-const char *const sf_ir_alu_flag_words[] = {"sat", "exact", "relaxed", "nsw", "nuw", "fast", NULL};
+const char *const sf_ir_alu_flag_words[] = {"sat", "exact", "relaxed", "nsw", "nuw", "fast", "fused", NULL};
 const char *const sf_ir_damage_words[] = {"parent",    "unlisted",          "stale_use", "stale_if_use",
                                           "stale_def", "stale_predecessor", "kind",      NULL};
-const char *const sf_ir_index_words[] = {"set",       "binding", "write_mask", "atomic",  "scope",  "memory_scope",
-                                         "semantics", "combine", "scan",       "cluster", "stream", NULL};
+const char *const sf_ir_index_words[] = {"set",          "binding",   "write_mask", "atomic", "scope",
+                                         "memory_scope", "semantics", "combine",    "scan",   "cluster",
+                                         "stream",       "access",    "reason",     NULL};
 const char *const sf_ir_atomic_words[] = {"iadd",
                                           "imin",
                                           "umin",
@@ -41,6 +42,7 @@ const struct sf_ir_field sf_ir_variable_fields[] = {
     FIELD(sf_ir_variable, set),
     FIELD(sf_ir_variable, binding),
     FIELD(sf_ir_variable, builtin),
+    FIELD(sf_ir_variable, format),
     {NULL},
 };
 

@@ -260,7 +260,8 @@ static void add_indices(struct printer *printer, const struct sf_ir_instr *instr
     for (unsigned i = 0; carried >> i; i++) {
         uint32_t value = instr->indices[i];
 
-        if (!(carried >> i & 1) || (i == SF_IR_INDEX_WRITE_MASK && value == sf_ir_implied_write_mask(instr)))
+        if (!(carried >> i & 1) || (i == SF_IR_INDEX_WRITE_MASK && value == sf_ir_implied_write_mask(instr)) ||
+            (i >= SF_IR_INDEX_ACCESS && value == 0))
             continue;
         add(printer, " ");
         add(printer, sf_ir_index_words[i]);

@@ -265,7 +265,7 @@ static enum sf_ir_intrinsic choose_special(struct sf_ir_writer *writer)
 
     if (writer->shader->stage == SF_IR_COMPUTE)
         return graphical ? SF_IR_CONTROL_BARRIER : intrinsic;
-    return sf_chance(writer->choices, 50) ? sf_choose_between(writer->choices, SF_IR_DISCARD, SF_IR_END_PRIMITIVE)
+    return sf_chance(writer->choices, 50) ? sf_choose_between(writer->choices, SF_IR_UNREACHABLE, SF_IR_END_PRIMITIVE)
                                           : intrinsic;
 }
 
@@ -286,6 +286,7 @@ static const struct recipe {
     {INTRINSIC,    1, SF_IR_WITH_VARIABLES, SF_IR_COPY_VAR,    SF_IR_COPY_VAR},
     {INTRINSIC,    1, SF_IR_WITH_ATOMICS | SF_IR_WITH_VARIABLES, SF_IR_VAR_ATOMIC, SF_IR_VAR_ATOMIC},
     {INTRINSIC,    2, SF_IR_WITH_ATOMICS,   SF_IR_SSBO_ATOMIC, SF_IR_SSBO_ATOMIC},
+    {INTRINSIC,    1, SF_IR_WITH_GRAPHICS,  SF_IR_LOAD_GLOBAL, SF_IR_SET_MESH_OUTPUTS},
     {INTRINSIC,    2, SF_IR_WITH_IMAGES,    SF_IR_IMAGE_LOAD,  SF_IR_IMAGE_SAMPLES},
     {TEX,          2, SF_IR_WITH_IMAGES},
     {SPECIAL,      4, SF_IR_WITH_SPECIAL_INTRINSICS},

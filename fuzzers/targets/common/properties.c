@@ -1,4 +1,5 @@
 #include "fuzzers/targets/common/properties.h"
+#include "core/exec/refine.h"
 
 #include "core/gpu/text.h"
 #include "core/ir/from_spirv/from_spirv.h"
@@ -90,14 +91,15 @@ void sf_expect_translation(struct sf_arena *arena, struct sf_bytes module)
 void sf_expect_repeatable_run(struct sf_arena *arena, const struct sf_reference *reference, uint64_t input_seed)
 {
     const struct sf_exec_options options = {.fuel = FUEL};
+    const struct sf_launch none = {0};
     struct sf_launch first = sf_reference_inputs(arena, reference, input_seed);
     struct sf_launch second = sf_launch_copy(arena, &first);
     struct sf_execution first_run = sf_reference_run(arena, reference, &first, &options);
     struct sf_execution second_run = sf_reference_run(arena, reference, &second, &options);
-    struct sf_comparison both = sf_launch_compare(&first, &second);
+    struct sf_comparison both = sf_launch_compare(&none, &first, &second);
 
     if (first_run.outcome != second_run.outcome || both.differing ||
-        both.compared != sf_launch_compare(&first, &first).compared)
+        both.compared != sf_launch_compare(&none, &first, &first).compared)
         sf_target_fail("run-repeats", "%u of %u words differ between two runs", both.differing, both.compared);
 }
 
