@@ -75,6 +75,7 @@ const char *cli_only_argument(const struct cli *cli, const char *what);
 
 /* Reads a program, valid or not. Exits when the file holds none; bad assembly syntax exits with STATUS_FAILURE. */
 struct sf_input cli_read_program(const struct cli *cli, const char *path);
+struct sf_input cli_parse_program(const struct cli *cli, const char *path, struct sf_bytes file);
 
 /* The same, but GLSL is compiled first. */
 struct sf_program cli_read_shader(const struct cli *cli, const char *path);

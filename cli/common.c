@@ -28,11 +28,17 @@ void cli_must(const char *error)
 
 struct sf_input cli_read_program(const struct cli *cli, const char *path)
 {
-    struct sf_report report = {.arena = cli->arena};
     struct sf_bytes file;
-    struct sf_input input;
 
     cli_must(sf_read_file(cli->arena, path, &file));
+    return cli_parse_program(cli, path, file);
+}
+
+struct sf_input cli_parse_program(const struct cli *cli, const char *path, struct sf_bytes file)
+{
+    struct sf_report report = {.arena = cli->arena};
+    struct sf_input input;
+
     if (sf_input_read(file, &cli->options, &input, &report))
         return input;
     cli_print_report(stderr, path, &report);

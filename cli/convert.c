@@ -23,8 +23,13 @@ static const struct {
     const char *from, *to;
     cli_conversion *convert;
 } conversions[] = {
-    {"spirv", "spv", to_bytes},           {"spirv", "spvasm", to_text}, {"spirv", "ir", cli_spirv_to_ir},
-    {"gpu", "amdgcn", cli_gpu_to_amdgcn}, {"ir", "ir", cli_ir_to_ir},   {"spirv", "aco", cli_spirv_to_aco},
+    {"spirv", "spv", to_bytes},
+    {"spirv", "spvasm", to_text},
+    {"spirv", "ir", cli_spirv_to_ir},
+    {"gpu", "amdgcn", cli_gpu_to_amdgcn},
+    {"ir", "ir", cli_ir_to_ir},
+    {"spirv", "aco", cli_spirv_to_aco},
+    {"spirv", "kernel", cli_spirv_to_kernel},
 };
 
 static int run(struct cli *cli)
@@ -52,7 +57,8 @@ static int run(struct cli *cli)
 }
 
 static const struct cli_option options[] = {
-    {"--to", "FORM", "spv, spvasm, ir or aco from SPIR-V; amdgcn from ACO; ir from IR, with its errors in place"},
+    {"--to", "FORM",
+     "spv, spvasm, ir, aco or kernel from SPIR-V; amdgcn from ACO; ir from IR, with its errors in place"},
     {"-o", "OUT", "where to write (default: standard output)"},
     CLI_SPEC_OPTION,
     {"--entry", "NAME", "the entry point to translate to ir (default: the first compute one, or else the first)"},

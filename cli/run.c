@@ -1,9 +1,13 @@
+#include "cli/convert.h"
 #include "cli/translate.h"
+#include "core/base/encoding.h"
+#include "core/gpu/execute/kernel.h"
 #include "core/ir/text.h"
 #include "core/spirv/module.h"
 #include "fuzzers/execute/device.h"
 #include "fuzzers/execute/launch_json.h"
 #include "fuzzers/execute/reference.h"
+#include "fuzzers/system/files.h"
 #include "fuzzers/system/json.h"
 
 enum { WORDS_PER_LINE = 8, MOST_GROUPS = 65535 };
@@ -72,13 +76,14 @@ static void print_result(const struct cli *cli, const struct sf_launch *launch, 
     }
 }
 
-static int interpret(const struct cli *cli, const char *path, const struct sf_reference *reference,
-                     struct sf_launch *launch)
+/* Far more than a campaign allows, since a user waits for one run. */
+static struct sf_exec_options exec_options(const struct cli *cli)
 {
-    /* Far more than a campaign allows, since a user waits for one run. */
-    struct sf_exec_options options = {cli_number(cli, "--fuel", 100 * (uint64_t)SF_EXEC_DEFAULT_FUEL, 1, UINT64_MAX)};
-    struct sf_execution run = sf_reference_run(cli->arena, reference, launch, &options);
+    return (struct sf_exec_options){cli_number(cli, "--fuel", 100 * (uint64_t)SF_EXEC_DEFAULT_FUEL, 1, UINT64_MAX)};
+}
 
+static int conclude(const struct cli *cli, const char *path, const struct sf_launch *launch, struct sf_execution run)
+{
     print_result(cli, launch, run);
     if (run.outcome == SF_EXEC_FINISHED)
         return STATUS_OK;
@@ -86,6 +91,63 @@ static int interpret(const struct cli *cli, const char *path, const struct sf_re
         return cli_refuse(path, run.reason, false);
     fprintf(stderr, "%s: no word is promised with these inputs: %s\n", path, run.reason);
     return run.outcome == SF_EXEC_UNDEFINED ? STATUS_FAILURE : STATUS_UNSUPPORTED;
+}
+
+static int interpret(const struct cli *cli, const char *path, const struct sf_reference *reference,
+                     struct sf_launch *launch)
+{
+    struct sf_exec_options options = exec_options(cli);
+
+    return conclude(cli, path, launch, sf_reference_run(cli->arena, reference, launch, &options));
+}
+
+static int emulate(const struct cli *cli, const char *path, struct sf_bytes text, struct sf_launch *launch)
+{
+    struct sf_exec_options options = exec_options(cli);
+    const char *error;
+    const struct sf_kernel *kernel = sf_kernel_read(cli->arena, text, &error);
+
+    if (!kernel)
+        return cli_refuse(path, error, true);
+    return conclude(cli, path, launch, sf_kernel_run(cli->arena, kernel, launch, &options));
+}
+
+/* NULL unless --device names the emulator. */
+static const struct sf_chip *emulated_chip(const struct cli *cli)
+{
+    const char *device = cli_value(cli, "--device");
+
+    if (!device || (!sf_starts_with(device, "emulator:") && strcmp(device, "emulator") != 0))
+        return NULL;
+
+    const char *name = strchr(device, ':') ? strchr(device, ':') + 1 : sf_gfx_name(SF_MAX(cli->options.gfx, SF_GFX6));
+    const struct sf_chip *chip = sf_chip_named(sf_driver_named("radv"), name);
+
+    if (!chip || chip->gfx < SF_OLDEST_EMULATED)
+        cli_usage_error(cli, "--device emulator:GFX takes 10.3, 11, 11.5, 12, or a chip of one of those");
+    return chip;
+}
+
+static int compile_and_emulate(const struct cli *cli, const char *path, const struct sf_input *input,
+                               struct sf_launch *launch)
+{
+    struct sf_bytes kernel;
+    int status = cli_compile_kernel(cli, path, input, emulated_chip(cli), launch, &kernel);
+
+    return status == STATUS_OK ? emulate(cli, path, kernel, launch) : status;
+}
+
+static int run_kernel(const struct cli *cli, const char *path, struct sf_bytes text, struct sf_launch *launch)
+{
+    static const char *const settled[] = {"--device",        "--spec", "--entry",
+                                          "--subgroup-size", "--seed", "--save-inputs"};
+
+    for (size_t i = 0; i < SF_COUNT(settled); i++)
+        if (cli_value(cli, settled[i]))
+            cli_usage_error(cli, "%s goes with the shader, but %s holds its kernel", settled[i], path);
+    if (!cli_value(cli, "--inputs"))
+        cli_usage_error(cli, "a kernel needs --inputs; 'run SHADER --save-inputs FILE' makes some");
+    return emulate(cli, path, text, launch);
 }
 
 static int run_on_device(const struct cli *cli, const char *path, struct sf_bytes module, struct sf_launch *launch)
@@ -130,16 +192,28 @@ static void check_usage(const struct cli *cli, const char *path, const struct sf
 static int run(struct cli *cli)
 {
     const char *path = cli_only_argument(cli, "FILE"), *inputs = cli_value(cli, "--inputs");
-    struct sf_input input = cli_read_program(cli, path);
-    struct sf_bytes bytes = input.program.bytes;
+    struct sf_bytes file;
     struct sf_launch launch = {.groups = {1, 1, 1}};
     const struct sf_reference *reference;
 
-    check_usage(cli, path, input.program.format);
+    cli_must(sf_read_file(cli->arena, path, &file));
     if (inputs)
         cli_must(sf_launch_read(cli->arena, inputs, &launch));
     if (cli_value(cli, "--groups"))
         read_groups(cli, cli_value(cli, "--groups"), launch.groups);
+
+    struct sf_bytes text = sf_unwrap_paste(cli->arena, sf_to_plain_lines(cli->arena, sf_to_utf8(cli->arena, file)));
+
+    if (sf_is_kernel(text))
+        return run_kernel(cli, path, text, &launch);
+
+    struct sf_input input = cli_parse_program(cli, path, file);
+    struct sf_bytes bytes = input.program.bytes;
+    bool is_emulated = emulated_chip(cli);
+
+    check_usage(cli, path, input.program.format);
+    if (is_emulated && cli_value(cli, "--entry"))
+        cli_usage_error(cli, "the emulator runs the first entry point, so it does not take --entry");
     launch.subgroup_size = (uint32_t)cli_number(cli, "--subgroup-size", launch.subgroup_size, 1, 128);
     if (launch.subgroup_size & (launch.subgroup_size - 1))
         cli_usage_error(cli, "--subgroup-size takes a power of two, not %u", launch.subgroup_size);
@@ -163,17 +237,19 @@ static int run(struct cli *cli)
         launch.buffers =
             sf_reference_inputs(cli->arena, reference, cli_number(cli, "--seed", SF_INPUTS_TAME, 0, UINT64_MAX))
                 .buffers;
-    if (cli_value(cli, "--device") &&
+    if (cli_value(cli, "--device") && !is_emulated &&
         (!sf_launch_is_plain(&launch) || (reference->shader && reference->shader->stage != SF_IR_COMPUTE)))
         return cli_refuse(path, "a device runs only compute shaders on buffers", false);
     if (cli_value(cli, "--save-inputs"))
         cli_must(sf_launch_write(cli->arena, cli_value(cli, "--save-inputs"), &launch));
+    if (is_emulated)
+        return compile_and_emulate(cli, path, &input, &launch);
     return cli_value(cli, "--device") ? run_on_device(cli, path, bytes, &launch)
                                       : interpret(cli, path, reference, &launch);
 }
 
 static const struct cli_option options[] = {
-    {"--device", "NAME", "run on the Vulkan device or driver whose name holds NAME, not on the interpreter"},
+    {"--device", "NAME", "run on the Vulkan device or driver whose name holds NAME, or on emulator:GFX"},
     {"--seed", "S", "fill the buffers from this seed (default 1, which gives small values)"},
     {"--inputs", "FILE", "take the buffers from a JSON file, or from a finding.json"},
     {"--save-inputs", "FILE", "write the buffers as they are before the run, in that form"},
@@ -189,8 +265,9 @@ static const struct cli_option options[] = {
 const struct cli_command cli_run = {
     .name = "run",
     .usage = "FILE [OPTION]...",
-    .summary = "Execute a shader on the interpreter or a Vulkan device, and print its results.",
-    .details = "The interpreter prints ? for each digit that a correct driver may compute differently.",
+    .summary = "Execute a shader on the interpreter, a device or the emulator, and print its results.",
+    .details = "The interpreter prints ? for each digit that a correct driver may compute differently. FILE may also "
+               "be a\nkernel from convert --to kernel.",
     .example = "shadefray run shader.spv --seed 2 --spec 0=16",
     .options = options,
     .starts_programs = true,

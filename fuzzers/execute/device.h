@@ -22,6 +22,7 @@ struct sf_device {
     const struct sf_chip *chip;     /* one of `driver`'s */
     unsigned wave;                  /* 32 or 64 for a chip with a GFX level; otherwise 0 */
     const char *manifest;           /* the ICD file of a build to use instead of the installed ones; or NULL */
+    const char *aco_switches;       /* more for ACO_DEBUG; or NULL */
     double timeout;                 /* seconds per request; 0 for 10 */
 
     struct sf_process worker;
@@ -48,10 +49,20 @@ struct sf_pipeline {
     const struct sf_launch *settings; /* specializations for both; or NULL */
 };
 
+/* What the worker knows of the dispatch that it makes for a capture. Sizes are in bytes. */
+struct sf_dispatch_facts {
+    uint64_t sets_address;
+    uint32_t set_count, push_size, lds, wave_scratch;
+};
+
 /* What a driver tells of a pipeline that it has compiled. */
 struct sf_pipeline_report {
     struct sf_device_waves waves;
     SF_VEC(struct sf_bytes) nir; /* a print for each executable */
+
+    const char *no_kernel;   /* why RADV was not made to dispatch it for capture.h; or NULL */
+    const char *descriptors; /* as a kernel's directives */
+    struct sf_dispatch_facts dispatch;
 };
 
 struct sf_attempt sf_device_describe(struct sf_arena *arena, struct sf_device *device, struct sf_device_info *info);

@@ -62,7 +62,7 @@ static const struct sf_chip honeykrisp_chips[] = {{"m1", {"g13g"}, USUAL}, {0}};
 
 const struct sf_driver sf_drivers[] = {
     {"radv", "RADV", "radeon", "libamdgpu_noop_drm_shim.so", "AMDGPU_GPU_ID", "RADV_FORCE_FAMILY",
-     {{"RADV_DEBUG", "shaders,preoptir,nocache"},
+     {{"RADV_DEBUG", "shaders,preoptir,nocache,dumpibs"},
       {"ACO_DEBUG", "validateir,validatera,validateopt,validate-livevars,liveinfo"},
       /* Older versions offer ray tracing only on request. */
       {"RADV_PERFTEST", "rt,cswave32,pswave32,gewave32,rtwave32", 32},

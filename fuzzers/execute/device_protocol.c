@@ -57,6 +57,9 @@ void sf_message_put_info(struct sf_message *message, const struct sf_device_info
 void sf_message_put_report(struct sf_message *message, const struct sf_pipeline_report *report)
 {
     sf_message_put_bytes(message, (struct sf_bytes){(const uint8_t *)&report->waves, sizeof report->waves});
+    sf_message_put_bytes(message, (struct sf_bytes){(const uint8_t *)&report->dispatch, sizeof report->dispatch});
+    sf_message_put_bytes(message, sf_bytes_of(report->no_kernel ? report->no_kernel : ""));
+    sf_message_put_bytes(message, sf_bytes_of(report->descriptors ? report->descriptors : ""));
     sf_message_put(message, report->nir.count);
     sf_vec_for (print, &report->nir)
         sf_message_put_bytes(message, *print);
@@ -135,9 +138,13 @@ struct sf_device_info sf_message_take_info(struct sf_message *message)
 struct sf_pipeline_report sf_message_take_report(struct sf_message *message)
 {
     struct sf_pipeline_report report = {0};
-    struct sf_bytes waves = sf_message_take_bytes(message);
+    struct sf_bytes waves = sf_message_take_bytes(message), dispatch = sf_message_take_bytes(message);
+    const char *no_kernel = sf_message_take_string(message);
 
     memcpy(&report.waves, waves.data, SF_MIN(waves.size, sizeof report.waves));
+    memcpy(&report.dispatch, dispatch.data, SF_MIN(dispatch.size, sizeof report.dispatch));
+    report.no_kernel = *no_kernel ? no_kernel : NULL;
+    report.descriptors = sf_message_take_string(message);
     for (uint32_t count = sf_message_take(message); count && words_left(message); count--)
         sf_vec_push(message->arena, &report.nir, sf_copy_bytes(message->arena, sf_message_take_bytes(message)));
     return report;

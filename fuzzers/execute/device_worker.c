@@ -78,6 +78,15 @@ static void prepend(struct sf_arena *arena, sf_string_vec *environment, const ch
     set(arena, environment, name, users && *users ? sf_printf(arena, "%s%c%s", value, separator, users) : value);
 }
 
+static const char *flags_of(struct sf_arena *arena, const struct sf_device *device, size_t index)
+{
+    const char *flags = device->driver->switches[index].flags;
+
+    if (device->aco_switches && strcmp(device->driver->switches[index].variable, "ACO_DEBUG") == 0)
+        return sf_printf(arena, "%s,%s", flags, device->aco_switches);
+    return flags;
+}
+
 sf_string_vec sf_device_environment(struct sf_arena *arena, const struct sf_device *device)
 {
     const struct sf_driver *driver = device->driver;
@@ -106,7 +115,7 @@ sf_string_vec sf_device_environment(struct sf_arena *arena, const struct sf_devi
         set(arena, &environment, chip_variable, chip_id(device));
     for (size_t i = 0; i < SF_DRIVER_SWITCHES && driver->switches[i].variable; i++)
         if (!driver->switches[i].wave || driver->switches[i].wave == device->wave)
-            prepend(arena, &environment, driver->switches[i].variable, driver->switches[i].flags, ',');
+            prepend(arena, &environment, driver->switches[i].variable, flags_of(arena, device, i), ',');
     return environment;
 }
 
@@ -179,6 +188,8 @@ static struct sf_attempt launch(struct sf_arena *arena, struct sf_device *device
     sf_vec_push(arena, &command.words, sf_printf(arena, "%u", device->wave));
     /* Mesa's layer reorders devices after asking the display server. */
     sf_vec_push(arena, &command.environment, "NODEVICE_SELECT=1");
+    /* The packets that RADV prints are read by capture.c. */
+    sf_vec_push(arena, &command.environment, "AMD_COLOR=0");
     /* Campaigns run a worker per core already. */
     if (!getenv("LP_NUM_THREADS"))
         sf_vec_push(arena, &command.environment, "LP_NUM_THREADS=1");

@@ -1,4 +1,5 @@
-/* An executor runs one program on launches: the interpreter, or a Vulkan device. The judge knows them only by this. */
+/* An executor runs one program on launches: the interpreter, a Vulkan device or the emulator. The judge knows them only
+ * by this. */
 #ifndef SF_EXECUTE_EXECUTOR_H
 #define SF_EXECUTE_EXECUTOR_H
 
@@ -37,6 +38,11 @@ struct sf_executor {
     uint32_t subgroup_size; /* when it fills subgroups of this size in order; otherwise 0 */
     /* When it is the interpreter, which tracks promises. The others run only compute shaders on plain buffers. */
     const struct sf_reference *reference;
+    bool is_emulator; /* it tracks promises too, and knows device addresses */
+    /* Says what last wrote a byte of a buffer in the run on these inputs. May be NULL. */
+    const char *(*find_store)(const struct sf_executor *executor, struct sf_arena *arena,
+                              const struct sf_launch *inputs, const struct sf_exec_options *options,
+                              const struct sf_buffer *buffer, uint32_t offset);
 };
 
 #endif

@@ -54,7 +54,8 @@ uint64_t sf_draw_scalar(struct sf_choices *choices, enum sf_input_kind kind, uns
 /* Far apart, and with both halves in use. */
 static uint64_t address_of(uint32_t binding)
 {
-    return 0x7f0000000000 + ((uint64_t)binding + 1) * 0x1000000;
+    /* Below bit 46, which RADV keeps for itself. */
+    return 0x3f0000000000 + ((uint64_t)binding + 1) * 0x1000000;
 }
 
 /* `likely_count` is 0, or what most integers should be. */

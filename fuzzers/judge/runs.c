@@ -93,6 +93,20 @@ static struct sf_exec_options options_for_output(struct search *search, const st
                                     .leads = filling || search->hearing->trial->inputs ? NULL : &search->leads};
 }
 
+static void point_at_store(struct search *search, const struct pending *pending, enum sf_filling filling,
+                           const struct sf_difference *difference)
+{
+    const struct sf_executor *output = search->output;
+    struct sf_exec_options options = options_for_output(search, pending, filling);
+    struct sf_outcome *outcome = search->hearing->outcome;
+    struct sf_arena *arena = search->hearing->arena;
+
+    if (output->find_store)
+        outcome->summary = sf_printf(arena, "%s; %s", outcome->summary,
+                                     output->find_store(output, arena, &search->tried.data[pending->launch], &options,
+                                                        difference->buffer, difference->offset));
+}
+
 /* True when the run shows nothing wrong, but might with a filling. */
 static bool judge_run(struct search *search, const struct pending *pending, struct sf_result *actual,
                       enum sf_filling filling)
@@ -125,6 +139,7 @@ static bool judge_run(struct search *search, const struct pending *pending, stru
                 "%s changes the result%s: %s %s %s, not %s", tool, when, sf_difference_place(arena, first),
                 filling ? "can be" : "is", sf_claim_text(arena, first, &first->actual),
                 sf_claim_text(arena, first, &first->expected));
+        point_at_store(search, pending, filling, first);
     } else if (run->outcome == SF_EXEC_UNDEFINED && run->is_certain) {
         sf_fail(arena, outcome, SF_FAILURE_WRONG_CODE, "the output has undefined behaviour",
                 "%s makes a defined run undefined%s: %s", tool, when, run->reason);
@@ -166,7 +181,8 @@ static void run_pending(struct search *search)
     search->has_ended |= !is_done;
     for (uint32_t i = 0; i < count && is_done && !hearing->outcome->failure; i++) {
         const struct pending *pending = &search->pending[i];
-        bool is_open = judge_run(search, pending, &actual[i], SF_FILLING_NONE) && output->reference;
+        bool is_open =
+            judge_run(search, pending, &actual[i], SF_FILLING_NONE) && (output->reference || output->is_emulator);
 
         for (int filling = SF_FILLING_ZEROS; is_open && filling < SF_FILLING_COUNT && !hearing->outcome->failure;
              filling++) {
@@ -187,7 +203,8 @@ static const char *why_not_on(const struct sf_executor *output, const struct sf_
         return source->refusal;
     if (source->shader->stage != SF_IR_COMPUTE)
         return "only the interpreter runs stages other than compute";
-    return sf_launch_is_plain(launch) ? NULL : "only the interpreter runs images and device addresses";
+    return output->is_emulator || sf_launch_is_plain(launch) ? NULL
+                                                             : "only the interpreter runs images and device addresses";
 }
 
 static void try_launch(struct search *search, struct sf_launch launch)

@@ -1,8 +1,17 @@
 /* --against DRIVER[:CHIP] for each row of sf_drivers: compiles with no GPU, and hands back the driver's NIR and each
- * phase of ACO's work as dumps. */
+ * phase of ACO's work as dumps. RADV's compute shaders are also run, on the emulator. */
 #include "core/base/text.h"
+#include "core/gpu/execute/kernel.h"
+#include "fuzzers/execute/capture.h"
+#include "fuzzers/execute/emulator.h"
 #include "fuzzers/subjects/aco_log.h"
 #include "fuzzers/subjects/driver.h"
+
+/* Where results can be compared, this share of programs does without the generator's features that would prevent it. */
+enum { EMULATED_SHARE = 75 };
+
+static const char *const not_emulated[] = {"fragment-entry", "vertex-entry", "tessellation-entry", "geometry-entry",
+                                           "task-entry",     "mesh-entry",   "storage-images",     "textures"};
 
 /* A chip at one wave size, with a worker of its own. */
 struct target {
@@ -110,6 +119,9 @@ static void vary(struct sf_subject *subject, struct sf_arena *arena, struct sf_c
     for (struct sf_trial probe = *trial; survey(subject, arena, count, &probe); probe = *trial)
         count++;
     survey(subject, arena, sf_choose(choices, count), trial);
+    if (trial->options.gfx >= SF_OLDEST_EMULATED && sf_chance(choices, EMULATED_SHARE))
+        for (size_t i = 0; i < SF_COUNT(not_emulated); i++)
+            sf_vec_push(arena, &trial->without, not_emulated[i]);
 }
 
 /* ACO's messages end in the offending instruction, whose ids and registers move as the case shrinks. */
@@ -140,6 +152,24 @@ static void read_aco_log(struct sf_arena *arena, const struct sf_device *device,
         sf_printf(arena, "%s, GFX%s, wave%u", device->chip->name, sf_gfx_name(device->chip->gfx), device->wave);
 }
 
+static void add_kernel(struct sf_arena *arena, const struct sf_device *device, const struct sf_pipeline_report *report,
+                       struct sf_compilation *compilation)
+{
+    struct sf_bytes kernel, *log = &compilation->attempt.log;
+    const char *refusal = sf_capture_kernel(arena, device, report, *log, &kernel);
+    const uint8_t *packets = sf_bytes_find(*log, "\n------------------ ");
+
+    /* They would drown the rest in a report. */
+    if (packets)
+        *log = sf_copy_bytes(arena, (struct sf_bytes){log->data, (size_t)(packets - log->data)});
+    if (refusal)
+        return;
+    sf_vec_push(arena, &compilation->texts,
+                (struct sf_source_text){"reduced.kernel", kernel,
+                                        "The kernel, which `shadefray run reduced.kernel --inputs inputs.json` runs"});
+    compilation->executor = sf_emulator_executor(arena, kernel);
+}
+
 static const char *why_no_target(struct sf_arena *arena, const struct mesa *mesa, const struct sf_trial *trial)
 {
     if (!mesa->only && trial->chip && !sf_chip_named(mesa->driver, trial->chip))
@@ -156,6 +186,11 @@ static void compile(struct sf_subject *subject, struct sf_arena *arena, const st
     struct sf_pipeline_report report;
 
     compilation->tool = mesa->driver->title;
+    /* The driver reads its switches when it starts. */
+    if (device && device->aco_switches != trial->switches) {
+        sf_device_close(device);
+        device->aco_switches = trial->switches;
+    }
     if (!device)
         compilation->attempt = (struct sf_attempt){SF_ATTEMPT_UNAVAILABLE, why_no_target(arena, mesa, trial)};
     if (!device || !sf_driver_compile(subject, arena, device, trial, compilation, &report))
@@ -169,6 +204,48 @@ static void compile(struct sf_subject *subject, struct sf_arena *arena, const st
                   sf_shell_line(arena, &environment));
     if (device->chip->gfx)
         read_aco_log(arena, device, report.waves, compilation);
+    if (compilation->attempt.status == SF_ATTEMPT_DONE)
+        add_kernel(arena, device, &report, compilation);
+}
+
+static void add_alternative(struct sf_arena *arena, sf_alternative_vec *alternatives, const char *label,
+                            const struct sf_device *device, struct sf_trial trial)
+{
+    struct sf_launch *inputs = sf_copy(arena, trial.inputs, sizeof *inputs);
+
+    inputs->subgroup_size = device ? device->wave : 0;
+    trial.inputs = inputs;
+    trial.chip = device ? device->chip->name : NULL;
+    trial.options.gfx = device ? device->chip->gfx : SF_GFX_UNSET;
+    trial.options.wave = inputs->subgroup_size;
+    sf_vec_push(
+        arena, alternatives,
+        (struct sf_alternative){label, device ? device->driver->name : "vulkan:lavapipe", device != NULL, trial});
+}
+
+/* A switch points at a pass of ACO's, a chip at a generation's code, and lavapipe at the NIR that it shares. */
+static void list_alternatives(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
+                              sf_alternative_vec *alternatives)
+{
+    static const char *const switches[] = {"noopt", "novn", "nosched", "nosched-ilp", "nosched-vopd", "force-waitcnt"};
+    const struct mesa *mesa = subject->state;
+    const struct sf_device *own = first_wanted(mesa, trial);
+
+    for (size_t i = 0; own && i < SF_COUNT(switches); i++) {
+        struct sf_trial switched = *trial;
+
+        switched.switches = switches[i];
+        add_alternative(arena, alternatives, sf_printf(arena, "ACO_DEBUG=%s", switches[i]), own, switched);
+    }
+    sf_vec_for (target, &mesa->targets) {
+        const struct sf_device *other = &target->device;
+
+        if (other != own && other->chip->is_usual && other->chip->gfx >= SF_OLDEST_EMULATED)
+            add_alternative(arena, alternatives,
+                            sf_printf(arena, "GFX%s, wave%u", sf_gfx_name(other->chip->gfx), other->wave), other,
+                            *trial);
+    }
+    add_alternative(arena, alternatives, "lavapipe", NULL, *trial);
 }
 
 /* Each driver's kind is this, with the driver's name. */
@@ -178,4 +255,5 @@ const struct sf_subject_kind sf_mesa_subject = {.format = "spirv",
                                                 .close = close_mesa,
                                                 .vary = vary,
                                                 .survey = survey,
+                                                .list_alternatives = list_alternatives,
                                                 .compile = compile};

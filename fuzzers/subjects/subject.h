@@ -18,6 +18,7 @@ struct sf_trial {
     sf_string_vec knobs;              /* passes, a back end, or any other list that blame can shorten */
     sf_string_vec without;            /* generator features that the knobs cannot take; only `vary` sets it */
     const char *chip;                 /* that a driver with no GPU stands for; NULL leaves it to the subject */
+    const char *switches;             /* that turn parts of the compiler off, for blame alone; or NULL */
     struct sf_bytes partner;          /* for a driver, the other of a vertex and a fragment shader; or empty */
     const struct sf_launch *settings; /* the specializations that the user chose; or NULL */
     uint64_t input_seed;              /* launches are drawn from it, to fit the program */
@@ -38,6 +39,7 @@ struct sf_ruling {
 struct sf_source_text {
     const char *name; /* of its file in `commands` */
     struct sf_bytes bytes;
+    const char *title; /* in a report, when it is not that; or NULL */
 };
 
 typedef SF_VEC(struct sf_source_text) sf_source_text_vec;
@@ -76,6 +78,16 @@ struct sf_opinion {
     struct sf_compilation asking; /* for its message, log and commands, with {in} for the module */
 };
 
+/* Another way to compile a trial. */
+struct sf_alternative {
+    const char *label;
+    const char *against; /* the preset to open for it */
+    bool is_same_tool;   /* so --tool holds for it too */
+    struct sf_trial trial;
+};
+
+typedef SF_VEC(struct sf_alternative) sf_alternative_vec;
+
 struct sf_subject;
 
 /* Any function but `open` and `compile` may be NULL. */
@@ -102,6 +114,10 @@ struct sf_subject_kind {
     /* For a file that a user brings: sets the `index`th variation worth trying, or returns false. It leaves alone what
      * the user chose. */
     bool (*survey)(struct sf_subject *subject, struct sf_arena *arena, uint32_t index, struct sf_trial *trial);
+
+    /* For wrong code on the trial's inputs: appends the other ways whose results tell where the fault lies. */
+    void (*list_alternatives)(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
+                              sf_alternative_vec *alternatives);
 
     /* Whether a knob from a stored finding is safe to hand to the tool. */
     bool (*knows_knob)(const char *knob);

@@ -20,6 +20,15 @@ bool sf_case_adopt(struct sf_arena *arena, struct sf_case *failing, const struct
 /* For wrong code: moves to Vulkan's rules if the program meets them and still fails, so that a driver can run it. */
 void sf_case_keep_runnable(struct sf_arena *arena, struct sf_case *failing);
 
+/* alternatives.c */
+
+/* The labels of the subject's other ways to compile a case of wrong code, by what came of each. */
+struct sf_alternatives {
+    sf_string_vec right, wrong, unknown;
+};
+
+struct sf_alternatives sf_case_try_alternatives(struct sf_arena *arena, const struct sf_case *failing);
+
 /* blame.c */
 
 /* Drops the knobs that the failure does not need. */

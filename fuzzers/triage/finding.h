@@ -13,12 +13,13 @@ struct sf_finding {
     const char *released_signature; /* what release 0.1.0 would have called it */
     const char *title, *part;       /* see struct sf_diagnosis */
     sf_string_vec needs;
-    const char *compiler;            /* NULL in a finding of release 0.1.0 */
-    const char *baseline_version;    /* of a build that gets it right, or NULL */
-    const char *inherited_from;      /* a compiler that a driver may embed, and that fails too; or NULL */
-    const char *usual_knob;          /* the subject's; not set in one that was read */
-    bool is_usual;                   /* it shows under the options that most users run */
-    struct sf_standalone standalone; /* for a driver; not set in one that was read */
+    const char *compiler;                /* NULL in a finding of release 0.1.0 */
+    const char *baseline_version;        /* of a build that gets it right, or NULL */
+    const char *inherited_from;          /* a compiler that a driver may embed, and that fails too; or NULL */
+    const char *usual_knob;              /* the subject's; not set in one that was read */
+    bool is_usual;                       /* it shows under the options that most users run */
+    struct sf_standalone standalone;     /* for a driver; not set in one that was read */
+    struct sf_alternatives alternatives; /* not set in one that was read */
     const char *subject_option, *subject_value, *tool_version;
     double timeout;
     struct sf_trial trial;     /* of the reduced case */

@@ -104,6 +104,12 @@ const char *sf_finding_commands(struct sf_arena *arena, const struct sf_finding 
                      sf_fill_in_files(arena, commands, file, "out.spv"));
 }
 
+static void add_list(struct sf_text *text, const char *before, const sf_string_vec *items)
+{
+    if (items->count)
+        add_line(text, before, sf_join(text->arena, items, "; "), "\n");
+}
+
 static void add_facts(struct sf_text *text, const struct sf_finding *finding)
 {
     struct sf_arena *arena = text->arena;
@@ -125,6 +131,9 @@ static void add_facts(struct sf_text *text, const struct sf_finding *finding)
     if (finding->inherited_from)
         add_line(text, "- May be inherited: ", finding->inherited_from,
                  " gets the same case wrong, and a driver may run that inside itself\n");
+    add_list(text, "- Right with: ", &finding->alternatives.right);
+    add_list(text, "- Still wrong with: ", &finding->alternatives.wrong);
+    add_list(text, "- Not compared with: ", &finding->alternatives.unknown);
     sf_text_printf(text, "- Found by shadefray %s as `%s`\n", sf_version(), finding->signature);
 }
 
@@ -164,7 +173,7 @@ struct sf_bytes sf_finding_markdown(struct sf_arena *arena, const struct sf_find
     sf_vec_for (between, &outcome->texts) {
         if (memchr(between->bytes.data, '\0', between->bytes.size))
             continue;
-        sf_text_add(&text, "\n## What passes between the stages\n\n");
+        sf_text_printf(&text, "\n## %s\n\n", between->title ? between->title : "What passes between the stages");
         add_block(&text, "", sf_copy(arena, between->bytes.data, between->bytes.size));
     }
     if (*outcome->log) {

@@ -131,6 +131,7 @@ void sf_triage_describe(struct sf_arena *arena, struct sf_case failing, const st
     finding->is_usual = !finding->usual_knob || usual_knob_reaches(arena, &failing, finding);
     if (subject->builds_pipelines && failing.outcome.failure == SF_FAILURE_WRONG_CODE)
         finding->inherited_from = source_of_wrong_code(arena, &failing, limits->timeout);
+    finding->alternatives = sf_case_try_alternatives(arena, &failing);
     if (subject->builds_pipelines)
         finding->standalone = sf_standalone_of(arena, &failing);
     if (finding->standalone.commands)

@@ -8,7 +8,7 @@ _shadefray_words() {
     fi
     case $previous in
     --against) echo spirv-val spirv-opt spirv-cross vulkan radv nvk turnip honeykrisp llvm-mc ;;
-    --to) echo spv spvasm ir aco amdgcn ;;
+    --to) echo spv spvasm ir aco kernel amdgcn ;;
     --gfx) echo 6 7 8 9 10 10.3 11 ;;
     --wave) echo 32 64 ;;
     --keep) echo valid ;;

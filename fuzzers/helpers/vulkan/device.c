@@ -81,6 +81,10 @@ const char *sf_vk_open(struct sf_arena *arena, struct sf_vk_device *device, cons
     /* A device that runs shaders keeps robust access, since a stray write could take a real GPU down. */
     if (device->forced_wave)
         support->features.features.robustBufferAccess = support->features13.robustImageAccess = VK_FALSE;
+    /* Only a capture needs it, and other drivers may compile differently once it is on. */
+    if (!device->forced_wave)
+        support->descriptor_buffer = (VkPhysicalDeviceDescriptorBufferFeaturesEXT){support->descriptor_buffer.sType,
+                                                                                   support->descriptor_buffer.pNext};
 
     const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                            .queueFamilyIndex = device->queue_family,

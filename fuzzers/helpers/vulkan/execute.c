@@ -151,39 +151,53 @@ static void record_fill(const struct sf_vk_job *job, const struct execution *exe
     vkCmdFillBuffer(commands, execution->buffer, 0, VK_WHOLE_SIZE, UINT32_MAX);
 }
 
-static const char *submit(const struct sf_vk_job *job, struct execution *execution)
+const char *sf_vk_begin_commands(const struct sf_vk_job *job, VkCommandPool *command_pool, VkCommandBuffer *commands)
 {
     VkDevice device = job->device->handle;
-    VkCommandBuffer commands;
-    VkQueue queue;
     const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                           .queueFamilyIndex = job->device->queue_family};
     const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-    const VkMemoryBarrier to_host = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                     .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                                     .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
+
+    SF_VK_TRY(job->arena, vkCreateCommandPool, device, &pool, NULL, command_pool);
+
+    const VkCommandBufferAllocateInfo allocation = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = *command_pool, .commandBufferCount = 1};
+
+    SF_VK_TRY(job->arena, vkAllocateCommandBuffers, device, &allocation, commands);
+    SF_VK_TRY(job->arena, vkBeginCommandBuffer, *commands, &begin);
+    return NULL;
+}
+
+const char *sf_vk_submit(const struct sf_vk_job *job, VkCommandBuffer commands)
+{
     const VkSubmitInfo work = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+    VkQueue queue;
 
-    SF_VK_TRY(job->arena, vkCreateCommandPool, device, &pool, NULL, &execution->command_pool);
-
-    const VkCommandBufferAllocateInfo allocation = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-                                                    .commandPool = execution->command_pool,
-                                                    .commandBufferCount = 1};
-
-    SF_VK_TRY(job->arena, vkAllocateCommandBuffers, device, &allocation, &commands);
-    SF_VK_TRY(job->arena, vkBeginCommandBuffer, commands, &begin);
-    execution->record(job, execution, commands);
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0,
-                         NULL, 0, NULL);
     SF_VK_TRY(job->arena, vkEndCommandBuffer, commands);
-    vkGetDeviceQueue(device, job->device->queue_family, 0, &queue);
+    vkGetDeviceQueue(job->device->handle, job->device->queue_family, 0, &queue);
     /* A lost device stays lost, so it ends the worker as a crash would. */
     if (vkQueueSubmit(queue, 1, &work, VK_NULL_HANDLE) != VK_SUCCESS || vkQueueWaitIdle(queue) != VK_SUCCESS) {
         fputs("the device was lost\n", stderr);
         abort();
     }
     return NULL;
+}
+
+static const char *submit(const struct sf_vk_job *job, struct execution *execution)
+{
+    const VkMemoryBarrier to_host = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                     .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                     .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
+    VkCommandBuffer commands;
+    const char *refusal = sf_vk_begin_commands(job, &execution->command_pool, &commands);
+
+    if (refusal)
+        return refusal;
+    execution->record(job, execution, commands);
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0,
+                         NULL, 0, NULL);
+    return sf_vk_submit(job, commands);
 }
 
 static const char *carry_out(const struct sf_vk_job *job, struct execution execution)

@@ -47,10 +47,8 @@ static const char *build_pipeline(struct sf_vk_job *job)
 {
     const VkShaderStageFlags graphics =
         VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT;
-    const char *refusal = read_shader(job, &job->shader);
+    const char *refusal = job->partner.binary.size ? read_partner(job) : NULL;
 
-    if (!refusal && job->partner.binary.size)
-        refusal = read_partner(job);
     if (!refusal)
         refusal = sf_vk_create_layout(job);
     if (refusal)
@@ -97,9 +95,13 @@ static struct sf_message compile(struct sf_vk_job *job, struct sf_message *reque
     if (sf_vk_shows_nir(job->device))
         job->flags = VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
 
-    struct sf_message reply = start_reply(job->arena, SF_ATTEMPT_WITHHELD, build_pipeline(job));
+    const char *refusal = read_shader(job, &job->shader), *no_kernel = refusal ? refusal : sf_vk_prepare_capture(job);
+    struct sf_message reply = start_reply(job->arena, SF_ATTEMPT_WITHHELD, refusal ? refusal : build_pipeline(job));
     struct sf_pipeline_report report = sf_vk_report(job);
 
+    report.no_kernel = no_kernel;
+    if (job->pipeline && !no_kernel)
+        sf_vk_capture(job, &report);
     sf_message_put_report(&reply, &report);
     return reply;
 }
@@ -113,8 +115,10 @@ static struct sf_message run(struct sf_vk_job *job, struct sf_message *request)
         launches[i] = sf_message_take_launch(request);
     job->launch = job->settings = launches;
 
-    const char *refusal = build_pipeline(job);
+    const char *refusal = read_shader(job, &job->shader);
 
+    if (!refusal)
+        refusal = build_pipeline(job);
     for (uint32_t i = 0; i < count && !refusal; i++)
         refusal = sf_vk_execute(job, &launches[i]);
 

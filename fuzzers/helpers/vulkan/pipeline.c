@@ -135,6 +135,7 @@ const char *sf_vk_create_layout(struct sf_vk_job *job)
         return refusal;
     sf_vec_for (set, &job->sets) {
         const VkDescriptorSetLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                                      .flags = job->set_flags,
                                                       .bindingCount = set->bindings.count,
                                                       .pBindings = set->bindings.data};
 

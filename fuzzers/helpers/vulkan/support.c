@@ -30,6 +30,7 @@ static const struct {
     {AT(ray_maintenance),        FEATURES(RAY_TRACING_MAINTENANCE_1_FEATURES_KHR),        "VK_KHR_ray_tracing_maintenance1"},
     {AT(mesh),                   FEATURES(MESH_SHADER_FEATURES_EXT),                      "VK_EXT_mesh_shader"},
     {AT(executables),            FEATURES(PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR),   "VK_KHR_pipeline_executable_properties"},
+    {AT(descriptor_buffer),      FEATURES(DESCRIPTOR_BUFFER_FEATURES_EXT),                "VK_EXT_descriptor_buffer"},
     {AT(position_fetch),          (VkStructureType)1000481000,                             "VK_KHR_ray_tracing_position_fetch"},
     {AT(reconvergence),           (VkStructureType)1000434000,                             "VK_KHR_shader_maximal_reconvergence"},
     {AT(uniform_flow),            (VkStructureType)1000323000,                             "VK_KHR_shader_subgroup_uniform_control_flow"},
@@ -333,6 +334,9 @@ void sf_vk_query_support(struct sf_arena *arena, VkPhysicalDevice physical, stru
             chain(features, (char *)support + extension_features[i].offset, extension_features[i].type);
     if (has_extension(support, "VK_EXT_mesh_shader"))
         chain(properties, &support->mesh_limits, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_EXT);
+    if (has_extension(support, "VK_EXT_descriptor_buffer"))
+        chain(properties, &support->descriptor_sizes,
+              VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_BUFFER_PROPERTIES_EXT);
     vkGetPhysicalDeviceProperties2(physical, &support->properties);
     vkGetPhysicalDeviceFeatures2(physical, &support->features);
     for (size_t i = 0; i < SF_COUNT(capabilities); i++)

@@ -20,6 +20,7 @@ struct sf_vk_support {
     VkPhysicalDeviceVulkan12Properties properties12;
     VkPhysicalDeviceVulkan13Properties properties13;
     VkPhysicalDeviceMeshShaderPropertiesEXT mesh_limits;
+    VkPhysicalDeviceDescriptorBufferPropertiesEXT descriptor_sizes;
 
     VkPhysicalDeviceFeatures2 features;
     VkPhysicalDeviceVulkan11Features features11;
@@ -40,6 +41,7 @@ struct sf_vk_support {
     VkPhysicalDeviceRayTracingMaintenance1FeaturesKHR ray_maintenance;
     VkPhysicalDeviceMeshShaderFeaturesEXT mesh;
     VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables;
+    VkPhysicalDeviceDescriptorBufferFeaturesEXT descriptor_buffer;
     struct sf_vk_new_features position_fetch, reconvergence, uniform_flow, quad_control, rotate, float_controls2,
         expect, derivatives, replicated, relaxed_instructions;
 
@@ -72,6 +74,7 @@ struct sf_vk_job {
     const struct sf_launch *launch;   /* the first to be run, which the pipeline is built for; or NULL */
     const struct sf_launch *settings; /* its specializations hold for both shaders */
     VkPipelineCreateFlags flags;
+    VkDescriptorSetLayoutCreateFlags set_flags;
 
     SF_VEC(struct sf_vk_set) sets;
     SF_VEC(VkShaderModule) modules;
@@ -125,7 +128,13 @@ const char *sf_vk_create_ray_tracing_pipeline(struct sf_vk_job *job);
 /* executables.c */
 struct sf_pipeline_report sf_vk_report(const struct sf_vk_job *job);
 
+/* capture.c: the first sets the job's flags, before its layout is made. */
+const char *sf_vk_prepare_capture(struct sf_vk_job *job);
+void sf_vk_capture(const struct sf_vk_job *job, struct sf_pipeline_report *report);
+
 /* execute.c */
+const char *sf_vk_begin_commands(const struct sf_vk_job *job, VkCommandPool *command_pool, VkCommandBuffer *commands);
+const char *sf_vk_submit(const struct sf_vk_job *job, VkCommandBuffer commands); /* ends them, and waits */
 const char *sf_vk_probe(const struct sf_vk_job *job); /* refuses when the device does not carry out a command */
 const char *sf_vk_execute(const struct sf_vk_job *job, struct sf_launch *launch);
 

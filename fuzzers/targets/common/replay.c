@@ -57,6 +57,19 @@ static struct sf_bytes random_bytes(struct sf_arena *arena, uint32_t index)
     return (struct sf_bytes){data, size};
 }
 
+static inputs read_seeds(struct sf_arena *arena, const char *folder)
+{
+    sf_string_vec files = {0};
+    inputs seeds = {0};
+
+    must(sf_list_files(arena, folder, &files));
+    sf_vec_for (file, &files) {
+        sf_vec_push(arena, &seeds, (struct sf_bytes){0});
+        must(sf_read_file(arena, *file, &sf_vec_last(&seeds)));
+    }
+    return seeds;
+}
+
 static inputs make_seeds(struct sf_arena *arena, const char *corpus_folder, uint32_t generated)
 {
     const struct sf_options options = sf_options_default();
@@ -68,6 +81,8 @@ static inputs make_seeds(struct sf_arena *arena, const char *corpus_folder, uint
             sf_vec_push(arena, &seeds, random_bytes(arena, i));
         return seeds;
     }
+    if (sf_fuzz_target.seed_folder)
+        return read_seeds(arena, sf_path(arena, corpus_folder, sf_fuzz_target.seed_folder));
     must(sf_corpus_add(arena, &corpus, corpus_folder, &options));
     sf_vec_for (seed, &corpus)
         add_program(arena, &seeds, seed->program);

@@ -19,6 +19,8 @@ struct sf_target {
 
     /* The input is aligned, and has no terminator. The arena is new for each input. */
     void (*run)(struct sf_arena *arena, struct sf_bytes input);
+
+    const char *seed_folder; /* within the corpus, for text that is of none of the formats; or NULL */
 };
 
 extern const struct sf_target sf_fuzz_target;
