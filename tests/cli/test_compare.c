@@ -168,6 +168,15 @@ TEST(the_vulkan_memory_model_keeps_an_image_coherent)
     shell_expect(0, "shadefray compare before.spv after.spv");
 }
 
+TEST(an_inexact_constant_is_not_an_undefined_one)
+{
+    const struct pair converting = {"comp", WORDS "layout(constant_id = 1) const double wide = 0;"};
+
+    compile(&converting, "before", "double copy = wide; w[0] = floatBitsToUint(float(copy)); w[1] = 1u;");
+    compile(&converting, "after", "w[0] = floatBitsToUint(float(wide)); w[1] = 1u;");
+    shell_expect(0, "shadefray compare before.spv after.spv");
+}
+
 TEST(a_misspelt_input_is_named)
 {
     compile(&(struct pair){"comp", WORDS}, "shader", "w[0] = 1u;");
@@ -194,6 +203,7 @@ int main(void)
         cmocka_unit_test(what_was_not_compared_does_not_pass),
         cmocka_unit_test(a_result_that_only_the_output_has_is_not_cleared),
         cmocka_unit_test(the_vulkan_memory_model_keeps_an_image_coherent),
+        cmocka_unit_test(an_inexact_constant_is_not_an_undefined_one),
         cmocka_unit_test(a_misspelt_input_is_named),
     };
 

@@ -94,14 +94,19 @@ struct value *sf_lower_element(struct translator *self, struct value *composite,
 static struct sf_ir_value *build_constant(struct translator *self, const struct value *value)
 {
     unsigned lanes = value->type->ir->length, bit_size = value->type->ir->bit_size, open_lanes = 0;
-    uint64_t bits[SF_IR_MAX_COMPONENTS] = {0};
+    uint64_t bits[SF_IR_MAX_COMPONENTS] = {0}, inexact[SF_IR_MAX_COMPONENTS] = {0};
+    bool has_inexact = false;
 
     for (unsigned i = 0; i < lanes; i++) {
         bits[i] = value->kind == VALUE_CONSTANT ? value->constant->at[i].bits : 0;
-        if (value->kind == VALUE_UNDEF || (value->kind == VALUE_CONSTANT && value->constant->at[i].open))
+        /* A folded float that is not exact is still not free to be anything, as an undefined value is. */
+        if (value->kind == VALUE_CONSTANT && value->constant->at[i].open && !value->constant->at[i].undefined)
+            inexact[i] = UINT32_MAX;
+        else if (value->kind == VALUE_UNDEF || (value->kind == VALUE_CONSTANT && value->constant->at[i].open))
             open_lanes |= 1u << i;
+        has_inexact |= inexact[i] != 0;
     }
-    if (lanes == 1 && !open_lanes)
+    if (lanes == 1 && !open_lanes && !has_inexact)
         return sf_lower_int(self, bit_size, bits[0]);
 
     struct sf_ir_builder prologue = sf_lower_prologue(self);
@@ -111,6 +116,11 @@ static struct sf_ir_value *build_constant(struct translator *self, const struct 
 
     struct sf_ir_value *known = sf_ir_build_const(&prologue, lanes, bit_size, bits);
 
+    if (has_inexact) {
+        struct sf_ir_value *sources[SF_IR_MAX_SOURCES] = {known, sf_ir_build_const(&prologue, lanes, 32, inexact)};
+
+        known = sf_ir_build_alu(&prologue, SF_IR_OP_OPEN_IF, sources);
+    }
     if (!open_lanes)
         return sf_lower_extend_prologue(self, known);
 
