@@ -77,7 +77,8 @@ struct sf_ir_scalar sf_ir_either(const struct sf_ir_scalar *first, const struct 
 
     if (first->bits != second->bits)
         both.open = bit_size ? sf_bit_mask(bit_size) : UINT64_MAX;
-    if (memcmp(&first->history, &second->history, sizeof both.history) != 0)
+    if (first->history.span != second->history.span || first->history.quantum != second->history.quantum ||
+        first->history.above != second->history.above || first->history.below != second->history.below)
         both.history = SF_IR_LOST_HISTORY;
     /* Bits have no type, so this says only where the value lies if it is read as a float of that size. */
     size = size ? size : 32;

@@ -1,5 +1,6 @@
 #include "core/ir/interval.h"
 
+#include <float.h>
 #include <math.h>
 
 #define PI 3.14159265358979323846
@@ -29,13 +30,19 @@ static double nearest(interval x)
     return x.low <= 0 && x.high >= 0 ? 0 : fmin(fabs(x.low), fabs(x.high));
 }
 
+/* A tiny double must not count as zero, or its roundings would be free. */
+static float as_magnitude(double value)
+{
+    return value == 0 ? 0 : (float)fmax(value, FLT_MIN);
+}
+
 interval sf_interval(const struct sf_precision *precision, double low, double high)
 {
     interval x = {low, high, .terms = 1, .size = (uint8_t)precision->size};
 
     if (!(farthest(x) < 0x1p127) || isnan(low) || isnan(high))
         return NOTHING;
-    x.magnitude = (float)farthest(x);
+    x.magnitude = as_magnitude(farthest(x));
     x.ceiling = fmaxf(x.magnitude, 1);
     return x;
 }
@@ -71,7 +78,7 @@ static interval finish(struct sf_precision *precision, interval x, double error,
         return NOTHING;
     x.low = x.low > 0 && x.low < precision->smallest ? 0 : x.low;
     x.high = x.high < 0 && x.high > -precision->smallest ? 0 : x.high;
-    x.magnitude = (float)fmax(magnitude, farthest(x));
+    x.magnitude = as_magnitude(fmax(magnitude, farthest(x)));
     x.ceiling = (float)fmax(fmax(ceiling, x.magnitude), 1);
     x.terms = precision->is_exact ? 1 : SF_MAX(x.terms, 1);
     x.size = (uint8_t)precision->size;

@@ -58,6 +58,15 @@ TEST(inexact_floats_are_held_to_their_bounds)
                     "between");
 }
 
+TEST(a_tiny_double_may_round_differently)
+{
+    const struct pair tiny = {"comp", "layout(binding = 0) buffer B { double d; };"};
+
+    compile(&tiny, "before", "double x = 1.2345678901234567e-199lf, k = 10.375lf; d = k * x * k;");
+    compile(&tiny, "after", "d = 1.2345678901234567e-199lf * 107.640625lf * (1.0lf + 4e-16lf);");
+    shell_expect(0, "shadefray compare before.spv after.spv");
+}
+
 TEST(a_rare_input_is_found_from_the_comparison)
 {
     check_pair((struct pair){"comp", WORDS, "w[0] = w[1] + 5u == 0x1234567u ? 1u : 2u;",
@@ -191,6 +200,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(known_pairs_get_their_answers),
         cmocka_unit_test(inexact_floats_are_held_to_their_bounds),
+        cmocka_unit_test(a_tiny_double_may_round_differently),
         cmocka_unit_test(a_rare_input_is_found_from_the_comparison),
         cmocka_unit_test(a_defined_result_may_not_become_undefined),
         cmocka_unit_test(a_defined_run_may_not_become_undefined_or_endless),

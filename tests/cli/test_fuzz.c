@@ -15,9 +15,15 @@ static sf_finding_vec findings_in(const char *folder)
     return findings;
 }
 
-static void expect_caught(const char *folder, const char *subject, enum sf_failure failure, const char *culprit)
+/* A device confirms only compute shaders on buffers. */
+#define FOR_DEVICES                                                                                                    \
+    "$(printf -- '--without %s ' fragment-entry vertex-entry tessellation-entry geometry-entry task-entry mesh-entry " \
+    "textures storage-images device-addresses subgroups)"
+
+static void expect_caught_with(const char *options, const char *folder, const char *subject, enum sf_failure failure,
+                               const char *culprit)
 {
-    assert_contains(shell_expect(1, FUZZ_ONE "%s -o %s", subject, folder), "1 finding in");
+    assert_contains(shell_expect(1, FUZZ_ONE "%s %s -o %s", options, subject, folder), "1 finding in");
 
     struct sf_finding finding = findings_in(folder).data[0];
 
@@ -27,6 +33,11 @@ static void expect_caught(const char *folder, const char *subject, enum sf_failu
     assert_contains(shell_expect(0, "cat %s/*/reduced.spvasm", folder), culprit);
     assert_contains(shell_expect(1, "shadefray repro %s --json %s", finding.folder, subject),
                     sf_printf(test_arena(), "\"kind\":\"%s\"", sf_failure_name(failure)));
+}
+
+static void expect_caught(const char *folder, const char *subject, enum sf_failure failure, const char *culprit)
+{
+    expect_caught_with("", folder, subject, failure, culprit);
 }
 
 TEST(a_swapped_comparison_is_wrong_code)
@@ -44,14 +55,14 @@ TEST(a_dropped_store_is_wrong_code)
 
 TEST(an_off_by_one_constant_is_wrong_code)
 {
-    expect_caught("off", PLANTED("off-by-one"), SF_FAILURE_WRONG_CODE, "OpIMul");
+    expect_caught_with(FOR_DEVICES, "off", PLANTED("off-by-one"), SF_FAILURE_WRONG_CODE, "OpIMul");
     assert_contains(shell_expect(1, "shadefray repro off/wrong* --device llvmpipe " PLANTED("off-by-one")),
                     "On the device: confirmed");
 }
 
 TEST(a_specialization_constant_taken_for_its_default_is_wrong_code)
 {
-    expect_caught("spec", PLANTED("assume-default"), SF_FAILURE_WRONG_CODE, "OpSpecConstant");
+    expect_caught_with(FOR_DEVICES, "spec", PLANTED("assume-default"), SF_FAILURE_WRONG_CODE, "OpSpecConstant");
     assert_string_equal(shell_expect(0, "cat spec/*/report.md | grep -c 'constant with SpecId'"), "1\n");
     assert_contains(shell_expect(1, "shadefray repro spec/wrong* --device llvmpipe " PLANTED("assume-default")),
                     "On the device: confirmed");

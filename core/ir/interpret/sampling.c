@@ -90,7 +90,7 @@ static uint32_t clamped(double value, uint32_t count)
 static void find_face(struct sampling *sampling)
 {
     /* Per face, the axis and the sign of each of its two coordinates. */
-    static const int8_t across[SF_CUBE_FACES][2] = {{-3, -2}, {3, -2}, {1, 3}, {1, -3}, {1, -2}, {-1, -2}};
+    static const int across[SF_CUBE_FACES][2] = {{-3, -2}, {3, -2}, {1, 3}, {1, -3}, {1, -2}, {-1, -2}};
     struct range direction[3];
     unsigned major = 0;
 

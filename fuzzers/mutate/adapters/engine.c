@@ -30,10 +30,14 @@ static struct sf_bytes new_program(struct mutation *mutation, struct sf_choices 
 {
     const struct sf_generator *generator = sf_generator_for(mutation->request->format);
     size_t largest = SF_MIN(mutation->capacity / BYTES_PER_INSTRUCTION, LARGEST_NEW_PROGRAM);
-    const struct sf_generate_request request = {.options = &mutation->request->options,
-                                                .size = 1 + sf_choose(choices, largest)};
+    struct sf_generate_request request = {.options = &mutation->request->options,
+                                          .size = 1 + sf_choose(choices, largest)};
 
-    return generator ? generator->generate(&mutation->arena, choices, &request) : (struct sf_bytes){0};
+    if (!generator)
+        return (struct sf_bytes){0};
+    /* The target may link a SPIRV-Tools from before 2024, which cannot parse it, and every mutant would inherit it. */
+    request.without = sf_feature_bit(generator, "maximal-reconvergence");
+    return generator->generate(&mutation->arena, choices, &request);
 }
 
 static struct sf_bytes cross(struct mutation *mutation, struct sf_choices *choices, struct sf_program program,
