@@ -24,7 +24,7 @@ static const struct cli_option timeout_option[] = {
 
 static const struct cli_option target_options[] = {
     {"--target-env", "ENV", "as in spirv-val (default spv1.6); spirv-val's other flags work too"},
-    {"--gfx", "LEVEL", "GPU generation: 6, 7, 8, 9, 10, 10.3 or 11"},
+    {"--gfx", "LEVEL", "GPU generation: 6, 7, 8, 9, 10, 10.3, 11, 11.5 or 12"},
     {"--wave", "SIZE", "32 or 64 (default 64)"},
     {0}};
 
