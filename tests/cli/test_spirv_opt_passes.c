@@ -46,8 +46,8 @@ TEST(only_legalization_takes_a_module_that_needs_it)
 
     shell_write("raw.spvasm", sf_bytes_of(pointer_in_variable));
     shell_expect(0, "spirv-as --target-env spv1.0 raw.spvasm -o raw.spv");
-    shell_expect(2, "$ROOT/build/bin/shadefray repro raw.spv --against spirv-opt --passes=--ccp");
-    shell_expect(0, "$ROOT/build/bin/shadefray repro raw.spv --against spirv-opt --passes=--legalize-hlsl");
+    shell_expect(2, "shadefray repro raw.spv --against spirv-opt --passes=--ccp");
+    shell_expect(0, "shadefray repro raw.spv --against spirv-opt --passes=--legalize-hlsl");
 }
 
 int main(void)
