@@ -14,8 +14,9 @@
 #include "core/gpu/execute/kernel.h"
 #include "core/spirv/decode.h"
 #include "fuzzers/execute/capture.h"
+#include "fuzzers/execute/emulator.h"
 #include "fuzzers/execute/reference.h"
-#include "fuzzers/generate/generator.h"
+#include "fuzzers/registry.h"
 #include "fuzzers/system/clock.h"
 #include "fuzzers/system/files.h"
 
@@ -186,6 +187,8 @@ static const char *measure(struct sf_arena *arena, struct totals *totals, struct
     double compiling = worker_seconds(&totals->device) - before;
     struct sf_bytes text;
 
+    if (attempt.status == SF_ATTEMPT_DIED)
+        return "RADV crashes or hangs";
     if (attempt.status != SF_ATTEMPT_DONE || report.no_kernel)
         return NULL;
 
@@ -272,6 +275,7 @@ int main(int argc, char **argv)
     struct sf_arena arena = {.heap = &heap}, scratch = {.heap = &heap};
     struct sf_options options = sf_options_default();
     struct totals totals = {&arena, {.driver = sf_driver_named("radv")}};
+    struct sf_generate_request request = {&options};
     sf_string_vec paths = {0};
     uint64_t count = 0, seed = 0;
     struct sf_device_info info;
@@ -304,10 +308,11 @@ int main(int argc, char **argv)
         if (sf_spv_is_binary(program.bytes) && sf_program_verdict(&heap, program, &options) == SF_VALID)
             report_on(&scratch, &totals, *path, sf_spv_to_host_order(&scratch, program.bytes));
     }
+    for (const char *const *feature = sf_not_emulated; *feature; feature++)
+        request.without |= sf_feature_bit(&sf_spirv_generator, *feature);
     for (uint64_t i = 0; i < count; i++) {
         struct sf_choices choices = sf_choices_from_seed(seed, i);
-        struct sf_bytes binary =
-            sf_spirv_generator.generate(&scratch, &choices, &(struct sf_generate_request){&options});
+        struct sf_bytes binary = sf_spirv_generator.generate(&scratch, &choices, &request);
 
         report_on(&scratch, &totals, sf_printf(&scratch, "%ju-%ju.spv", (uintmax_t)seed, (uintmax_t)i), binary);
     }

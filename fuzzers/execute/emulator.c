@@ -5,6 +5,10 @@
 /* Fuel is given in instructions of the source, each of which can become several of the machine's. */
 enum { EXPANSION = 4 };
 
+const char *const sf_not_emulated[] = {"fragment-entry", "vertex-entry", "tessellation-entry",
+                                       "geometry-entry", "task-entry",   "mesh-entry",
+                                       "storage-images", "textures",     NULL};
+
 struct emulation {
     const struct sf_kernel *kernel; /* NULL when the text cannot be read, for the reason in `failure` */
     const char *failure;

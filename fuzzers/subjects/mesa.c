@@ -10,9 +10,6 @@
 /* Where results can be compared, this share of programs does without the generator's features that would prevent it. */
 enum { EMULATED_SHARE = 75 };
 
-static const char *const not_emulated[] = {"fragment-entry", "vertex-entry", "tessellation-entry", "geometry-entry",
-                                           "task-entry",     "mesh-entry",   "storage-images",     "textures"};
-
 /* A chip at one wave size, with a worker of its own. */
 struct target {
     struct sf_device device;
@@ -120,8 +117,8 @@ static void vary(struct sf_subject *subject, struct sf_arena *arena, struct sf_c
         count++;
     survey(subject, arena, sf_choose(choices, count), trial);
     if (trial->options.gfx >= SF_OLDEST_EMULATED && sf_chance(choices, EMULATED_SHARE))
-        for (size_t i = 0; i < SF_COUNT(not_emulated); i++)
-            sf_vec_push(arena, &trial->without, not_emulated[i]);
+        for (const char *const *feature = sf_not_emulated; *feature; feature++)
+            sf_vec_push(arena, &trial->without, *feature);
 }
 
 /* ACO's messages end in the offending instruction, whose ids and registers move as the case shrinks. */
