@@ -33,6 +33,7 @@ struct expectation {
 static const char device_name[] = "", entry_point[] = "main";
 static const uint32_t code[] = {0x07230203};
 static const VkBool32 is_robust = VK_TRUE, needs_extensions = VK_FALSE;
+static const uint32_t subgroup_size = 0;
 static const struct binding bindings[] = {{0}};
 static const uint32_t set_count = 0, push_size = 0, push_words[] = {0};
 static const VkSpecializationMapEntry constants[] = {{0}};
@@ -137,10 +138,12 @@ static VkPipeline make_pipeline(VkPipelineLayout layout)
     VkShaderModuleCreateInfo module = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = sizeof code,
                                        .pCode = code};
     VkSpecializationInfo specialization = {COUNT(constants) - 1, constants, sizeof constant_values, constant_values};
+    VkPipelineShaderStageRequiredSubgroupSizeCreateInfo size = {
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, NULL, subgroup_size};
     VkComputePipelineCreateInfo info = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .layout = layout,
                                         .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                                  .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = entry_point,
-                                                  .pSpecializationInfo = &specialization}};
+                                                  subgroup_size ? &size : NULL, .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                                  .pName = entry_point, .pSpecializationInfo = &specialization}};
     VkPipeline pipeline;
 
     MUST(vkCreateShaderModule(device, &module, NULL, &info.stage.module));

@@ -85,6 +85,8 @@ struct sf_outcome sf_judge(struct sf_subject *subject, struct sf_arena *arena, c
         check_artefacts(&hearing);
     if (outcome.error)
         outcome.failure = SF_FAILURE_NONE;
+    if (outcome.failure == SF_FAILURE_WRONG_CODE && compilation.commands_to_run)
+        outcome.commands = compilation.commands_to_run;
     if (outcome.failure && compilation.setting)
         outcome.summary = sf_printf(arena, "%s (%s)", outcome.summary, compilation.setting);
     if (outcome.failure && !outcome.compared)

@@ -167,6 +167,23 @@ static void add_kernel(struct sf_arena *arena, const struct sf_device *device, c
     compilation->executor = sf_emulator_executor(arena, kernel);
 }
 
+/* Nothing executes under the shim, so results need the chip itself, and only the choice of driver and wave size. */
+static void add_commands(struct sf_arena *arena, const struct sf_device *device, struct sf_compilation *compilation)
+{
+    sf_string_vec environment = sf_device_environment(arena, device), on_hardware = {0};
+
+    sf_vec_for (setting, &environment)
+        if (sf_starts_with(*setting, "MESA_") || sf_starts_with(*setting, "VK_") ||
+            sf_starts_with(*setting, "RADV_PERFTEST="))
+            sf_vec_push(arena, &on_hardware, *setting);
+    compilation->commands = sf_printf(
+        arena, "# Needs no GPU.\n# PROGRAM is any that builds a pipeline from a shader.\nenv %s PROGRAM {in}\n",
+        sf_shell_line(arena, &environment));
+    compilation->commands_to_run =
+        sf_printf(arena, "# Needs a GPU like %s.\n# PROGRAM is any that runs a shader.\nenv %s PROGRAM {in}\n",
+                  device->chip->name, sf_shell_line(arena, &on_hardware));
+}
+
 static const char *why_no_target(struct sf_arena *arena, const struct mesa *mesa, const struct sf_trial *trial)
 {
     if (!mesa->only && trial->chip && !sf_chip_named(mesa->driver, trial->chip))
@@ -193,12 +210,8 @@ static void compile(struct sf_subject *subject, struct sf_arena *arena, const st
     if (!device || !sf_driver_compile(subject, arena, device, trial, compilation, &report))
         return;
 
-    sf_string_vec environment = sf_device_environment(arena, device);
-
     compilation->setting = device->chip->name;
-    compilation->commands =
-        sf_printf(arena, "# Needs no GPU. PROGRAM is any that builds a pipeline from {in}.\nenv %s PROGRAM\n",
-                  sf_shell_line(arena, &environment));
+    add_commands(arena, device, compilation);
     if (device->chip->gfx)
         read_aco_log(arena, device, report.waves, compilation);
     if (compilation->attempt.status == SF_ATTEMPT_DONE)

@@ -49,7 +49,10 @@ struct sf_compilation {
     const char *tool;    /* its name in a sentence */
     const char *setting; /* what else a reader must know of this run, such as "GFX11, wave32"; or NULL */
     struct sf_attempt attempt;
-    const char *commands; /* shell lines that repeat it without shadefray, with {in} for the file; or NULL */
+    /* Shell lines that repeat it without shadefray, or NULL. {in} stands for a quoted file name, which may hold a line
+     * break, so it must not be in a comment. */
+    const char *commands;
+    const char *commands_to_run; /* those that show a wrong result, where they differ; or NULL */
 
     /* What the compiler's own checks, or its next stage, found in its work, whether or not it went on; or NULL. */
     struct {

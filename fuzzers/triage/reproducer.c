@@ -148,6 +148,8 @@ static void write_program(struct sf_arena *arena, const struct sf_case *failing,
     sf_text_printf(&text, ";\nstatic const VkBool32 is_robust = %s, needs_extensions = %s;\n",
                    is_only_compiled(failing) ? "VK_FALSE" : "VK_TRUE",
                    dispatch->reflection.extensions.count ? "VK_TRUE" : "VK_FALSE");
+    sf_text_printf(&text, "static const uint32_t subgroup_size = %u; /* 0 leaves it to the driver */\n",
+                   failing->trial.options.gfx >= SF_GFX10 ? failing->trial.options.wave : 0);
     add_words(&text, "code", dispatch->program.bytes.data, (uint32_t)dispatch->program.bytes.size, 4);
     add_layout(&text, dispatch);
     add_constants(&text, dispatch);
@@ -156,19 +158,20 @@ static void write_program(struct sf_arena *arena, const struct sf_case *failing,
     standalone->program = sf_text_string(&text);
 }
 
-/* A driver that compiles without a GPU gives the settings for that, ahead of the word PROGRAM. */
+/* A subject that needs settings gives a comment on what it needs, one on PROGRAM, and a line that runs PROGRAM. */
 static const char *commands_for(struct sf_arena *arena, const struct sf_case *failing)
 {
     const char *given = failing->outcome.commands ? failing->outcome.commands : "";
-    const char *end = strstr(given, " PROGRAM\n"), *line = end, *settings = "MESA_SHADER_CACHE_DISABLE=true";
+    const char *line = strstr(given, "\nenv "), *end = line ? strstr(line, " PROGRAM {in}\n") : NULL;
+    const char *needs = "", *settings = "MESA_SHADER_CACHE_DISABLE=true";
 
-    while (line && line > given && line[-1] != '\n')
-        line--;
-    if (end)
-        settings = sf_copy(arena, line, (size_t)(end - line));
-    else if (failing->subject->tool)
+    if (end) {
+        needs = sf_copy(arena, given, strcspn(given, "\n") + 1);
+        settings = sf_copy(arena, line + 1, (size_t)(end - line - 1));
+    } else if (failing->subject->tool) {
         settings = sf_printf(arena, "%s VK_ICD_FILENAMES=%s", settings, sf_shell_quote(arena, failing->subject->tool));
-    return sf_printf(arena, "cc " SF_PROGRAM_FILE " -lvulkan -o reproducer\n%s ./reproducer\n", settings);
+    }
+    return sf_printf(arena, "%scc " SF_PROGRAM_FILE " -lvulkan -o reproducer\n%s ./reproducer\n", needs, settings);
 }
 
 /* A driver may put off compiling until the shader runs, so a crash or a hang gets inputs too: defined ones. */
