@@ -40,7 +40,7 @@ static void check_meaning(const struct sf_hearing *hearing)
 
     if (whole.translated.size)
         trial.program.bytes = whole.translated;
-    whole.tool = whole.translators ? whole.translators : whole.tool;
+    whole.tool = hearing->subject->translators ? hearing->subject->translators : whole.tool;
     sf_check_module_refines(&(struct sf_hearing){hearing->arena, hearing->subject, &trial, &whole, hearing->outcome});
 }
 

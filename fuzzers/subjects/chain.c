@@ -4,9 +4,11 @@
 
 bool sf_declares_limit(const char *message)
 {
-    static const char *const phrases[] = {"not support",   "unsupported",           "only support",
-                                          "not yet",       "unimplemented",         "not implemented",
-                                          "not available", "No extension available"};
+    static const char *const phrases[] = {
+        "not support", "unsupported", "only support", "not yet", "unimplemented", "not implemented", "not available",
+        "No extension available",
+        /* ESSL can both read and write an image only in a format of one 32-bit channel. */
+        "format requires readonly or writeonly"};
 
     for (size_t i = 0; i < SF_COUNT(phrases); i++)
         if (strcasestr(message, phrases[i]))

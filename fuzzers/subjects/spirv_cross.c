@@ -4,6 +4,7 @@
 #include "core/spirv/module.h"
 #include "fuzzers/subjects/chain.h"
 #include "fuzzers/subjects/glslang.h"
+#include "fuzzers/system/files.h"
 
 enum role {
     GLSL,    /* a language that glslang is the reference for */
@@ -34,6 +35,22 @@ static const struct knob {
     {"--remove-unused-variables", "--remove-unused-variables", MODIFIER, 8},
 };
 
+/* Debian's build prints "(Debian package)" for its revision, whichever it is. */
+static const char *packaged_version(struct sf_subject *subject)
+{
+    struct sf_arena *arena = subject->arena;
+    struct sf_command query = {.timeout = SF_DEFAULT_TIMEOUT};
+    const char *path = sf_find_program(arena, sf_tool_path(subject, arena, "spirv-cross"));
+
+    if (!strstr(subject->version, "Debian package") || strcmp(path, "/usr/bin/spirv-cross") != 0)
+        return subject->version;
+    sf_split_words(arena, "dpkg-query --show '--showformat=SPIRV-Cross ${Version}' spirv-cross", &query.words);
+
+    struct sf_process_result answer = sf_process_run(arena, &query);
+
+    return answer.ending == SF_EXITED && answer.status == 0 ? (const char *)answer.out.data : subject->version;
+}
+
 static const char *open_cross(struct sf_subject *subject)
 {
     const char *error = sf_tool_open_preset(subject, "--revision", "spirv-cross");
@@ -41,6 +58,9 @@ static const char *open_cross(struct sf_subject *subject)
 
     subject->state = (void *)glslang;
     subject->writes_source = true;
+    subject->translators = "spirv-cross or glslang";
+    if (!error)
+        subject->version = packaged_version(subject);
     if (glslang)
         subject->version =
             sf_printf(subject->arena, "%s; %s", subject->version, sf_tool_version(subject, glslang, "--version"));
@@ -182,7 +202,6 @@ static void read_back(struct sf_subject *subject, struct sf_arena *arena, const 
     compilation->module.bytes =
         sf_glslang_compile(subject, arena, subject->state, stage, trial->options.env, compilation);
     sf_chain_excuse(arena, trial->program.bytes, compilation);
-    compilation->translators = "spirv-cross or glslang";
     if (language->role == GLSL)
         sf_chain_blame_rejection(arena, "spirv-cross", compilation);
     else if (!has_only_buffers(arena, trial->program.bytes, stage))

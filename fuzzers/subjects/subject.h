@@ -71,7 +71,6 @@ struct sf_compilation {
     /* For a chain, whose `tool` is the stage that ran last. */
     sf_source_text_vec texts;
     struct sf_bytes translated; /* the part of the input whose meaning `module` owes; empty for all of it */
-    const char *translators;    /* who may have changed the meaning: "a or b" */
 };
 
 /* What the validator that comes with a subject makes of a module. */
@@ -143,13 +142,14 @@ struct sf_subject {
     const char *tool;           /* --tool: a preset's program or a driver's ICD file; NULL for the installed one */
     double timeout;             /* may change between trials */
     const char *folder;         /* for scratch files */
-    const char *compiler;  /* tells its findings from another's, but not one build from the next; `open` may set it */
-    const char *version;   /* of the tool or driver */
-    bool builds_pipelines; /* it is a Vulkan driver, so its findings get programs that run it */
-    sf_string_vec without; /* names of generator features that it lacks */
-    bool writes_source;    /* so variables must not have names that a language reserves */
-    bool runs_plainly;     /* set while a failure is confirmed: no shortcut, only the commands that it shows */
-    bool input_is_valid;   /* set while our validator has passed the whole trial, so the tool's need not run */
+    const char *compiler;    /* tells its findings from another's, but not one build from the next; `open` may set it */
+    const char *version;     /* of the tool or driver */
+    bool builds_pipelines;   /* it is a Vulkan driver, so its findings get programs that run it */
+    sf_string_vec without;   /* names of generator features that it lacks */
+    bool writes_source;      /* so variables must not have names that a language reserves */
+    const char *translators; /* for a chain, who may have changed the meaning: "a or b" */
+    bool runs_plainly;       /* set while a failure is confirmed: no shortcut, only the commands that it shows */
+    bool input_is_valid;     /* set while our validator has passed the whole trial, so the tool's need not run */
     struct sf_fork_servers fork_servers;
     void *state;
 };

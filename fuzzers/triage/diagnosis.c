@@ -72,10 +72,14 @@ static const char *class_of_rule(const char *cause)
         {".id.forward", "SSA form"},
         {".flow.phi-parents", "SSA form"},
         {".structure.", "structured control flow"},
+        /* A compiler of source text has messages in place of rules. */
+        {"cannot convert from", TYPE_RULES},
+        {"operand type", TYPE_RULES},
+        {"no overload", TYPE_RULES},
     };
 
-    for (size_t i = 0; i < SF_COUNT(classes) && sf_starts_with(cause, "spirv."); i++)
-        if (strstr(cause, classes[i].part))
+    for (size_t i = 0; i < SF_COUNT(classes); i++)
+        if (strstr(cause, classes[i].part) && sf_starts_with(cause, "spirv.") == !strchr(classes[i].part, ' '))
             return classes[i].name;
     return cause;
 }
@@ -138,14 +142,21 @@ static const char *first_knob_alike(const struct inquiry *inquiry)
 
 enum result { NOT_TRIED, STILL_FAILS, PASSES };
 
+static struct sf_bytes rewritten(struct sf_arena *arena, struct sf_bytes binary,
+                                 void (*rewrite)(struct sf_spv_module *module))
+{
+    struct sf_spv_module *module = sf_spv_module_read(arena, binary);
+
+    rewrite(module);
+    return sf_spv_module_write(arena, module);
+}
+
 static enum result try_without(const struct inquiry *inquiry, void (*rewrite)(struct sf_spv_module *module))
 {
     struct sf_arena *arena = inquiry->arena;
     struct sf_trial trial = inquiry->failing.trial;
-    struct sf_spv_module *module = sf_spv_module_read(arena, trial.program.bytes);
 
-    rewrite(module);
-    trial.program.bytes = sf_spv_module_write(arena, module);
+    trial.program.bytes = rewritten(arena, trial.program.bytes, rewrite);
     if (sf_bytes_equal(trial.program.bytes, inquiry->failing.trial.program.bytes) ||
         sf_program_verdict(arena->heap, trial.program, &trial.options) == SF_INVALID)
         return NOT_TRIED;
@@ -155,6 +166,7 @@ static enum result try_without(const struct inquiry *inquiry, void (*rewrite)(st
     /* The inputs may no longer fit its buffers. */
     if (!outcome.failure && trial.inputs) {
         trial.inputs = NULL;
+        trial.is_thorough |= inquiry->failing.subject->writes_source;
         outcome = judge_briefly(inquiry, &trial);
     }
     if (outcome.failure)
@@ -185,10 +197,30 @@ static const char *rare_operand(const struct inquiry *inquiry, bool needs_signed
     return NULL;
 }
 
+/* What a case does not need stays out, since a case that meets two defects passes only without both. */
+static const char *source_trait(struct inquiry inquiry)
+{
+    struct sf_bytes *program = &inquiry.failing.trial.program.bytes;
+
+    for (const struct sf_trait *trait = sf_source_traits; trait->phrase; trait++) {
+        bool applies = !trait->only_results || inquiry.failing.outcome.failure == SF_FAILURE_WRONG_CODE;
+        enum result result = applies ? try_without(&inquiry, trait->remove) : NOT_TRIED;
+
+        if (result == PASSES)
+            return trait->phrase;
+        if (result == STILL_FAILS)
+            *program = rewritten(inquiry.arena, *program, trait->remove);
+    }
+    return NULL;
+}
+
 static void examine_operations(struct inquiry *inquiry, const struct sf_spv_module *module,
                                const struct sf_spv_module *output)
 {
-    bool needs_signedness = needs(inquiry, sf_make_integers_signed) || needs(inquiry, sf_make_integers_unsigned);
+    bool is_translated = inquiry->failing.subject->writes_source;
+    /* Which types a language happens to convert by itself says nothing of the defect. */
+    bool needs_signedness = (!is_translated || inquiry->failing.outcome.output.size) &&
+                            (needs(inquiry, sf_make_integers_signed) || needs(inquiry, sf_make_integers_unsigned));
     const char *rare = rare_operand(inquiry, needs_signedness);
 
     if (rare) {
@@ -201,11 +233,13 @@ static void examine_operations(struct inquiry *inquiry, const struct sf_spv_modu
     sf_string_vec suspects = sf_suspect_operations(module, output, needs_signedness);
 
     /* Any other rule says by itself what was done wrong, to whichever operation. */
-    if (inquiry->failing.outcome.failure == SF_FAILURE_INVALID_OUTPUT && !needs_signedness &&
-        !sf_has_string(&inquiry->needs, TYPE_RULES) && inquiry->knob)
+    if (inquiry->failing.outcome.failure == SF_FAILURE_INVALID_OUTPUT && !sf_has_string(&inquiry->needs, TYPE_RULES) &&
+        (is_translated || (!needs_signedness && inquiry->knob)))
         return;
+    /* An optimizer's folds share their code for signs, while a translator spells each operation by itself. */
     sf_vec_for (family, &suspects)
-        note(inquiry, needs_signedness && sf_is_plain_operation(*family) ? "plain integer operations" : *family);
+        note(inquiry, needs_signedness && !is_translated && sf_is_plain_operation(*family) ? "plain integer operations"
+                                                                                           : *family);
     if (needs(inquiry, sf_spell_out_nulls))
         note(inquiry, "a null constant");
     if (needs_signedness) {
@@ -222,7 +256,13 @@ static void examine_program(struct inquiry *inquiry)
     /* Where no pass narrows the search, as in a driver, the program must say more. */
     bool is_opaque = !failing->trial.knobs.count || !failing->subject->kind->expand_pass;
     bool is_invalid = failing->outcome.failure == SF_FAILURE_INVALID_OUTPUT;
+    const char *trait = failing->subject->writes_source ? source_trait(*inquiry) : NULL;
 
+    if (trait) {
+        inquiry->needs.count = 0;
+        note(inquiry, trait);
+        return;
+    }
     /* A translator numbers everything anew, so its output does not show what it touched. */
     if (output && is_opaque && !sf_same_control_flow(module, output))
         output = NULL;
@@ -236,7 +276,7 @@ static void examine_program(struct inquiry *inquiry)
 
     if (output)
         is_about_flow = !sf_same_control_flow(module, output) || (!is_invalid && !suspects.count && constructs.count);
-    if (!is_about_flow) {
+    if (!is_about_flow || (is_invalid && failing->subject->writes_source)) {
         examine_operations(inquiry, module, output);
         return;
     }
@@ -294,8 +334,9 @@ static void examine(struct inquiry *inquiry, bool is_reduced)
     const struct sf_case *failing = &inquiry->failing;
     const sf_string_vec *knobs = &failing->trial.knobs;
     enum sf_failure failure = failing->outcome.failure;
-    bool is_unexplained = failure == SF_FAILURE_WRONG_CODE || (failure == SF_FAILURE_HANG && !knobs->count) ||
-                          (failure == SF_FAILURE_INVALID_OUTPUT && failing->outcome.output.size);
+    bool is_unexplained =
+        failure == SF_FAILURE_WRONG_CODE || (failure == SF_FAILURE_HANG && !knobs->count) ||
+        (failure == SF_FAILURE_INVALID_OUTPUT && (failing->outcome.output.size || failing->subject->writes_source));
 
     /* What fails only in one run of several passes is state that an earlier one left stale. The last is its victim. */
     if (knobs->count > 1 && failing->subject->kind->expand_pass) {
@@ -330,22 +371,26 @@ static const char *with_operations(struct sf_arena *arena, const char *summary, 
 static const char *title_of(struct sf_arena *arena, const struct sf_case *failing, const struct inquiry *inquiry)
 {
     const struct sf_outcome *outcome = &failing->outcome;
-    const char *who =
-        failing->trial.knobs.count ? sf_join(arena, &failing->trial.knobs, " ") : failing->subject->compiler;
-    const char *needs = sf_join(arena, &inquiry->needs, ", ");
+    const struct sf_subject *subject = failing->subject;
+    const char *compiler = subject->translators ? subject->translators : subject->compiler;
+    const char *who = failing->trial.knobs.count ? sf_join(arena, &failing->trial.knobs, " ") : compiler;
     const char *summary = sf_with_names(arena, *outcome).summary;
-    sf_string_vec besides_rule = {0};
+    sf_string_vec besides_cause = {0};
+
+    sf_vec_for (need, &inquiry->needs)
+        if (strcmp(*need, class_of_rule(outcome->cause)) != 0)
+            sf_vec_push(arena, &besides_cause, *need);
+
+    const char *needs = sf_join(arena, &besides_cause, ", ");
 
     if (outcome->failure == SF_FAILURE_WRONG_CODE && *needs)
-        return sf_printf(arena, "%s: wrong code for %s", who, needs);
+        return sf_printf(arena, "%s: wrong code for %s%s%s", who, needs, *outcome->cause ? ": " : "", outcome->cause);
     if (outcome->failure == SF_FAILURE_HANG && *needs)
         return sf_printf(arena, "%s: hangs on %s", who, needs);
-    sf_vec_for (need, &inquiry->needs)
-        if (outcome->failure == SF_FAILURE_INVALID_OUTPUT && strcmp(*need, class_of_rule(outcome->cause)) != 0)
-            sf_vec_push(arena, &besides_rule, *need);
-    if (besides_rule.count)
-        return sf_printf(arena, "%s: invalid output for %s [%s]", who, sf_join(arena, &besides_rule, ", "),
-                         outcome->cause);
+    if (outcome->failure == SF_FAILURE_INVALID_OUTPUT && *needs && !outcome->output.size)
+        return sf_printf(arena, "%s: for %s, %s", who, needs, summary);
+    if (outcome->failure == SF_FAILURE_INVALID_OUTPUT && *needs)
+        return sf_printf(arena, "%s: invalid output for %s [%s]", who, needs, outcome->cause);
     if (outcome->failure == SF_FAILURE_CRASH && strstr(summary, "+0x"))
         summary = with_operations(arena, summary, failing->trial.program);
     return failing->trial.knobs.count ? sf_printf(arena, "%s: %s", who, summary) : summary;

@@ -26,7 +26,20 @@ static const struct family {
     {"float addition", TELLING, " FAdd FSub "},
     {"matrix product", TELLING, " MatrixTimesScalar VectorTimesMatrix MatrixTimesVector MatrixTimesMatrix "},
     {"bit-field access", TELLING, " BitFieldInsert BitFieldSExtract BitFieldUExtract "},
+    {"extended arithmetic", TELLING, " IAddCarry ISubBorrow UMulExtended SMulExtended "},
+    {"integer dot product", TELLING, " SDot UDot SUDot SDotAccSat UDotAccSat SUDotAccSat "},
+    {"subgroup arithmetic", TELLING,
+     " GroupNonUniformIAdd GroupNonUniformFAdd GroupNonUniformIMul GroupNonUniformFMul GroupNonUniformBitwiseAnd"
+     " GroupNonUniformBitwiseOr GroupNonUniformBitwiseXor GroupNonUniformLogicalAnd GroupNonUniformLogicalOr"
+     " GroupNonUniformLogicalXor "},
+    {"subgroup min/max", TELLING,
+     " GroupNonUniformSMin GroupNonUniformUMin GroupNonUniformFMin GroupNonUniformSMax GroupNonUniformUMax"
+     " GroupNonUniformFMax "},
+    {"OpImageWrite", CARRIER, " ImageWrite "},
     {"image access", TELLING, "", SPV_CLASS_IMAGE + 1},
+    {"primitive output", CARRIER, " EmitVertex EndPrimitive SetMeshOutputsEXT "},
+    /* It is often there only so that the case has no race. */
+    {"OpControlBarrier", PLAIN, " ControlBarrier "},
     {"integer addition", PLAIN, " IAdd ISub "},
     {"integer multiplication", PLAIN, " IMul "},
     {"shift", PLAIN, " ShiftLeftLogical ShiftRightLogical ShiftRightArithmetic "},
@@ -54,7 +67,7 @@ static const struct sf_spv_entry *operation_of(const struct sf_spv_module *modul
 {
     if (inst->opcode == SPV_OP_SPEC_CONSTANT_OP)
         return sf_spv_opcode(sf_spv_operand(inst, 0));
-    if (inst->section != SF_SPV_FUNCTIONS || !inst->entry || !inst->type || inst->opcode == SPV_OP_COPY_OBJECT ||
+    if (inst->section != SF_SPV_FUNCTIONS || !inst->entry || inst->opcode == SPV_OP_COPY_OBJECT ||
         inst->opcode == SPV_OP_UNDEF)
         return NULL;
     if (inst->opcode == SPV_OP_EXT_INST) {
@@ -65,8 +78,10 @@ static const struct sf_spv_entry *operation_of(const struct sf_spv_module *modul
 
     uint8_t kind = inst->entry->instruction_class;
 
-    return kind == SPV_CLASS_MEMORY || kind == SPV_CLASS_FUNCTION || kind == SPV_CLASS_CONTROL_FLOW ? NULL
-                                                                                                    : inst->entry;
+    return kind == SPV_CLASS_MEMORY || kind == SPV_CLASS_FUNCTION || kind == SPV_CLASS_CONTROL_FLOW ||
+                   kind == SPV_CLASS_DEBUG
+               ? NULL
+               : inst->entry;
 }
 
 static const char *bare_name(const struct sf_spv_entry *operation)
@@ -137,6 +152,9 @@ sf_string_vec sf_suspect_operations(const struct sf_spv_module *module, const st
     sf_spv_for_module (inst, module) {
         const struct sf_spv_entry *operation = operation_of(module, inst);
 
+        /* Without a result, such as a barrier, it has no id by which to find it in the output. */
+        if (!inst->id && output)
+            continue;
         /* What a compiler left alone is at fault only through its types, as when a fold declares a wrong constant. */
         if (!operation || (fate_of(&pair, inst) == KEPT && !by_signedness))
             continue;

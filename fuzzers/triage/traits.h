@@ -15,6 +15,17 @@ void sf_make_integers_unsigned(struct sf_spv_module *module);
 void sf_widen_integers(struct sf_spv_module *module);
 void sf_drop_control_hints(struct sf_spv_module *module);
 
+/* source_traits.c */
+
+struct sf_trait {
+    const char *phrase;
+    void (*remove)(struct sf_spv_module *module);
+    bool only_results; /* the rewrite also removes instructions, any of which might make an output invalid */
+};
+
+/* The first of these that a translator's failure needs names the defect. A row of NULLs ends the table. */
+extern const struct sf_trait sf_source_traits[];
+
 /* operations.c */
 
 /* The families of the operations that are likeliest to be at fault, sorted. `output` is what the compiler made of the

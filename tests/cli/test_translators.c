@@ -43,6 +43,18 @@ TEST(a_declared_limit_is_a_refusal_at_any_stage)
     assert_contains(run_chain(0, WRITE, "echo 'loops are not supported' >&2; exit 1"), "read refuses the program");
 }
 
+TEST(a_stage_may_decline_a_valid_module_from_the_one_before)
+{
+    static const char command[] =
+        "shadefray repro " SHADER " --optimizer './write {in} {mid}.spv && ./read {mid}.spv {out}'";
+
+    write_script("read", "echo 'error: a loop'; exit 1");
+    write_script("write", "cp \"$1\" \"$2\"");
+    assert_contains(shell_expect(0, command), "read refuses the program");
+    write_script("write", "head -c 60 \"$1\" >\"$2\"");
+    assert_contains(shell_expect(1, command), "invalid-output: write ");
+}
+
 TEST(a_malformed_chain_is_an_error)
 {
     assert_contains(shell_expect(2, "shadefray repro " SHADER " --optimizer 'cp {in} {out} &&'"), "on each side");
@@ -101,6 +113,13 @@ TEST(hlsl_is_not_blamed_for_an_interface_that_it_lacks)
     shell_expect(0, "rm -f spirv-cross; glslangValidator --quiet -V push.comp -o push.spv; " CROSS "push.spv");
 }
 
+TEST(what_essl_cannot_express_is_a_refusal)
+{
+    shell_write("image.comp", sf_bytes_of("#version 450\nlayout(binding = 0, rgba32f) uniform image2D i;\n"
+                                          "void main() { imageStore(i, ivec2(0), imageLoad(i, ivec2(1))); }\n"));
+    shell_expect(0, "rm -f spirv-cross; glslangValidator --quiet -V image.comp -o image.spv; " CROSS "image.spv");
+}
+
 TEST(an_exception_is_a_crash_only_for_an_internal_error)
 {
     static const char *const endings[] = {"echo 'SPIRV-Cross threw an exception: %s' >&2; exit 1",
@@ -130,12 +149,14 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chain_names_the_stage_at_fault),
         cmocka_unit_test(a_declared_limit_is_a_refusal_at_any_stage),
+        cmocka_unit_test(a_stage_may_decline_a_valid_module_from_the_one_before),
         cmocka_unit_test(a_malformed_chain_is_an_error),
         cmocka_unit_test(a_finding_keeps_the_text_between_the_stages),
         cmocka_unit_test(a_promise_that_source_cannot_hold_is_not_judged),
         cmocka_unit_test(spirv_cross_is_judged_by_a_round_trip),
         cmocka_unit_test(only_the_entry_point_that_comes_back_is_compared),
         cmocka_unit_test(hlsl_is_not_blamed_for_an_interface_that_it_lacks),
+        cmocka_unit_test(what_essl_cannot_express_is_a_refusal),
         cmocka_unit_test(an_exception_is_a_crash_only_for_an_internal_error),
         cmocka_unit_test(a_campaign_says_what_it_draws_rarely),
     };

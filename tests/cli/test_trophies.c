@@ -1,6 +1,7 @@
 /* Replays the real defects kept under crashes/, each where the version of the tool that has it is installed. */
 #include "tests/support/test.h"
 
+#include "fuzzers/subjects/tool.h"
 #include "fuzzers/system/files.h"
 #include "fuzzers/triage/triage.h"
 
@@ -25,6 +26,10 @@ static bool open_case(const char *folder, struct sf_finding *finding, struct sf_
     if (error) {
         print_message("needs %s: %s\n", finding->tool_version, error);
         sf_subject_close(subject);
+    } else if (subject->translators && subject->kind->name[0] == '-') {
+        /* shadefray runs a user's command only as it was given, so it does not know the version. */
+        subject->version = sf_printf(test_arena(), "%s %s", subject->translators,
+                                     sf_tool_version(subject, subject->translators, "--version"));
     }
     return !error;
 }
