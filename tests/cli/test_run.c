@@ -57,6 +57,32 @@ TEST(saved_inputs_repeat_a_run)
                     "! shadefray run a.spvasm --seed 2 --spec 7=9 | cmp -s - first");
 }
 
+static const char *run_on_two_lanes(int status, const char *expression)
+{
+    return shell_expect(status,
+                        "printf '#version 450\\n#extension GL_KHR_shader_subgroup_clustered : require\\n%%s' '"
+                        "layout(local_size_x = 2) in; layout(binding = 0) buffer B { float b[4]; };"
+                        "layout(push_constant) uniform P { vec2 p; };"
+                        "void main() { uint i = gl_LocalInvocationIndex; b[i] = %s; }' >l.comp &&"
+                        "glslangValidator --quiet --target-env vulkan1.3 l.comp -o l.spv &&"
+                        "shadefray run l.spv --subgroup-size 4 --inputs lanes.json",
+                        expression);
+}
+
+TEST(lanes_promise_no_more_than_vulkan_does)
+{
+    shell_write("lanes.json", sf_bytes_of("{\"buffers\": [{\"kind\": \"storage\", \"words\": \"1 40000000 0 0\"},"
+                                          "{\"kind\": \"push-constant\", \"words\": \"40400000 40800000\"}]}"));
+    assert_contains(run_on_two_lanes(0, "subgroupClusteredMin(b[i], 1)"), "? 40000000");
+    assert_contains(run_on_two_lanes(0, "p[i / 2]"), "40400000 40400000");
+    assert_contains(run_on_two_lanes(3, "p[i]"), "push constants varies");
+    run_on_two_lanes(0, "subgroupClusteredMin(b[i], 2) + b[3u]");
+    assert_contains(shell_expect(1, "spirv-dis l.spv |"
+                                    "sed '/ClusteredReduce/s/uint_2$/uint_4/; s/\\(uint_4 = .*\\) 4/\\1 3/' >l.spvasm;"
+                                    "shadefray run l.spvasm --subgroup-size 4 --inputs lanes.json"),
+                    "no power of two");
+}
+
 TEST(runs_on_a_device)
 {
     assert_contains(shell_expect(0, "shadefray run a.spvasm --inputs in.json --spec 7=4 --device llvmpipe"),
@@ -87,6 +113,7 @@ int main(void)
         cmocka_unit_test(specializes_by_type),
         cmocka_unit_test(translated_text_checks_and_runs),
         cmocka_unit_test(saved_inputs_repeat_a_run),
+        cmocka_unit_test(lanes_promise_no_more_than_vulkan_does),
         cmocka_unit_test(runs_on_a_device),
         cmocka_unit_test(says_why_it_cannot_run),
     };

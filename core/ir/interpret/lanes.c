@@ -84,6 +84,9 @@ static struct sf_ir_scalar combine(const struct subgroup *subgroup, enum sf_ir_o
             total = count++ ? sf_ir_apply(op, size, total, operand(subgroup, lane, 0, component))
                             : operand(subgroup, lane, 0, component);
     }
+    /* A lone value may still be combined with the identity, which flushes a denormal as a product with 1 does. */
+    if (is_float && count == 1)
+        total = sf_ir_apply(SF_IR_OP_FMUL, size, total, identity_of(SF_IR_OP_FMUL, size));
     sf_ir_spend(subgroup->machine, count / 2);
     return total;
 }
@@ -223,6 +226,17 @@ static bool is_same_for_all(const struct sf_ir_instr *instr)
            (instr->op == SF_IR_REDUCE && instr->indices[SF_IR_INDEX_SCAN] == SPV_GROUP_OPERATION_REDUCE);
 }
 
+static void check_cluster(const struct subgroup *subgroup)
+{
+    const uint32_t *indices = subgroup->command->instr->indices;
+    uint32_t cluster = indices[SF_IR_INDEX_CLUSTER];
+
+    if (cluster > subgroup->size)
+        sf_ir_stop(subgroup->machine, SF_EXEC_UNDEFINED, "a cluster is larger than the subgroup");
+    else if (cluster ? cluster & (cluster - 1) : indices[SF_IR_INDEX_SCAN] == SPV_GROUP_OPERATION_CLUSTERED_REDUCE)
+        sf_ir_stop(subgroup->machine, SF_EXEC_UNDEFINED, "a cluster's size is no power of two");
+}
+
 void sf_ir_run_across_subgroup(struct sf_ir_machine *machine, const struct sf_ir_command *command,
                                struct sf_ir_invocation *const *lanes)
 {
@@ -233,8 +247,7 @@ void sf_ir_run_across_subgroup(struct sf_ir_machine *machine, const struct sf_ir
 
     while (!lanes[subgroup.first])
         subgroup.first++;
-    if (command->instr->indices[SF_IR_INDEX_CLUSTER] > subgroup.size)
-        sf_ir_stop(machine, SF_EXEC_UNDEFINED, "a cluster is larger than the subgroup");
+    check_cluster(&subgroup);
     for (uint32_t lane = subgroup.first; lane < subgroup.size; lane++) {
         if (!lanes[lane])
             continue;

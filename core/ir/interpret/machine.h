@@ -190,7 +190,8 @@ void sf_ir_sample(struct sf_ir_machine *machine, const struct sf_ir_command *com
 
 /* schedule.c */
 void sf_ir_run_group(struct sf_ir_machine *machine, struct sf_ir_invocation *invocations);
-void sf_ir_assume_uniform(struct sf_ir_machine *machine, const struct sf_ir_command *command);
+/* Whether another invocation had another value in the cell, at the same execution of this command. */
+bool sf_ir_varies(struct sf_ir_machine *machine, uint32_t cell);
 
 /* lanes.c. `lanes` has a subgroup's or a quad's invocations, with NULL for those that do not take part. */
 void sf_ir_run_across_subgroup(struct sf_ir_machine *machine, const struct sf_ir_command *command,

@@ -184,6 +184,18 @@ static void run_component(struct sf_ir_machine *machine, const struct sf_ir_comm
                     sf_ir_consume(machine, cells[command->sources[2] + component], command->bit_size, false), 0);
 }
 
+/* VUID-RuntimeSpirv-None-04745 forbids it for arrays, and RADV takes that to hold for vectors too. While that is
+ * disputed, such a run neither promises nor proves anything. */
+static bool has_varying_push_offset(struct sf_ir_machine *machine, const struct sf_ir_command *command)
+{
+    if (command->kind != SF_IR_DO_BUFFER_LOAD || command->memory.buffer_kind != SF_BUFFER_PUSH_CONSTANT)
+        return false;
+
+    const struct sf_ir_value *offset = command->instr->srcs[0].ssa;
+
+    return !(offset && offset->parent->kind == SF_IR_CONST) && sf_ir_varies(machine, command->sources[1]);
+}
+
 void sf_ir_access_memory(struct sf_ir_machine *machine, const struct sf_ir_command *command)
 {
     if (command->kind == SF_IR_DO_ATOMIC || command->kind == SF_IR_DO_BUFFER_ATOMIC) {
@@ -198,6 +210,8 @@ void sf_ir_access_memory(struct sf_ir_machine *machine, const struct sf_ir_comma
                          bound ? (struct sf_ir_scalar){bound->buffer->size}
                                : (struct sf_ir_scalar){.open = UINT32_MAX, .undefined = true});
     } else if (sf_ir_spend(machine, command->count / (machine->forks.count ? 1 : 8))) {
+        if (has_varying_push_offset(machine, command))
+            sf_ir_stop(machine, SF_EXEC_UNDECIDED, "an index into push constants varies");
         for (uint32_t i = 0; i < command->count; i++)
             run_component(machine, command, i);
     }

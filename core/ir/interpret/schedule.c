@@ -38,25 +38,25 @@ static int compare_positions(const sf_u32_vec *first, const sf_u32_vec *second)
     return 0;
 }
 
-void sf_ir_assume_uniform(struct sf_ir_machine *machine, const struct sf_ir_command *command)
+bool sf_ir_varies(struct sf_ir_machine *machine, uint32_t cell)
 {
     struct sf_ir_invocation *invocation = machine->invocation;
-    const struct sf_ir_scalar *value = &invocation->cells[command->sources[0]];
+    const struct sf_ir_scalar *value = &invocation->cells[cell];
 
     /* An access with an index that is not promised ends the run anyway. */
     if (!machine->may_race || value->open)
-        return;
+        return false;
     find_position(machine, invocation);
 
     struct sf_bytes position = {(const uint8_t *)invocation->position.data,
                                 invocation->position.count * sizeof(uint32_t)};
     uint64_t *seen = sf_map_slot(machine->scratch, &machine->uniform_values, sf_hash(position) + machine->group);
+    bool varies = *seen && *seen != value->bits + 1;
 
-    if (*seen && *seen != value->bits + 1)
-        sf_ir_misbehave(machine, "a descriptor's index varies without NonUniform");
     /* One that may not have come by must not convict the next. */
     if (!machine->forks.count || !machine->options.contain_undefined_arithmetic)
         *seen = value->bits + 1;
+    return varies;
 }
 
 static void resume(struct sf_ir_machine *machine, struct sf_ir_invocation *invocation)

@@ -231,7 +231,8 @@ static bool run_command(struct sf_ir_machine *machine, const struct sf_ir_comman
         sf_ir_run_effect(machine, command);
         break;
     case SF_IR_DO_UNIFORM:
-        sf_ir_assume_uniform(machine, command);
+        if (sf_ir_varies(machine, command->sources[0]))
+            sf_ir_misbehave(machine, "a descriptor's index varies without NonUniform");
         break;
     case SF_IR_DO_STOP:
         run_stop(machine, command);
