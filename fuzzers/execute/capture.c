@@ -27,6 +27,7 @@ struct listing {
     uint32_t pc;      /* in bytes */
     const char *last; /* the latest instruction */
     uint32_t last_size;
+    bool is_out_of_step;   /* LLVM met a word that it cannot decode, so it no longer knows where instructions start */
     const char *addition;  /* how the instruction that adds to the latest s_getpc_b64 names its operands */
     uint32_t base;         /* what that gave */
     uint32_t constants_at; /* the lowest such sum; 0 for none */
@@ -183,8 +184,9 @@ static void add_instruction(struct listing *listing, char *line)
         listing->last = sf_copy(listing->text.arena, line, (size_t)(end - line));
         if (listing->last_size > 8)
             listing->last = with_whole_literal(listing->text.arena, listing->last, strrchr(comment, ' '));
-        /* ACO has words of its own for what LLVM cannot print. */
-        if (line[0] == '(' || strstr(listing->last, " + "))
+        listing->is_out_of_step |= line[0] == '(';
+        /* ACO has words of its own, such as "v_add_u32_e64 + clamp", for what LLVM cannot print. */
+        if (listing->is_out_of_step || strstr(listing->last, " + "))
             listing->last = sf_printf(listing->text.arena, ".long 0x%.8s", comment + 2);
     }
     for (uint32_t i = 0; i < repeats && listing->last; i++) {
@@ -213,8 +215,9 @@ static void read_listing(struct listing *listing, struct sf_bytes rest)
     while (sf_next_line(&rest, &bytes)) {
         char *line = sf_copy(listing->text.arena, bytes.data, bytes.size);
 
-        if (line[0] == '\t')
-            add_instruction(listing, line + 1);
+        /* "(invalid instruction)" comes without the tab. */
+        if (line[0] == '\t' || line[0] == '(')
+            add_instruction(listing, line + (line[0] == '\t'));
         else if (sf_starts_with(line, "BB"))
             sf_text_printf(&listing->text, "%s\n", line);
         else if (line[0] == '[')

@@ -149,8 +149,8 @@ static void read_aco_log(struct sf_arena *arena, const struct sf_device *device,
         sf_printf(arena, "%s, GFX%s, wave%u", device->chip->name, sf_gfx_name(device->chip->gfx), device->wave);
 }
 
-static void add_kernel(struct sf_arena *arena, const struct sf_device *device, const struct sf_pipeline_report *report,
-                       struct sf_compilation *compilation)
+static void add_kernel(struct sf_arena *arena, const struct sf_device *device, const struct sf_trial *trial,
+                       const struct sf_pipeline_report *report, struct sf_compilation *compilation)
 {
     struct sf_bytes kernel, *log = &compilation->attempt.log;
     const char *refusal = sf_capture_kernel(arena, device, report, *log, &kernel);
@@ -159,6 +159,9 @@ static void add_kernel(struct sf_arena *arena, const struct sf_device *device, c
     /* They would drown the rest in a report. */
     if (packets)
         *log = sf_copy_bytes(arena, (struct sf_bytes){log->data, (size_t)(packets - log->data)});
+    /* Sound dumps must not hide that a wrong result was not replayed, or that a dispatch could not be read. */
+    if (trial->inputs || (device->chip->gfx >= SF_OLDEST_EMULATED && !report->no_kernel))
+        compilation->not_run = refusal;
     if (refusal)
         return;
     sf_vec_push(arena, &compilation->texts,
@@ -215,7 +218,7 @@ static void compile(struct sf_subject *subject, struct sf_arena *arena, const st
     if (device->chip->gfx)
         read_aco_log(arena, device, report.waves, compilation);
     if (compilation->attempt.status == SF_ATTEMPT_DONE)
-        add_kernel(arena, device, &report, compilation);
+        add_kernel(arena, device, trial, &report, compilation);
 }
 
 static void add_alternative(struct sf_arena *arena, sf_alternative_vec *alternatives, const char *label,

@@ -5,6 +5,7 @@
 #include "core/exec/refine.h"
 #include "core/formats.h"
 #include "core/gpu/execute/kernel.h"
+#include "fuzzers/execute/capture.h"
 #include "fuzzers/execute/emulator.h"
 #include "fuzzers/execute/reference.h"
 #include "fuzzers/judge/judge.h"
@@ -82,6 +83,8 @@ TEST(instructions_give_what_the_guides_say)
         {"s_and_not1_saveexec_b32 s2, 3|s_mov_b32 s3, exec_lo|s_mov_b32 exec_lo, s2|v_mov_b32 v1, s3", 2},
         {"v_sub_nc_u32_e64 v1, 1, 2 clamp", 0},
         {"v_add_nc_i32 v1, 0x7fffffff, 1 clamp", 0x7fffffff},
+        {"s_mov_b32 s2, 1|v_add_co_ci_u32_e64 v1, s2, -1, 0, s2 clamp", 0xffffffff},
+        {"s_ff0_i32_b32 s2, 7|s_ff0_i32_b32 s3, -1|v_add_nc_u32 v1, s2, s3", 2},
         {"v_mul_hi_i32 v1, -2, 3", 0xffffffff},
         {"v_mad_i32_i24 v1, 0xffffff, 2, 1", 0xffffffff},
         {"v_cls_i32 v1, 0xfff00000", 12},
@@ -210,6 +213,20 @@ TEST(an_approximation_gives_bounds)
     assert_true(run.buffer.bounds.data->high > 1.0 / 3 && run.buffer.bounds.data->high < 0.3333335);
 }
 
+TEST(a_word_across_the_end_of_a_buffer_is_zero_only_where_that_is_known)
+{
+    const char *vector = "s_mov_b32 s6, 6|buffer_load_b32 v1, off, s[4:7], 4|s_waitcnt vmcnt(0)";
+    struct run unknown[] = {
+        run_text(kernel_around("10.3", 32, 1, vector)),
+        run_body("s_mov_b32 s6, 6|s_buffer_load_b32 s2, s[4:7], 4|s_waitcnt lgkmcnt(0)|v_mov_b32 v1, s2")};
+
+    expect_word(run_body(vector), 0, 0, vector);
+    for (size_t i = 0; i < SF_COUNT(unknown); i++) {
+        assert_false(unknown[i].execution.has_choices);
+        assert_int_equal(sf_buffer_promised_bits(&unknown[i].buffer, 0), 0);
+    }
+}
+
 TEST(every_run_ends_in_a_verdict)
 {
     static const struct {
@@ -250,6 +267,27 @@ TEST(bad_text_gets_a_located_error)
     }
     assert_null(sf_kernel_read(test_arena(), sf_bytes_of(".kernel 2\n"), &error));
     assert_contains(error, "line 1: this shadefray reads kernels of version 1");
+}
+
+TEST(what_llvm_cannot_print_is_unsupported)
+{
+    const char *log = "disasm:\nBB0:\n\ts_nop 0 ; bf800000\n\t(then repeated 1 times)\n"
+                      "(invalid instruction) ; f4081a00\n\texp mrt1 off ; f8000010\nBB1:\n\ts_endpgm ; bfb00000\n\n"
+                      "------------------ Main IB begin - GFX\n"
+                      " COMPUTE_PGM_RSRC1 <- 0x602c0002\n COMPUTE_PGM_RSRC2 <- 2\n COMPUTE_PGM_RSRC3 <- 624 (0x270)\n"
+                      " COMPUTE_NUM_THREAD_X <- 3\n COMPUTE_NUM_THREAD_Y <- 1\n COMPUTE_NUM_THREAD_Z <- 1\n"
+                      " COMPUTE_USER_DATA_0 <- 0x00200000\n COMPUTE_DISPATCH_INITIATOR <- 8261 (0x00002045)\n";
+    struct sf_device device = {.chip = sf_chip_named(sf_driver_named("radv"), "11")};
+    struct sf_pipeline_report report = {.descriptors = "", .dispatch = {0x200000, .set_count = 1}};
+    struct sf_bytes bytes;
+
+    assert_null(sf_capture_kernel(test_arena(), &device, &report, sf_bytes_of(log), &bytes));
+
+    const char *text = sf_copy(test_arena(), bytes.data, bytes.size);
+
+    assert_contains(text, ".wave 64\n.workgroup 3 1 1\n");
+    assert_contains(text, ".sgpr 0 set 0\nBB0:\n\ts_nop 0\n\ts_nop 0\n\t.long 0xf4081a00\n\t.long 0xf8000010\nBB1:\n");
+    assert_int_equal(run_text(text).execution.outcome, SF_EXEC_CANNOT_RUN);
 }
 
 static void hand_over(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
@@ -318,8 +356,10 @@ int main(void)
         cmocka_unit_test(a_register_is_poison_until_it_is_written_and_waited_for),
         cmocka_unit_test(waves_meet_at_a_barrier),
         cmocka_unit_test(an_approximation_gives_bounds),
+        cmocka_unit_test(a_word_across_the_end_of_a_buffer_is_zero_only_where_that_is_known),
         cmocka_unit_test(every_run_ends_in_a_verdict),
         cmocka_unit_test(bad_text_gets_a_located_error),
+        cmocka_unit_test(what_llvm_cannot_print_is_unsupported),
         cmocka_unit_test(stored_kernels_agree_with_the_interpreter),
         cmocka_unit_test(a_missing_wait_is_wrong_code),
     };

@@ -26,7 +26,11 @@ static struct target in_buffer(struct sf_machine *machine, const struct sf_acces
      * code has long relied on these being ignored where there is no index. */
     bool is_raw = (words[1] >> 16 == 0 || words[1] >> 15 == 0x1ffff) && !(words[3] >> 23 & 1) && words[3] >> 28 == 3;
 
-    if (!words[2] || (is_raw && offset + size > words[2]))
+    /* Of a word that lies across the end, only vector memory from GFX11 on is known to check the last byte. */
+    bool is_sure = access->space == SF_SPACE_BUFFER && machine->kernel->gfx >= SF_GFX11;
+    bool is_outside = offset + size > words[2];
+
+    if (!words[2] || (is_raw && (is_sure ? is_outside : either(machine, is_outside, offset >= words[2]))))
         return (struct target){NULL, true};
     if (is_raw)
         return (struct target){sf_memory_at(machine, sf_pair(words[1], words[0]) + offset, size, access->is_load)};
