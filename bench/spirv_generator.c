@@ -1,4 +1,5 @@
-/* Measures the SPIR-V generator: its speed, the opcodes that it uses, and how much of its output is promised.
+/* Measures the SPIR-V generator: what its programs cost, the opcodes that it uses, and how much of its output is
+ * promised.
  *
  *     spirv_generator [COUNT]
  */
@@ -17,7 +18,16 @@ struct share {
     uint64_t promised, all;
 };
 
+/* The CPU time that the programs of one kind cost, up to the end of one run. */
+struct cost {
+    unsigned programs;
+    clock_t generating, translating, running;
+};
+
+enum { NARROW, WIDE, GRAPHICS, KINDS, MOST_NARROW = 4 };
+
 struct totals {
+    struct cost costs[KINDS];
     bool seen[SPV_OPCODE_LIMIT];
     unsigned opcodes, finished, mostly_promised;
     uint64_t most_iterations;
@@ -66,8 +76,24 @@ static struct share count_output(const struct sf_reference *reference, const str
     return words;
 }
 
-static void measure_program(struct sf_arena *arena, struct sf_bytes binary, unsigned index, struct totals *totals)
+static struct cost *cost_for(struct totals *totals, const struct sf_ir_shader *shader)
 {
+    const uint32_t *size = shader->workgroup_size;
+
+    if (!sf_ir_has_workgroups(shader->stage))
+        return &totals->costs[GRAPHICS];
+    return &totals->costs[size[0] * size[1] * size[2] > MOST_NARROW ? WIDE : NARROW];
+}
+
+static void measure_program(struct sf_arena *arena, const struct sf_generate_request *request, unsigned index,
+                            struct totals *totals)
+{
+    struct sf_choices choices = sf_choices_from_seed(1, index);
+    clock_t start = clock();
+    struct sf_bytes binary = sf_spirv_generator.generate(arena, &choices, request);
+    clock_t generated = clock();
+    const struct sf_reference *reference = sf_reference_prepare(arena, binary, NULL);
+    clock_t translated = clock();
     struct sf_spv_reader reader = sf_spv_reader_start(binary);
 
     for (struct sf_spv_words inst; sf_spv_read(&reader, &inst);) {
@@ -75,11 +101,15 @@ static void measure_program(struct sf_arena *arena, struct sf_bytes binary, unsi
         totals->seen[inst.opcode] = true;
     }
 
-    const struct sf_reference *reference = sf_reference_prepare(arena, binary, NULL);
     struct sf_launch before = sf_reference_inputs(arena, reference, (uint64_t)index * SF_INPUT_KINDS + SF_INPUTS_MIXED);
     struct sf_launch after = sf_launch_copy(arena, &before);
     struct sf_execution run = sf_reference_run(arena, reference, &after, NULL);
+    struct cost *cost = cost_for(totals, reference->shader);
 
+    cost->programs++;
+    cost->generating += generated - start;
+    cost->translating += translated - generated;
+    cost->running += clock() - translated;
     if (run.outcome != SF_EXEC_FINISHED) {
         if (getenv("SHADEFRAY_BENCH_VERBOSE"))
             printf("program %u: %s\n", index, run.reason);
@@ -100,6 +130,20 @@ static double percent(uint64_t part, uint64_t whole)
     return whole ? 100.0 * (double)part / (double)whole : 0;
 }
 
+static void print_costs(const struct totals *totals, unsigned count)
+{
+    static const char *const names[KINDS] = {"up to 4 invocations", "wide workgroups", "other stages"};
+
+    for (int kind = 0; kind < KINDS; kind++) {
+        const struct cost *cost = &totals->costs[kind];
+        double scale = 1e6 / CLOCKS_PER_SEC / SF_MAX(cost->programs, 1);
+
+        printf("  %s, %.0f%%: %.0f us to generate, %.0f to translate, %.0f to fill inputs and run\n", names[kind],
+               percent(cost->programs, count), (double)cost->generating * scale, (double)cost->translating * scale,
+               (double)cost->running * scale);
+    }
+}
+
 int main(int argc, char **argv)
 {
     static struct totals totals;
@@ -111,9 +155,7 @@ int main(int argc, char **argv)
 
     measure_speed(&arena, request, count);
     for (unsigned i = 0; i < count; i++) {
-        struct sf_choices choices = sf_choices_from_seed(1, i);
-
-        measure_program(&arena, sf_spirv_generator.generate(&arena, &choices, &request), i, &totals);
+        measure_program(&arena, &request, i, &totals);
         sf_arena_reset(&arena);
     }
     printf("  of %u at the default size: %u opcodes; %.1f%% run to the end, in at most %ju iterations\n", count,
@@ -121,5 +163,6 @@ int main(int argc, char **argv)
     printf("  %.1f%% also have %d%% of their written words promised; in all %.1f%% of words, %.1f%% of %ju floats\n",
            percent(totals.mostly_promised, count), WANTED_PERCENT, percent(totals.words.promised, totals.words.all),
            percent(totals.float_words.promised, totals.float_words.all), (uintmax_t)totals.float_words.all);
+    print_costs(&totals, count);
     return 0;
 }

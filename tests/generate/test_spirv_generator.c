@@ -62,6 +62,47 @@ TEST(spirv_val_accepts_them)
     shell_expect(0, "for file in *.spv; do spirv-val --target-env vulkan1.3 $file || exit 1; done");
 }
 
+TEST(only_before_legalization_do_programs_need_it)
+{
+    enum { PROGRAMS = 200 };
+    static const char raw[] = "--target-env vulkan1.3 --before-hlsl-legalization";
+    struct sf_options strict = test_options("--target-env vulkan1.3");
+    unsigned need_it = 0;
+
+    for (uint64_t index = 0; index < PROGRAMS; index++) {
+        struct sf_program program = generate(index, raw, usual);
+
+        test_expect(program, raw, NULL);
+        need_it += sf_program_verdict(test_arena()->heap, program, &strict) == SF_INVALID;
+    }
+    assert_in_range(need_it, PROGRAMS / 2, PROGRAMS);
+}
+
+/* A callee that a compiler moves into a branch, or out of one, then gives other results. */
+TEST(callees_hold_barriers_derivatives_and_subgroup_operations)
+{
+    static const uint32_t opcodes[] = {SPV_OP_CONTROL_BARRIER, SPV_OP_GROUP_NON_UNIFORM_I_ADD, SPV_OP_D_PDX};
+    const struct sf_generate_request request = {.without =
+                                                    sf_feature_bit(&sf_spirv_generator, "maximal-reconvergence")};
+    struct sf_map in_callees = {0};
+    struct sf_arena scratch = {.heap = test_arena()->heap};
+
+    for (uint64_t index = 0; index < 3000; index++) {
+        const struct sf_spv_module *module = sf_spv_module_read(&scratch, generate(index, "", request).bytes);
+        uint32_t entry = module->sections[SF_SPV_ENTRY_POINTS].first->operands[1], function = 0;
+
+        sf_spv_for_insts (inst, module, SF_SPV_FUNCTIONS) {
+            function = inst->opcode == SPV_OP_FUNCTION ? inst->id : function;
+            if (function != entry)
+                sf_map_add(test_arena(), &in_callees,
+                           inst->entry->instruction_class == SPV_CLASS_DERIVATIVE ? SPV_OP_D_PDX : inst->opcode);
+        }
+        sf_arena_reset(&scratch);
+    }
+    for (size_t i = 0; i < SF_COUNT(opcodes); i++)
+        assert_true(sf_map_get(&in_callees, opcodes[i]));
+}
+
 TEST(any_bytes_drive_it)
 {
     enum { SIZE = 1 << 14 };
@@ -95,7 +136,7 @@ static unsigned programs_with(uint32_t opcode, uint32_t first_operand, sf_featur
 {
     unsigned count = 0;
 
-    for (uint64_t index = 0; index < 400 && (without || !count); index++) {
+    for (uint64_t index = 0; without ? index < 400 : index < 4000 && !count; index++) {
         struct sf_spv_reader reader =
             sf_spv_reader_start(generate(index, "", (struct sf_generate_request){.without = without}).bytes);
         bool found = false;
@@ -139,6 +180,8 @@ TEST(features_can_be_turned_off)
         {"invocations", SPV_OP_GROUP_NON_UNIFORM_I_ADD},
         {"non-uniform", SPV_OP_CAPABILITY, SPV_CAPABILITY_SHADER_NON_UNIFORM},
         {"device-addresses", SPV_OP_TYPE_FORWARD_POINTER},
+        {"variable-pointers", SPV_OP_PTR_ACCESS_CHAIN},
+        {"decoration-groups", SPV_OP_GROUP_MEMBER_DECORATE},
     };
 
     for (size_t i = 0; i < SF_COUNT(signs); i++) {
@@ -275,6 +318,8 @@ int main(void)
         cmocka_unit_test(programs_are_valid_in_every_environment),
         cmocka_unit_test(default_programs_are_valid_for_vulkan_and_varied),
         cmocka_unit_test(spirv_val_accepts_them),
+        cmocka_unit_test(only_before_legalization_do_programs_need_it),
+        cmocka_unit_test(callees_hold_barriers_derivatives_and_subgroup_operations),
         cmocka_unit_test(any_bytes_drive_it),
         cmocka_unit_test(size_is_roughly_met),
         cmocka_unit_test(features_can_be_turned_off),

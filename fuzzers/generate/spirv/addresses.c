@@ -1,8 +1,11 @@
-/* Buffers that are reached by device address. A uniform block holds the pointers, and each has a buffer to itself. */
+/* Pointers that are chosen at run time. A uniform block holds the device addresses, and each has a buffer to itself.
+ * Variable pointers all point into the output, as the lesser of their two capabilities demands. */
 #include "fuzzers/generate/spirv/addresses.h"
 #include "fuzzers/generate/spirv/buffers.h"
+#include "fuzzers/generate/spirv/carriers.h"
 #include "fuzzers/generate/spirv/constants.h"
 #include "fuzzers/generate/spirv/memory.h"
+#include "fuzzers/generate/spirv/operations.h"
 #include "fuzzers/generate/spirv/stages.h"
 #include "fuzzers/generate/spirv/types.h"
 #include "fuzzers/generate/spirv/values.h"
@@ -58,18 +61,6 @@ static uint32_t load_pointer(struct generation *gen, uint32_t member)
     return sf_spv_emit(gen->frame->cursor, SPV_OP_LOAD, type, &held, 1);
 }
 
-static uint32_t through_variable(struct generation *gen, uint32_t pointer)
-{
-    uint32_t type = pointer_type(gen);
-    uint32_t variable = sf_spv_emit(sf_spv_behind(gen->module, gen->frame->entry_label), SPV_OP_VARIABLE,
-                                    sf_spv_pointer_type(gen->module, SPV_STORAGE_CLASS_FUNCTION, type),
-                                    SF_SPV_OPERANDS(SPV_STORAGE_CLASS_FUNCTION));
-
-    DECLARE(gen, SPV_OP_DECORATE, variable, SPV_DECORATION_ALIASED_POINTER);
-    EMIT(gen, SPV_OP_STORE, NULL, variable, pointer);
-    return sf_spv_emit(gen->frame->cursor, SPV_OP_LOAD, type, &variable, 1);
-}
-
 /* Brings a buffer into scope. One that is there already is then reached by two pointers. */
 bool sf_spvgen_follow_address(struct generation *gen)
 {
@@ -78,19 +69,13 @@ bool sf_spvgen_follow_address(struct generation *gen)
 
     uint32_t type = pointer_type(gen), pointer = load_pointer(gen, choose(gen, POINTERS));
 
-    if (chance(gen, ODDS_ADDRESS_SELECTED)) {
-        uint32_t other = load_pointer(gen, 0);
-
-        pointer = sf_spv_emit(gen->frame->cursor, SPV_OP_SELECT, type,
-                              SF_SPV_OPERANDS(sf_spvgen_condition(gen), pointer, other));
-    }
+    if (chance(gen, ODDS_ADDRESS_CARRIED))
+        pointer = sf_spvgen_carry(gen, CARGO_ADDRESS, pointer, load_pointer(gen, 0));
     if (sometimes(gen, WITH_INT64, ODDS_ADDRESS_AS_NUMBER)) {
         uint32_t number = EMIT(gen, SPV_OP_CONVERT_PTR_TO_U, sf_spvgen_scalar(gen, TYPE_INT, 64, false), pointer);
 
         pointer = sf_spv_emit(gen->frame->cursor, SPV_OP_CONVERT_U_TO_PTR, type, &number, 1);
     }
-    if (sometimes(gen, WITH_VARIABLES, ODDS_ADDRESS_IN_VARIABLE))
-        pointer = through_variable(gen, pointer);
 
     struct place place = {.base = pointer,
                           .type = gen->addressed,
@@ -101,5 +86,60 @@ bool sf_spvgen_follow_address(struct generation *gen)
     if (!place.read_only)
         sf_spvgen_write_variable(gen);
     sf_spvgen_observe_place(gen, place);
+    return true;
+}
+
+/* The first of a new array of results, and a later one that is reached from it by OpPtrAccessChain. */
+static void point_along_array(struct generation *gen, const struct place *element, uint32_t pointers[2])
+{
+    enum { LENGTH = 4 };
+    struct type *array = sf_spvgen_array(gen, element->type, LENGTH);
+    uint32_t whole = sf_spvgen_pointer(gen, sf_spvgen_output_place(gen, array));
+    uint32_t type =
+        DECLARE(gen, SPV_OP_TYPE_POINTER, element->storage_class, sf_spvgen_laid_out_id(gen, element->type));
+    uint32_t start = sf_spvgen_constant_between(gen, gen->uint, 0, 1);
+
+    DECLARE(gen, SPV_OP_DECORATE, type, SPV_DECORATION_ARRAY_STRIDE, sf_spvgen_stride(gen, array));
+    pointers[0] = sf_spv_emit(gen->frame->cursor, SPV_OP_ACCESS_CHAIN, type, SF_SPV_OPERANDS(whole, start));
+    pointers[1] = pointers[0];
+    for (uint32_t steps = between(gen, 1, 2); steps > 0; steps--) {
+        uint32_t step = either(gen) ? sf_spvgen_constant_between(gen, gen->uint, 0, 1)
+                                    : sf_spvgen_value_between(gen, gen->uint, 0, 1);
+
+        pointers[1] =
+            sf_spv_emit(gen->frame->cursor, SPV_OP_PTR_ACCESS_CHAIN, type, SF_SPV_OPERANDS(pointers[1], step));
+    }
+}
+
+/* Brings two results into scope, and a pointer to either. */
+bool sf_spvgen_choose_pointer(struct generation *gen)
+{
+    struct type *type = sf_spvgen_any_type(gen);
+    struct place place = {.type = type,
+                          .storage_class = SPV_STORAGE_CLASS_STORAGE_BUFFER,
+                          .risk = type->has_floats ? RISK_LIKELY : RISK_SURE};
+    uint32_t pointers[2];
+
+    if (!type->fits_buffers || type->sort & (SORT_MATRIX | SORT_AGGREGATE))
+        return false;
+    sf_spv_require_capability(gen->module, SPV_CAPABILITY_VARIABLE_POINTERS_STORAGE_BUFFER);
+    if (sometimes(gen, WITH_ARRAYS, ODDS_POINTER_STEPPED))
+        point_along_array(gen, &place, pointers);
+    else
+        for (int i = 0; i < 2; i++)
+            pointers[i] = sf_spvgen_pointer(gen, sf_spvgen_output_place(gen, type));
+    for (int i = 0; i < 2; i++) {
+        place.base = pointers[i];
+        sf_vec_push(gen->arena, &gen->frame->places, place);
+    }
+    place.base = sf_spvgen_carry(gen, CARGO_VARIABLE_POINTER, pointers[1], pointers[0]);
+    sf_vec_push(gen->arena, &gen->frame->places, place);
+    if (since(gen, 4) && chance(gen, ODDS_COMPARE_POINTERS)) {
+        uint32_t opcode = either(gen) ? SPV_OP_PTR_EQUAL : SPV_OP_PTR_NOT_EQUAL;
+
+        sf_spvgen_observe(gen, EMIT(gen, opcode, gen->boolean, place.base, pointers[0]), gen->boolean);
+    }
+    gen->expression.tolerance = place.risk;
+    sf_spvgen_store(gen, place, sf_spvgen_update(gen, type, sf_spvgen_load(gen, place)));
     return true;
 }

@@ -61,35 +61,74 @@ static bool is_float_arithmetic(const struct generation *gen, const struct sf_sp
 
 static void add_decorations(struct generation *gen)
 {
-    sf_u32_vec group = {0};
-
     sf_spv_for_insts (inst, gen->module, SF_SPV_FUNCTIONS) {
         if (inst->opcode == SPV_OP_VARIABLE && since(gen, 4) && chance(gen, ODDS_USER_SEMANTIC))
             sf_spvgen_declare_text(gen, SPV_OP_DECORATE_STRING, SF_SPV_OPERANDS(inst->id, SPV_DECORATION_USER_SEMANTIC),
                                    "LOCAL");
-        if (!is_float_arithmetic(gen, inst) || !chance(gen, ODDS_NO_CONTRACTION))
-            continue;
-        if (!has(gen, WITH_DECORATION_GROUPS)) {
+        if (is_float_arithmetic(gen, inst) && chance(gen, ODDS_NO_CONTRACTION))
             DECLARE(gen, SPV_OP_DECORATE, inst->id, SPV_DECORATION_NO_CONTRACTION);
+    }
+    sf_spv_for_insts (inst, gen->module, SF_SPV_GLOBALS)
+        if (inst->opcode == SPV_OP_TYPE_STRUCT && since(gen, 4) && chance(gen, ODDS_USER_SEMANTIC))
+            sf_spvgen_declare_text(gen, SPV_OP_MEMBER_DECORATE_STRING,
+                                   SF_SPV_OPERANDS(inst->id, choose(gen, inst->count), SPV_DECORATION_USER_SEMANTIC),
+                                   "MEMBER");
+}
+
+/* Replaces the decorations of one kind that are equal to the first by a group. */
+static void group_decorations(struct generation *gen, uint32_t opcode, uint32_t decoration)
+{
+    uint32_t target_words = opcode == SPV_OP_MEMBER_DECORATE ? 2 : 1;
+    sf_u32_vec shared = {0}, targets = {0};
+
+    sf_spv_for_insts (inst, gen->module, SF_SPV_ANNOTATIONS) {
+        if (inst->opcode != opcode || inst->operands[target_words] != decoration ||
+            targets.count + target_words >= SF_SPV_MAX_INSTRUCTION_WORDS)
             continue;
+
+        const uint32_t *words = inst->operands + target_words;
+
+        if (shared.count == 0) {
+            sf_vec_push(gen->arena, &shared, sf_spv_fresh_id(gen->module));
+            sf_vec_push(gen->arena, &targets, shared.data[0]);
+            sf_vec_append(gen->arena, &shared, words, inst->count - target_words);
         }
-        if (group.count == 0)
-            sf_vec_push(gen->arena, &group, sf_spv_fresh_id(gen->module));
-        if (group.count < SF_SPV_MAX_INSTRUCTION_WORDS - 1)
-            sf_vec_push(gen->arena, &group, inst->id);
+        if (memcmp(words, shared.data + 1, (shared.count - 1) * sizeof *words) == 0) {
+            sf_vec_append(gen->arena, &targets, inst->operands, target_words);
+            sf_spv_remove(gen->module, inst);
+        }
     }
-    if (group.count) {
-        DECLARE(gen, SPV_OP_DECORATE, group.data[0], SPV_DECORATION_NO_CONTRACTION);
-        sf_spv_insert(sf_spv_at_end(gen->module, SF_SPV_ANNOTATIONS), SPV_OP_DECORATION_GROUP, 0, group.data[0], NULL,
-                      0);
-        sf_spvgen_declare(gen, SPV_OP_GROUP_DECORATE, group.data, group.count);
-    }
+    if (shared.count == 0)
+        return;
+    sf_spvgen_declare(gen, SPV_OP_DECORATE, shared.data, shared.count);
+    sf_spv_insert(sf_spv_at_end(gen->module, SF_SPV_ANNOTATIONS), SPV_OP_DECORATION_GROUP, 0, shared.data[0], NULL, 0);
+    sf_spvgen_declare(gen, target_words == 2 ? SPV_OP_GROUP_MEMBER_DECORATE : SPV_OP_GROUP_DECORATE, targets.data,
+                      targets.count);
+}
+
+static void add_groups(struct generation *gen)
+{
+    /* Not those that make a pipeline's layout, since the code that reflects on shaders seldom knows of groups. */
+    static const uint32_t of_ids[] = {SPV_DECORATION_NO_CONTRACTION, SPV_DECORATION_RELAXED_PRECISION,
+                                      SPV_DECORATION_NO_SIGNED_WRAP, SPV_DECORATION_ALIASED,
+                                      SPV_DECORATION_ARRAY_STRIDE,   SPV_DECORATION_COHERENT,
+                                      SPV_DECORATION_VOLATILE,       SPV_DECORATION_RESTRICT};
+    static const uint32_t of_members[] = {SPV_DECORATION_OFFSET, SPV_DECORATION_ROW_MAJOR};
+
+    for (size_t i = 0; i < SF_COUNT(of_ids); i++)
+        if (chance(gen, ODDS_GROUP_OF_IDS))
+            group_decorations(gen, SPV_OP_DECORATE, of_ids[i]);
+    for (size_t i = 0; i < SF_COUNT(of_members); i++)
+        if (chance(gen, ODDS_GROUP_OF_MEMBERS))
+            group_decorations(gen, SPV_OP_MEMBER_DECORATE, of_members[i]);
 }
 
 void sf_spvgen_annotate(struct generation *gen)
 {
     if (has(gen, WITH_DECORATIONS))
         add_decorations(gen);
+    if (has(gen, WITH_DECORATION_GROUPS))
+        add_groups(gen);
     if (has(gen, WITH_NAMES))
         add_names(gen);
 

@@ -112,6 +112,11 @@ static uint32_t declare_array(struct generation *gen, uint32_t element, uint32_t
     return id;
 }
 
+uint32_t sf_spvgen_stride(const struct generation *gen, const struct type *array)
+{
+    return extent_of(gen, array).size / array->count;
+}
+
 uint32_t sf_spvgen_laid_out_id(struct generation *gen, struct type *type)
 {
     if (type->laid_out_id)
@@ -120,7 +125,7 @@ uint32_t sf_spvgen_laid_out_id(struct generation *gen, struct type *type)
         return type->laid_out_id = declare_struct(gen, type->members, type->count);
     if (type->kind == TYPE_ARRAY)
         return type->laid_out_id = declare_array(gen, sf_spvgen_laid_out_id(gen, type->members[0]), type->count,
-                                                 extent_of(gen, type).size / type->count);
+                                                 sf_spvgen_stride(gen, type));
     if (type->width < 32)
         sf_spv_require_capability(gen->module, type->width == 8 ? SPV_CAPABILITY_STORAGE_BUFFER8_BIT_ACCESS
                                                                 : SPV_CAPABILITY_STORAGE_BUFFER16_BIT_ACCESS);
@@ -180,6 +185,8 @@ uint32_t sf_spvgen_descriptor_index(struct generation *gen, uint32_t if_dynamic,
     sf_spv_require_capability(gen->module, if_dynamic);
     index = EMIT(gen, SPV_OP_BITWISE_AND, type, index, sf_spvgen_literal(gen, type, 1));
     if (!is_alone(gen)) {
+        if (!since(gen, 5))
+            sf_spv_require_extension(gen->module, "SPV_EXT_descriptor_indexing");
         sf_spv_require_capability(gen->module, SPV_CAPABILITY_SHADER_NON_UNIFORM);
         sf_spv_require_capability(gen->module, if_non_uniform);
         DECLARE(gen, SPV_OP_DECORATE, index, SPV_DECORATION_NON_UNIFORM);
@@ -444,10 +451,10 @@ static void bind(struct generation *gen, enum buffer_role role, uint32_t block)
             is_storage && !since(gen, 3) ? SPV_DECORATION_BUFFER_BLOCK : SPV_DECORATION_BLOCK);
     if (role != BUFFER_PUSH) {
         DECLARE(gen, SPV_OP_DECORATE, variable, SPV_DECORATION_DESCRIPTOR_SET, 0);
-        DECLARE(gen, SPV_OP_DECORATE, variable, SPV_DECORATION_BINDING, role);
+        DECLARE(gen, SPV_OP_DECORATE, variable, SPV_DECORATION_BINDING, gen->first_binding + role);
     }
     /* A device may lack stores to buffers in its graphics stages. */
-    if (is_storage && role != BUFFER_OUTPUT && (gen->stage->finish || chance(gen, ODDS_NON_WRITABLE)))
+    if (is_storage && role != BUFFER_OUTPUT && (gen->stage->finish || gen->is_guest || chance(gen, ODDS_NON_WRITABLE)))
         DECLARE(gen, SPV_OP_DECORATE, variable, SPV_DECORATION_NON_WRITABLE);
     if (role == BUFFER_OUTPUT && gen->output_is_coherent)
         DECLARE(gen, SPV_OP_DECORATE, variable, SPV_DECORATION_COHERENT);

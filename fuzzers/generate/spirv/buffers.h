@@ -9,6 +9,7 @@ bool sf_spvgen_is_laid_out(uint32_t storage_class);
 
 /* The declaration with offsets and strides, for arrays and structs in buffers. */
 uint32_t sf_spvgen_laid_out_id(struct generation *gen, struct type *type);
+uint32_t sf_spvgen_stride(const struct generation *gen, const struct type *array);
 
 /* A new member of the output, for a type that fits buffers. */
 struct place sf_spvgen_output_place(struct generation *gen, struct type *type);

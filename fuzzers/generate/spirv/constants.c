@@ -45,7 +45,7 @@ uint32_t sf_spvgen_spec_constant(struct generation *gen, struct type *scalar, ui
     return id;
 }
 
-static uint32_t scalar_constant(struct generation *gen, struct type *scalar, uint64_t bits)
+uint32_t sf_spvgen_number(struct generation *gen, struct type *scalar, uint64_t bits)
 {
     if (sometimes(gen, WITH_SPEC_CONSTANTS,
                   gen->expression.leaves == LEAVES_SPECIALIZED ? ODDS_SPEC_IN_SPEC_EXPRESSION : ODDS_SPEC_CONSTANT))
@@ -95,11 +95,11 @@ uint32_t sf_spvgen_constant(struct generation *gen, struct type *type)
     uint32_t elements[MAX_ELEMENTS];
 
     if (type->kind == TYPE_BOOL)
-        return scalar_constant(gen, type, choose(gen, 2));
+        return sf_spvgen_number(gen, type, choose(gen, 2));
     if (type->kind == TYPE_INT)
-        return scalar_constant(gen, type, integer_bits(gen, type->width));
+        return sf_spvgen_number(gen, type, integer_bits(gen, type->width));
     if (type->kind == TYPE_FLOAT)
-        return scalar_constant(gen, type, float_bits(gen, type->width));
+        return sf_spvgen_number(gen, type, float_bits(gen, type->width));
     if (type->has_spec_length || sometimes(gen, WITH_NULL_CONSTANTS, ODDS_NULL_COMPOSITE))
         return null_constant(gen, type);
 
@@ -121,7 +121,7 @@ uint32_t sf_spvgen_constant_between(struct generation *gen, struct type *type, u
     if (type->kind == TYPE_INT) {
         uint64_t bits = integer_bits(gen, type->width);
 
-        return scalar_constant(gen, type, bits >= low && bits <= high ? bits : low + bits % (high - low + 1));
+        return sf_spvgen_number(gen, type, bits >= low && bits <= high ? bits : low + bits % (high - low + 1));
     }
     if (low == 0 && sometimes(gen, WITH_NULL_CONSTANTS, ODDS_NULL_BOUNDED))
         return null_constant(gen, type);

@@ -3,7 +3,14 @@
 #include "fuzzers/generate/spirv/debug_info.h"
 #include "fuzzers/generate/spirv/constants.h"
 
-enum { INFO_VERSION = 100, DWARF_VERSION = 4, ENCODING_UNSIGNED = 6, TAG_STRUCTURE = 1, FLAGS_NONE = 0 };
+enum {
+    INFO_VERSION = 100,
+    DWARF_VERSION = 4,
+    ENCODING_UNSIGNED = 6,
+    TAG_STRUCTURE = 1,
+    FLAGS_NONE = 0,
+    OPERATION_DEREF = 0
+};
 
 struct describer {
     struct generation *gen;
@@ -11,6 +18,8 @@ struct describer {
     uint32_t name, source, unit, word_type, opaque_type, function_type, expression;
     uint32_t scope; /* the current function's */
     uint32_t zero, one;
+    uint32_t dereference; /* an expression for values that are pointers, or 0 */
+    uint32_t notes;       /* a non-semantic set that no tool knows, or 0 */
 };
 
 static uint32_t describe(const struct describer *describer, struct sf_spv_cursor cursor, const uint32_t *operands,
@@ -51,7 +60,20 @@ static struct describer describe_unit(struct generation *gen)
                               info.zero, info.unit, info.name, bits, info.zero);
     info.function_type = GLOBAL(&info, TYPE_FUNCTION, info.zero, info.void_type);
     info.expression = GLOBAL(&info, EXPRESSION);
+    if (chance(gen, ODDS_DEBUG_DEREFERENCES)) {
+        info.dereference = GLOBAL(&info, OPERATION, number(&info, OPERATION_DEREF));
+        info.dereference = GLOBAL(&info, EXPRESSION, info.dereference);
+    }
+    if (chance(gen, ODDS_NOTES))
+        info.notes = sf_spv_import(gen->module, "NonSemantic.Notes");
     return info;
+}
+
+/* A use of an id that a pass cannot understand, and must not leave dangling. */
+static void add_note(const struct describer *info, struct sf_spv_cursor cursor, const struct sf_spv_inst *subject)
+{
+    if (info->notes && subject->id && subject->type != info->void_type && chance(info->gen, ODDS_NOTE))
+        sf_spv_emit(cursor, SPV_OP_EXT_INST, info->void_type, SF_SPV_OPERANDS(info->notes, 1, subject->id));
 }
 
 static uint32_t type_for(const struct describer *info, uint32_t type)
@@ -75,11 +97,15 @@ static void describe_function(struct describer *info, const struct sf_spv_inst *
                          info->unit, info->name, info->zero, info->one);
     AT(info, cursor, SCOPE, info->scope);
     AT(info, cursor, FUNCTION_DEFINITION, info->scope, function->id);
-    for (const struct sf_spv_inst *inst = function; inst != first; inst = inst->next) {
+    for (const struct sf_spv_inst *inst = function->next; inst != first; inst = inst->next) {
         uint32_t pointee = sf_spv_pointee(module, inst->type);
 
         if (pointee && chance(info->gen, ODDS_DEBUG_DECLARE))
             AT(info, cursor, DECLARE, local_variable(info, pointee), inst->id, info->expression);
+        else if (pointee && info->dereference && chance(info->gen, ODDS_DEBUG_POINTER))
+            AT(info, cursor, VALUE, local_variable(info, pointee), inst->id, info->dereference);
+        else if (pointee)
+            add_note(info, cursor, inst);
     }
 }
 
@@ -93,8 +119,14 @@ static void describe_code(struct describer *info, struct sf_spv_inst *inst, bool
         uint32_t scope = chance(gen, ODDS_DEBUG_LEXICAL_BLOCK)
                              ? GLOBAL(info, LEXICAL_BLOCK, info->source, info->one, info->zero, info->scope)
                              : info->scope;
+        uint32_t caller = chance(gen, ODDS_DEBUG_INLINED) ? GLOBAL(info, INLINED_AT, info->one, info->scope) : 0;
 
-        AT(info, cursor, SCOPE, scope);
+        if (caller)
+            AT(info, cursor, SCOPE, scope, caller);
+        else
+            AT(info, cursor, SCOPE, scope);
+    } else if (chance(gen, ODDS_DEBUG_NO_SCOPE)) {
+        AT(info, cursor, NO_SCOPE);
     }
     if (chance(gen, ODDS_DEBUG_LINE)) {
         uint32_t line = number(info, between(gen, 1, 4));
@@ -103,8 +135,17 @@ static void describe_code(struct describer *info, struct sf_spv_inst *inst, bool
     } else if (chance(gen, ODDS_DEBUG_NO_LINE)) {
         AT(info, cursor, NO_LINE);
     }
-    if (sf_spv_shape_of(gen->module, previous->type).opcode && chance(gen, ODDS_DEBUG_VALUE))
+
+    uint32_t pointee = sf_spv_pointee(gen->module, previous->type);
+    bool is_plain =
+        sf_spv_shape_of(gen->module, previous->type).opcode || sf_spv_element_count(gen->module, previous->type);
+
+    if (is_plain && chance(gen, ODDS_DEBUG_VALUE))
         AT(info, cursor, VALUE, local_variable(info, previous->type), previous->id, info->expression);
+    else if (pointee && info->dereference && chance(gen, ODDS_DEBUG_POINTER))
+        AT(info, cursor, VALUE, local_variable(info, pointee), previous->id, info->dereference);
+    else if (is_plain || pointee)
+        add_note(info, cursor, previous);
 }
 
 void sf_spvgen_add_debug_info(struct generation *gen)
@@ -113,10 +154,13 @@ void sf_spvgen_add_debug_info(struct generation *gen)
     const struct sf_spv_inst *function = NULL;
     bool opens_block = false;
 
-    sf_spv_for_insts (inst, gen->module, SF_SPV_GLOBALS)
+    sf_spv_for_insts (inst, gen->module, SF_SPV_GLOBALS) {
         if (inst->opcode == SPV_OP_VARIABLE && chance(gen, ODDS_DEBUG_GLOBAL))
             GLOBAL(&info, GLOBAL_VARIABLE, info.name, type_for(&info, sf_spv_pointee(gen->module, inst->type)),
                    info.source, info.one, info.zero, info.unit, info.name, inst->id, info.zero);
+        else if (inst->type)
+            add_note(&info, sf_spv_at_end(gen->module, SF_SPV_GLOBALS), inst);
+    }
     sf_spv_for_insts (inst, gen->module, SF_SPV_FUNCTIONS) {
         uint32_t opcode = inst->opcode, before = inst->previous ? inst->previous->opcode : SPV_OP_NOP;
 

@@ -303,15 +303,15 @@ static void add_case(struct generation *gen, struct cases *cases, struct join *t
 static uint32_t selector(struct generation *gen, struct type *type)
 {
     const struct counter *counter = gen->frame->counter;
-    uint32_t form = choose(gen, 10);
 
     if (counter && counter->invariant_selector && type == gen->uint)
         return counter->invariant_selector;
     if (counter && counter->type == type && chance(gen, ODDS_SWITCH_ON_COUNTER))
         return counter->id;
-    if (form < 2)
+    if (chance(gen, ODDS_CONSTANT_SELECTOR))
         return sf_spvgen_constant_between(gen, type, 0, 4);
-    return form < 4 ? sf_spvgen_value_within(gen, type, RISK_SURE) : sf_spvgen_value_between(gen, type, 0, 3);
+    return chance(gen, ODDS_UNBOUNDED_SELECTOR) ? sf_spvgen_value_within(gen, type, RISK_SURE)
+                                                : sf_spvgen_value_between(gen, type, 0, 3);
 }
 
 bool sf_spvgen_switch(struct generation *gen)

@@ -9,6 +9,8 @@
 #include "fuzzers/generate/spirv/operations.h"
 #include "fuzzers/generate/spirv/stages.h"
 #include "fuzzers/generate/spirv/statements.h"
+#include "fuzzers/generate/spirv/subgroups.h"
+#include "fuzzers/generate/spirv/synchronisation.h"
 #include "fuzzers/generate/spirv/types.h"
 #include "fuzzers/generate/spirv/values.h"
 
@@ -35,6 +37,7 @@ struct function {
     struct parameter parameters[MAX_PARAMETERS];
     uint32_t parameter_count;
     bool may_alias; /* its pointers are declared so */
+    bool needs_all; /* it may hold barriers, derivatives and subgroup operations */
 };
 
 static uint32_t result_id(struct generation *gen, struct type *result)
@@ -121,26 +124,42 @@ static void choose_parameters(struct generation *gen, struct function *function)
     }
 }
 
-static const struct function *define(struct generation *gen, struct type *result, uint32_t work_room)
+/* Code whose result depends on which invocations make the call. */
+static void involve_others(struct generation *gen)
+{
+    struct type *number = sf_spvgen_floats(gen, 1);
+
+    gen->expression.tolerance = RISK_LIKELY;
+
+    uint32_t slope = sf_spvgen_derivative(gen, number);
+
+    if (slope)
+        sf_spvgen_observe(gen, slope, number);
+    else if (!(has(gen, WITH_SUBGROUPS) && sf_spvgen_observe_lanes(gen)) && has(gen, WITH_BARRIERS))
+        sf_spvgen_barrier(gen);
+    gen->expression.tolerance = RISK_SURE;
+}
+
+/* Writes a function whose result and parameters are chosen. */
+static void write_function(struct generation *gen, struct function *function, uint32_t work_room)
 {
     static const uint32_t controls[] = {SPV_FUNCTION_CONTROL_INLINE, SPV_FUNCTION_CONTROL_DONT_INLINE};
-    struct function *function = SF_NEW(gen->arena, struct function);
+    struct type *result = function->result;
     struct frame *caller = gen->frame;
     struct expression expression = gen->expression;
     uint32_t signature[1 + MAX_PARAMETERS] = {result_id(gen, result)};
 
-    function->result = result;
-    function->risk = sf_spvgen_choose_risk(gen, result);
-    function->risk = SF_MIN(function->risk, expression.tolerance);
-    choose_parameters(gen, function);
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         signature[1 + i] = sf_spvgen_type_id(gen, function->parameters[i].type);
         if (function->parameters[i].by_pointer)
             signature[1 + i] = sf_spv_pointer_type(gen->module, SPV_STORAGE_CLASS_FUNCTION, signature[1 + i]);
     }
 
-    struct frame frame = {
-        .call_depth = caller->call_depth + 1, .result = result, .result_risk = function->risk, .work_room = work_room};
+    struct frame frame = {.call_depth = caller->call_depth + 1,
+                          .result = result,
+                          .result_risk = function->risk,
+                          .all_enter = function->needs_all,
+                          .work_room = work_room};
 
     function->id = open_function(gen, &frame, signature, 1 + function->parameter_count,
                                  chance(gen, ODDS_FUNCTION_HINT) ? PICK(gen, controls) : SPV_FUNCTION_CONTROL_NONE);
@@ -149,6 +168,8 @@ static const struct function *define(struct generation *gen, struct type *result
     open_body(gen);
     if (sometimes(gen, WITH_PRIVATE_VARIABLES, ODDS_CALLEE_KEEPS_STATE))
         sf_spvgen_keep_state(gen);
+    if (function->needs_all && chance(gen, ODDS_CALLEE_OPENS_WITH_LANES))
+        involve_others(gen);
     if (sometimes(gen, WITH_GRAPHS, ODDS_CALLEE_OPENS_WITH_GRAPH))
         sf_spvgen_graph(gen);
     else if (sometimes(gen, WITH_BRANCHES, ODDS_CALLEE_OPENS_WITH_IF))
@@ -159,6 +180,18 @@ static const struct function *define(struct generation *gen, struct type *result
     function->work = frame.work + 1;
     gen->frame = caller;
     gen->expression = expression;
+}
+
+static const struct function *define(struct generation *gen, struct type *result, uint32_t work_room)
+{
+    struct function *function = SF_NEW(gen->arena, struct function);
+
+    function->result = result;
+    function->risk = sf_spvgen_choose_risk(gen, result);
+    function->risk = SF_MIN(function->risk, gen->expression.tolerance);
+    function->needs_all = !is_alone(gen) && all_arrive(gen) && chance(gen, ODDS_CALLEE_NEEDS_ALL);
+    choose_parameters(gen, function);
+    write_function(gen, function, work_room);
     sf_vec_push(gen->arena, &gen->functions, function);
     return function;
 }
@@ -208,7 +241,7 @@ static const struct function *choose_callee(struct generation *gen, struct type 
         const struct function *function = gen->functions.data[(first + i) % gen->functions.count];
 
         if ((any_result || function->result == result) && function->risk <= gen->expression.tolerance &&
-            function->work <= room && chance(gen, ODDS_CALLEE_REUSED))
+            function->work <= room && (!function->needs_all || all_arrive(gen)) && chance(gen, ODDS_CALLEE_REUSED))
             return function;
     }
     if (room == 0 || frame->call_depth == MAX_CALL_DEPTH || !has_room(gen))
@@ -269,10 +302,34 @@ void sf_spvgen_begin_main(struct generation *gen, struct frame *frame)
     if (gen->invocations > 1)
         gen->invocation_variable =
             sf_spvgen_built_in(gen, SPV_STORAGE_CLASS_INPUT, gen->uint, SPV_BUILT_IN_LOCAL_INVOCATION_INDEX).base;
-    *frame = (struct frame){.work_room = has_workgroup(gen) ? SF_MIN(share, MAIN_WORK) : GRAPHICS_WORK};
+    *frame =
+        (struct frame){.all_enter = true, .work_room = has_workgroup(gen) ? SF_MIN(share, MAIN_WORK) : GRAPHICS_WORK};
     gen->main = open_function(gen, frame, &result, 1, SPV_FUNCTION_CONTROL_NONE);
     open_body(gen);
     sf_spvgen_open_interface(gen);
+
+    /* It comes first, so that the main one uses its callees and variables too. */
+    if (has(gen, WITH_SECOND_ENTRY)) {
+        struct function entry = {0};
+
+        write_function(gen, &entry, CALLEE_WORK);
+        gen->second_entry = entry.id;
+    }
+}
+
+uint32_t sf_spvgen_begin_guest(struct generation *gen, struct frame *frame, bool all_enter)
+{
+    const struct function guest = {.parameters = {{sf_spvgen_floats(gen, 1), RISK_LIKELY}}};
+    uint32_t number = sf_spvgen_type_id(gen, guest.parameters[0].type);
+
+    *frame = (struct frame){.call_depth = 1, .all_enter = all_enter, .work_room = CALLEE_WORK};
+
+    uint32_t id = open_function(gen, frame, SF_SPV_OPERANDS(number, number), SPV_FUNCTION_CONTROL_NONE);
+
+    frame->exits.can_return = false;
+    add_parameter(gen, &guest, 0, number);
+    open_body(gen);
+    return id;
 }
 
 /* A kernel's parameters are known only once its buffers are. */

@@ -11,6 +11,9 @@ bool sf_spvgen_call_statement(struct generation *gen);
 void sf_spvgen_begin_main(struct generation *gen, struct frame *frame);
 void sf_spvgen_end_main(struct generation *gen);
 
+/* Likewise for a guest, whose caller ends its last block. Returns its id. */
+uint32_t sf_spvgen_begin_guest(struct generation *gen, struct frame *frame, bool all_enter);
+
 bool sf_spvgen_keep_state(struct generation *gen);
 
 #endif

@@ -23,6 +23,8 @@ enum feature {
     WITH_ALWAYS = FEATURE_COUNT
 };
 
+#define ALSO(name) SF_FEATURE(WITH_##name)
+
 /* How far a value can be trusted to be one that Vulkan pins down. Only sure values steer control flow and addresses,
  * so an open value costs the output words that it reaches and no others. */
 enum risk {
@@ -93,6 +95,7 @@ struct frame {
     struct type *result; /* NULL for void */
     enum risk result_risk;
     uint32_t invocation; /* its index, when there are several */
+    bool all_enter;      /* it is only called where every invocation arrives */
     bool has_returned;
 
     SF_VEC(struct value) values; /* those that dominate the cursor */
@@ -132,6 +135,8 @@ struct generation {
     const struct stage *stage;
     const struct sf_map *avoided;
     bool is_kernel, has_plain_names;
+    bool is_guest;            /* it writes one function of a shader that is there already */
+    uint32_t first_binding;   /* that such a shader leaves free */
     uint32_t size, uncounted; /* instructions wanted, and those written or owed that took no id */
 
     /* The program's habits. */
@@ -151,7 +156,7 @@ struct generation {
     struct buffer buffers[BUFFER_COUNT];
     place_vec globals;
     sf_u32_vec interface;
-    uint32_t main, invocation_variable, glsl, spec_ids, workgroup_leaves;
+    uint32_t main, second_entry, invocation_variable, glsl, spec_ids, workgroup_leaves;
     struct stage_variables *stage_variables;
     struct handles *handles;
     struct type *addressed; /* what device addresses point to */
@@ -216,7 +221,7 @@ static inline bool has_room(const struct generation *gen)
 /* Whether every invocation reaches the cursor, and as often as the others. */
 static inline bool all_arrive(const struct generation *gen)
 {
-    return !gen->frame->divergence && !gen->frame->call_depth && !gen->frame->has_returned;
+    return gen->frame->all_enter && !gen->frame->divergence && !gen->frame->has_returned;
 }
 
 /* Whether the current expression may take the risk; it then counts as taken. */

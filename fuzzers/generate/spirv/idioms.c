@@ -51,10 +51,11 @@ uint32_t sf_spvgen_round_trip(struct generation *gen, struct type *type)
     bool can_cast = has(gen, WITH_BITCASTS) && bits % scalar->width == 0 && lanes <= (has(gen, WITH_VECTORS) ? 4 : 1);
     bool can_convert = scalar->kind == type->scalar->kind && scalar->width != type->width;
     bool casts = can_cast && (!can_convert || chance(gen, ODDS_ROUND_TRIP_BY_CAST));
-    enum risk risk = !scalar->has_floats && !type->has_floats ? RISK_SURE
-                     : casts && scalar->has_floats            ? RISK_OPEN
-                                                              : RISK_LIKELY;
+    enum risk risk = scalar->has_floats || type->has_floats ? RISK_LIKELY : RISK_SURE;
 
+    /* Arbitrary bits may be a NaN or a denormal. */
+    if (casts && scalar->has_floats)
+        risk = RISK_OPEN;
     if ((!casts && !can_convert) || !take_risk(gen, risk))
         return 0;
 

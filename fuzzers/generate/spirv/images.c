@@ -2,6 +2,7 @@
  * it, and an invocation writes only the texel that has its number. */
 #include "fuzzers/generate/spirv/images.h"
 #include "fuzzers/generate/spirv/buffers.h"
+#include "fuzzers/generate/spirv/carriers.h"
 #include "fuzzers/generate/spirv/constants.h"
 #include "fuzzers/generate/spirv/flow.h"
 #include "fuzzers/generate/spirv/functions.h"
@@ -143,8 +144,25 @@ static uint32_t load_handle(struct generation *gen, struct image *image, enum ha
                                 sf_spv_pointer_type(gen->module, SPV_STORAGE_CLASS_UNIFORM_CONSTANT, type),
                                 SF_SPV_OPERANDS(image->pointer, index));
     }
-    return derive(gen, image, SPV_OP_LOAD, type, &image->pointer, 1);
+
+    uint32_t id = derive(gen, image, SPV_OP_LOAD, type, &image->pointer, 1);
+
+    if (!image->is_non_uniform && sometimes(gen, WITH_UNLEGALIZED, ODDS_DESCRIPTOR_CARRIED))
+        return sf_spvgen_carry(gen, CARGO_UNLEGALIZED, id, id);
+    return id;
 }
+
+static uint32_t emit_access(struct generation *gen, const struct image *image, uint32_t opcode, struct type *type,
+                            const uint32_t *operands, uint32_t count)
+{
+    uint32_t id = sf_spvgen_emit(gen, opcode, type, operands, count);
+
+    if (!image->is_non_uniform)
+        sf_spvgen_outline_access(gen);
+    return id;
+}
+
+#define ACCESS(gen, image, opcode, type, ...) emit_access(gen, image, opcode, type, SF_SPV_OPERANDS(__VA_ARGS__))
 
 static uint32_t load_combined(struct generation *gen, struct image *image)
 {
@@ -227,7 +245,10 @@ static uint32_t sample(struct generation *gen, struct image *image)
 
     gen->expression.stays_in_block = stayed_in_block;
     if (kind->dim != SPV_DIM_CUBE && chance(gen, ODDS_TEXEL_OFFSET)) {
-        mask |= SPV_IMAGE_OPERANDS_CONST_OFFSET;
+        /* DXC writes Offset, and leaves it to legalization to see that it is constant. */
+        mask |= has(gen, WITH_UNLEGALIZED) ? SPV_IMAGE_OPERANDS_OFFSET : SPV_IMAGE_OPERANDS_CONST_OFFSET;
+        if (mask & SPV_IMAGE_OPERANDS_OFFSET)
+            sf_spv_require_capability(gen->module, SPV_CAPABILITY_IMAGE_GATHER_EXTENDED);
         sf_vec_push(gen->arena, &extras, constant_offset(gen, kind->axes));
     }
     if (mask)
@@ -235,12 +256,12 @@ static uint32_t sample(struct generation *gen, struct image *image)
     sf_vec_for (extra, &extras)
         operands[count++] = *extra;
     if (gathers)
-        return sf_spvgen_emit(gen, SPV_OP_IMAGE_GATHER, image->texel, operands, count);
+        return emit_access(gen, image, SPV_OP_IMAGE_GATHER, image->texel, operands, count);
     if (!kind->is_depth)
-        return sf_spvgen_emit(gen, SPV_OP_IMAGE_SAMPLE_IMPLICIT_LOD + is_explicit, image->texel, operands, count);
+        return emit_access(gen, image, SPV_OP_IMAGE_SAMPLE_IMPLICIT_LOD + is_explicit, image->texel, operands, count);
 
-    uint32_t lit =
-        sf_spvgen_emit(gen, SPV_OP_IMAGE_SAMPLE_DREF_IMPLICIT_LOD + is_explicit, image->texel->scalar, operands, count);
+    uint32_t lit = emit_access(gen, image, SPV_OP_IMAGE_SAMPLE_DREF_IMPLICIT_LOD + is_explicit, image->texel->scalar,
+                               operands, count);
 
     return EMIT(gen, SPV_OP_COMPOSITE_CONSTRUCT, image->texel, lit, lit, lit, lit);
 }
@@ -268,9 +289,9 @@ static uint32_t fetch(struct generation *gen, struct image *image)
     }
     coordinate = EMIT(gen, SPV_OP_U_MOD, type, coordinate, query_size(gen, image, has_levels ? which : 0));
     if (kind->usage == STORAGE)
-        return EMIT(gen, SPV_OP_IMAGE_READ, image->texel, image->id, coordinate);
-    return EMIT(gen, SPV_OP_IMAGE_FETCH, image->texel, image->id, coordinate,
-                has_levels ? SPV_IMAGE_OPERANDS_LOD : SPV_IMAGE_OPERANDS_SAMPLE, which);
+        return ACCESS(gen, image, SPV_OP_IMAGE_READ, image->texel, image->id, coordinate);
+    return ACCESS(gen, image, SPV_OP_IMAGE_FETCH, image->texel, image->id, coordinate,
+                  has_levels ? SPV_IMAGE_OPERANDS_LOD : SPV_IMAGE_OPERANDS_SAMPLE, which);
 }
 
 uint32_t sf_spvgen_texel(struct generation *gen, struct type *type)
@@ -326,7 +347,7 @@ static void update_texel(struct generation *gen, const struct image *image, uint
         value = sf_spvgen_update(gen, image->texel, EMIT(gen, SPV_OP_IMAGE_READ, image->texel, image->id, coordinate));
     else
         value = sf_spvgen_value(gen, image->texel);
-    EMIT(gen, SPV_OP_IMAGE_WRITE, NULL, image->id, coordinate, value);
+    ACCESS(gen, image, SPV_OP_IMAGE_WRITE, NULL, image->id, coordinate, value);
 }
 
 bool sf_spvgen_write_image(struct generation *gen)

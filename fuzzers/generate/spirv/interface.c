@@ -1,5 +1,6 @@
 /* A stage's input and output variables. Each is declared when it is first needed, and a built-in only once. */
 #include "fuzzers/generate/spirv/interface.h"
+#include "core/base/floats.h"
 #include "fuzzers/generate/spirv/composites.h"
 #include "fuzzers/generate/spirv/constants.h"
 #include "fuzzers/generate/spirv/memory.h"
@@ -7,7 +8,7 @@
 #include "fuzzers/generate/spirv/types.h"
 #include "fuzzers/generate/spirv/values.h"
 
-enum { INPUT_LOCATIONS = 12, PRIMITIVE_VERTICES = 3, LANES = 4, MAX_OUTPUTS = 16 };
+enum { INPUT_LOCATIONS = 12, INPUT_ARRAY = 3, PRIMITIVE_VERTICES = 3, LANES = 4, MAX_OUTPUTS = 16 };
 
 struct built_in {
     uint32_t which;
@@ -18,7 +19,7 @@ struct stage_variables {
     SF_VEC(struct built_in) built_ins;
     place_vec inputs, results;
     struct place vertices[2]; /* gl_PerVertex coming in and going out, or a bare Position */
-    uint32_t output_locations;
+    uint32_t input_locations, output_locations;
 };
 
 struct packed {
@@ -153,12 +154,16 @@ struct place sf_spvgen_point_size(struct generation *gen)
     return sf_spvgen_built_in(gen, SPV_STORAGE_CLASS_OUTPUT, sf_spvgen_floats(gen, 1), SPV_BUILT_IN_POINT_SIZE);
 }
 
-static struct place declare_input(struct generation *gen, struct type *type, uint32_t location)
+static struct place declare_input(struct generation *gen, struct type *type)
 {
     static const uint32_t qualifiers[] = {SPV_DECORATION_FLAT, SPV_DECORATION_NO_PERSPECTIVE, SPV_DECORATION_CENTROID};
-    struct place place = per_vertex_variable(gen, type, SPV_STORAGE_CLASS_INPUT);
+    uint32_t *location = &variables_of(gen)->input_locations;
+    bool is_array = *location + INPUT_ARRAY <= INPUT_LOCATIONS && sometimes(gen, WITH_ARRAYS, ODDS_INPUT_ARRAY);
+    struct place place =
+        per_vertex_variable(gen, is_array ? sf_spvgen_array(gen, type, INPUT_ARRAY) : type, SPV_STORAGE_CLASS_INPUT);
 
-    DECLARE(gen, SPV_OP_DECORATE, place.base, SPV_DECORATION_LOCATION, location);
+    DECLARE(gen, SPV_OP_DECORATE, place.base, SPV_DECORATION_LOCATION, *location);
+    *location += is_array ? INPUT_ARRAY : 1;
     if (has(gen, WITH_FRAGMENT_ENTRY) && (!type->has_floats || chance(gen, ODDS_INTERPOLATION_QUALIFIER)))
         DECLARE(gen, SPV_OP_DECORATE, place.base, type->has_floats ? PICK(gen, qualifiers) : SPV_DECORATION_FLAT);
     return place;
@@ -167,9 +172,9 @@ static struct place declare_input(struct generation *gen, struct type *type, uin
 uint32_t sf_spvgen_stage_input(struct generation *gen, struct type *type)
 {
     place_vec *inputs = &variables_of(gen)->inputs;
-    bool is_full = inputs->count == INPUT_LOCATIONS;
+    bool is_full = variables_of(gen)->input_locations == INPUT_LOCATIONS;
 
-    if (has_workgroup(gen) || type->width != 32 || type->kind == TYPE_MATRIX)
+    if (has_workgroup(gen) || gen->is_guest || type->width != 32 || type->kind == TYPE_MATRIX)
         return 0;
     if (gen->stage->input_vertices && sf_spvgen_contains(sf_spvgen_floats(gen, 4), type) &&
         chance(gen, ODDS_INPUT_POSITION))
@@ -180,10 +185,10 @@ uint32_t sf_spvgen_stage_input(struct generation *gen, struct type *type)
     if (is_full)
         return 0;
 
-    struct place place = declare_input(gen, type, inputs->count);
+    struct place place = declare_input(gen, type);
 
     sf_vec_push(gen->arena, inputs, place);
-    return sf_spvgen_load(gen, at_vertex(gen, place, any_vertex(gen)));
+    return sf_spvgen_load_part(gen, at_vertex(gen, place, any_vertex(gen)), type);
 }
 
 static struct place declare_output(struct generation *gen, struct type *type, uint32_t locations)
@@ -256,6 +261,29 @@ static void flatten(struct generation *gen, uint32_t value, struct type *type, s
     sf_vec_push(gen->arena, &scalars[type->has_floats], value);
 }
 
+static void load_results(struct generation *gen, sf_u32_vec scalars[2])
+{
+    sf_vec_for (result, &variables_of(gen)->results)
+        flatten(gen, sf_spvgen_load(gen, *result), result->type, scalars);
+}
+
+uint32_t sf_spvgen_sum_results(struct generation *gen)
+{
+    enum { PRIME = 251 };
+    struct type *number = sf_spvgen_floats(gen, 1);
+    uint32_t sum = sf_spvgen_literal(gen, gen->uint, 1);
+    sf_u32_vec scalars[2] = {{0}};
+
+    load_results(gen, scalars);
+    sf_vec_for (integer, &scalars[0])
+        sum = EMIT(gen, SPV_OP_I_ADD, gen->uint, sum, *integer);
+    sum = EMIT(gen, SPV_OP_U_MOD, gen->uint, sum, sf_spvgen_literal(gen, gen->uint, PRIME));
+    sum = EMIT(gen, SPV_OP_CONVERT_U_TO_F, number, sum);
+    sf_vec_for (term, &scalars[1])
+        sum = EMIT(gen, SPV_OP_F_ADD, number, sum, *term);
+    return EMIT(gen, SPV_OP_F_MUL, number, sum, sf_spvgen_literal(gen, number, sf_float_bits(1.0 / 256, 32)));
+}
+
 /* Scalars that find no room are added to earlier ones. */
 static void pack(struct generation *gen, struct packed *packed, sf_u32_vec scalars, struct type *scalar,
                  uint32_t locations)
@@ -280,8 +308,7 @@ const struct packed *sf_spvgen_pack_results(struct generation *gen)
     struct packed *packed = SF_NEW(gen->arena, struct packed);
     sf_u32_vec scalars[2] = {{0}};
 
-    sf_vec_for (result, &variables->results)
-        flatten(gen, sf_spvgen_load(gen, *result), result->type, scalars);
+    load_results(gen, scalars);
 
     /* A sum of integers is promised whenever its terms are, so floats get the room first. */
     uint32_t for_integers = scalars[0].count > 2 * LANES ? 2 : 1;

@@ -20,4 +20,7 @@ struct place sf_spvgen_private_result(struct generation *gen, struct type *type)
 const struct packed *sf_spvgen_pack_results(struct generation *gen);
 void sf_spvgen_store_packed(struct generation *gen, const struct packed *packed, uint32_t vertex);
 
+/* Instead of packing them: one float that depends on them all, and is mostly below 1. */
+uint32_t sf_spvgen_sum_results(struct generation *gen);
+
 #endif

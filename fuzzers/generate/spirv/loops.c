@@ -180,7 +180,7 @@ static void open_header(struct generation *gen, struct emission *emission)
     struct frame *frame = gen->frame;
     const struct loop *loop = emission->loop;
     struct type *type = loop->counter.type;
-    uint32_t start = sf_spvgen_literal(gen, type, loop->counter.start);
+    uint32_t start = sf_spvgen_number(gen, type, loop->counter.start);
 
     emission->bound = bound_of(gen, loop);
     if (loop->counts_in_memory) {
@@ -269,7 +269,7 @@ static void close_latch(struct generation *gen, struct emission *emission)
     const struct loop *loop = emission->loop;
     struct type *type = loop->counter.type;
     bool subtracts = chance(gen, (int64_t)loop->counter.step < 0 ? ODDS_SUBTRACT_DOWNWARDS : ODDS_SUBTRACT_UPWARDS);
-    uint32_t step = sf_spvgen_literal(gen, type, subtracts ? 0 - loop->counter.step : loop->counter.step);
+    uint32_t step = sf_spvgen_number(gen, type, subtracts ? 0 - loop->counter.step : loop->counter.step);
     uint32_t counter = read_counter(gen, emission);
     uint32_t next = !subtracts && chance(gen, ODDS_STEP_FIRST)
                         ? EMIT(gen, SPV_OP_I_ADD, type, step, counter)

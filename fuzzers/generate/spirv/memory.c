@@ -1,6 +1,7 @@
 /* Variables, access chains, loads and stores. Every place in scope has been filled, and every index is in range. */
 #include "fuzzers/generate/spirv/memory.h"
 #include "fuzzers/generate/spirv/buffers.h"
+#include "fuzzers/generate/spirv/carriers.h"
 #include "fuzzers/generate/spirv/constants.h"
 #include "fuzzers/generate/spirv/forms.h"
 #include "fuzzers/generate/spirv/loops.h"
@@ -10,14 +11,14 @@
 
 static uint32_t counter_index(struct generation *gen, const struct counter *counter, uint32_t count)
 {
-    uint32_t slack = count - counter->limit, form = choose(gen, 10);
+    uint32_t slack = count - counter->limit;
 
-    if (form < 3 && slack)
+    if (slack && chance(gen, ODDS_INDEX_OFFSET))
         return EMIT(gen, SPV_OP_I_ADD, counter->type, counter->id,
                     sf_spvgen_literal(gen, counter->type, between(gen, 1, slack)));
-    if (form == 3)
+    if (chance(gen, ODDS_INDEX_REVERSED))
         return EMIT(gen, SPV_OP_I_SUB, counter->type, sf_spvgen_literal(gen, counter->type, count - 1), counter->id);
-    if (form == 4 && 2 * (counter->limit - 1) < count)
+    if (2 * (counter->limit - 1) < count && chance(gen, ODDS_INDEX_DOUBLED))
         return EMIT(gen, SPV_OP_I_MUL, counter->type, counter->id, sf_spvgen_literal(gen, counter->type, 2));
     return counter->id;
 }
@@ -42,6 +43,13 @@ static uint32_t stored_type_id(struct generation *gen, const struct place *place
                                                        : sf_spvgen_type_id(gen, place->type);
 }
 
+/* HLSL lets a local name stand for a buffer. A pointer to anything else may need a matrix's layout beside it. */
+static bool can_alias(const struct place *place)
+{
+    return place->storage_class == SPV_STORAGE_CLASS_STORAGE_BUFFER &&
+           (place->type->count == 0 || place->type->kind == TYPE_STRUCT);
+}
+
 uint32_t sf_spvgen_pointer(struct generation *gen, struct place place)
 {
     uint32_t operands[1 + MAX_INDICES] = {place.base};
@@ -55,11 +63,16 @@ uint32_t sf_spvgen_pointer(struct generation *gen, struct place place)
     for (uint32_t i = 0; i < place.index_count; i++)
         operands[1 + i] = place.indices[i] == OWN_INVOCATION ? gen->frame->invocation : place.indices[i];
 
-    uint32_t type = sf_spv_pointer_type(gen->module, place.storage_class, stored_type_id(gen, &place));
+    uint32_t type = place.index_count
+                        ? sf_spv_pointer_type(gen->module, place.storage_class, stored_type_id(gen, &place))
+                        : sf_spv_type_of(gen->module, place.base);
     uint32_t pointer = sf_spv_emit(gen->frame->cursor, opcode, type, operands, 1 + place.index_count);
 
     if (place.is_non_uniform)
         DECLARE(gen, SPV_OP_DECORATE, pointer, SPV_DECORATION_NON_UNIFORM);
+    else if (can_alias(&place) && sometimes(gen, WITH_UNLEGALIZED, ODDS_BUFFER_ALIAS))
+        pointer = sf_spv_emit(gen->frame->cursor, SPV_OP_ACCESS_CHAIN, type,
+                              SF_SPV_OPERANDS(sf_spvgen_carry(gen, CARGO_UNLEGALIZED, pointer, pointer)));
     return pointer;
 }
 
@@ -152,9 +165,11 @@ static uint32_t load_as_stored(struct generation *gen, struct place place)
 {
     uint32_t operands[3] = {sf_spvgen_pointer(gen, place)};
     uint32_t count = add_memory_operands(gen, &place, operands, 1);
+    uint32_t value = sf_spv_emit(gen->frame->cursor, SPV_OP_LOAD, stored_type_id(gen, &place), operands, count);
 
     gen->expression.risk = SF_MAX(gen->expression.risk, place.risk);
-    return sf_spv_emit(gen->frame->cursor, SPV_OP_LOAD, stored_type_id(gen, &place), operands, count);
+    sf_spvgen_outline_access(gen);
+    return value;
 }
 
 uint32_t sf_spvgen_load(struct generation *gen, struct place place)
@@ -172,6 +187,7 @@ void sf_spvgen_store(struct generation *gen, struct place place, uint32_t value)
     uint32_t operands[4] = {sf_spvgen_pointer(gen, place), value};
 
     sf_spvgen_emit(gen, SPV_OP_STORE, NULL, operands, add_memory_operands(gen, &place, operands, 2));
+    sf_spvgen_outline_access(gen);
 }
 
 struct place sf_spvgen_bare_variable(struct generation *gen, struct type *type, uint32_t storage_class,
@@ -197,7 +213,7 @@ uint32_t sf_spvgen_resource(struct generation *gen, uint32_t storage_class, uint
     uint32_t variable = sf_spv_declare(gen->module, SPV_OP_VARIABLE, pointer, &storage_class, 1);
 
     DECLARE(gen, SPV_OP_DECORATE, variable, SPV_DECORATION_DESCRIPTOR_SET, set);
-    DECLARE(gen, SPV_OP_DECORATE, variable, SPV_DECORATION_BINDING, binding);
+    DECLARE(gen, SPV_OP_DECORATE, variable, SPV_DECORATION_BINDING, gen->first_binding + binding);
     if (since(gen, 4))
         sf_vec_push(gen->arena, &gen->interface, variable);
     return variable;
@@ -376,38 +392,6 @@ bool sf_spvgen_local_copy(struct generation *gen)
         sf_spvgen_store(gen, source, sf_spvgen_value_within(gen, source.type, source.risk));
     }
     sf_spvgen_observe_place(gen, copy);
-    return true;
-}
-
-/* A pointer to one of two members of the output, whichever a condition picks. */
-bool sf_spvgen_choose_pointer(struct generation *gen)
-{
-    struct type *type = sf_spvgen_any_type(gen);
-    struct place place;
-    uint32_t pointers[2];
-
-    if (!type->fits_buffers || type->sort & (SORT_MATRIX | SORT_AGGREGATE))
-        return false;
-    sf_spv_require_capability(gen->module, SPV_CAPABILITY_VARIABLE_POINTERS_STORAGE_BUFFER);
-    for (int i = 0; i < 2; i++) {
-        place = sf_spvgen_output_place(gen, type);
-        place.risk = type->has_floats ? RISK_LIKELY : RISK_SURE;
-        place.base = pointers[i] = sf_spvgen_pointer(gen, place);
-        place.index_count = 0;
-        sf_vec_push(gen->arena, &gen->frame->places, place);
-    }
-
-    uint32_t condition = sf_spvgen_condition(gen);
-
-    place.base = sf_spv_emit(gen->frame->cursor, SPV_OP_SELECT, sf_spv_type_of(gen->module, place.base),
-                             SF_SPV_OPERANDS(condition, pointers[0], pointers[1]));
-    sf_vec_push(gen->arena, &gen->frame->places, place);
-    if (since(gen, 4) && chance(gen, ODDS_COMPARE_POINTERS)) {
-        uint32_t opcode = either(gen) ? SPV_OP_PTR_EQUAL : SPV_OP_PTR_NOT_EQUAL;
-
-        sf_spvgen_observe(gen, EMIT(gen, opcode, gen->boolean, place.base, pointers[0]), gen->boolean);
-    }
-    sf_spvgen_store(gen, place, sf_spvgen_value_within(gen, type, place.risk));
     return true;
 }
 

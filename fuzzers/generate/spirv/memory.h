@@ -26,7 +26,6 @@ enum risk sf_spvgen_choose_risk(struct generation *gen, const struct type *type)
 
 uint32_t sf_spvgen_read_variable(struct generation *gen, struct type *type);
 bool sf_spvgen_add_variable(struct generation *gen);
-bool sf_spvgen_choose_pointer(struct generation *gen);
 bool sf_spvgen_local_copy(struct generation *gen);
 bool sf_spvgen_write_variable(struct generation *gen);
 bool sf_spvgen_copy_variable(struct generation *gen);

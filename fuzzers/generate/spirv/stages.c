@@ -21,15 +21,28 @@ static void declare_local_size(struct generation *gen)
     const uint32_t size[] = {gen->invocations / rows, rows, 1};
     uint32_t ids[3];
 
-    MODE(gen, LOCAL_SIZE, size[0], size[1], size[2]);
-    if (!has(gen, WITH_VECTORS) || since(gen, 6) || !sometimes(gen, WITH_DECORATIONS, ODDS_WORKGROUP_SIZE_CONSTANT))
+    if (!sometimes(gen, WITH_VECTORS, ODDS_WORKGROUP_SIZE_CONSTANT)) {
+        MODE(gen, LOCAL_SIZE, size[0], size[1], size[2]);
         return;
+    }
+
+    bool is_specialized = has(gen, WITH_SPEC_CONSTANTS);
+
     for (int i = 0; i < 3; i++)
-        ids[i] = sf_spvgen_literal(gen, gen->uint, size[i]);
+        ids[i] = is_specialized && i == 0 ? sf_spvgen_spec_constant(gen, gen->uint, size[i])
+                                          : sf_spvgen_literal(gen, gen->uint, size[i]);
+
+    /* SPIR-V 1.6 has this in place of the built-in. */
+    if (since(gen, 6)) {
+        DECLARE(gen, SPV_OP_EXECUTION_MODE_ID, gen->main, SPV_EXECUTION_MODE_LOCAL_SIZE_ID, ids[0], ids[1], ids[2]);
+        return;
+    }
 
     uint32_t type = sf_spvgen_type_id(gen, sf_spvgen_repeat(gen, gen->uint, 3));
-    uint32_t constant = sf_spv_declare(gen->module, SPV_OP_CONSTANT_COMPOSITE, type, ids, 3);
+    uint32_t constant = sf_spv_declare(
+        gen->module, is_specialized ? SPV_OP_SPEC_CONSTANT_COMPOSITE : SPV_OP_CONSTANT_COMPOSITE, type, ids, 3);
 
+    MODE(gen, LOCAL_SIZE, size[0], size[1], size[2]);
     DECLARE(gen, SPV_OP_DECORATE, constant, SPV_DECORATION_BUILT_IN, SPV_BUILT_IN_WORKGROUP_SIZE);
 }
 
@@ -207,8 +220,8 @@ const struct stage *sf_spvgen_choose_stage(struct generation *gen, sf_feature_se
 
 uint32_t sf_spvgen_choose_invocations(struct generation *gen)
 {
-    /* Mostly one or two waves, which cost the interpreter least; some leave their last wave part empty. */
-    static const uint32_t sizes[] = {8, 8, 8, 12, 16, 16, 16, 32, 32, 32, 33, 36, 64, 64, 65, 68, 96, 128};
+    /* Half fit any wave, since a run costs as much for each invocation. Some leave their last wave part empty. */
+    static const uint32_t sizes[] = {8, 8, 8, 8, 8, 8, 8, 12, 12, 16, 16, 16, 32, 32, 33, 36, 64, 65, 68, 128};
 
     if (!gen->stage->most_invocations)
         return has(gen, WITH_INVOCATIONS) ? between(gen, 2, 4) : 1;
@@ -220,10 +233,20 @@ uint32_t sf_spvgen_choose_invocations(struct generation *gen)
     return SF_MIN(size, gen->stage->most_invocations);
 }
 
+static void declare_entry(struct generation *gen, uint32_t function, const char *name)
+{
+    sf_u32_vec operands = {0};
+
+    sf_vec_push(gen->arena, &operands, gen->is_kernel ? SPV_EXECUTION_MODEL_KERNEL : gen->stage->model);
+    sf_vec_push(gen->arena, &operands, function);
+    sf_spv_append_string(gen->arena, &operands, name);
+    sf_vec_append(gen->arena, &operands, gen->interface.data, gen->interface.count);
+    sf_spvgen_declare(gen, SPV_OP_ENTRY_POINT, operands.data, operands.count);
+}
+
 void sf_spvgen_declare_stage(struct generation *gen)
 {
     const struct stage *stage = gen->stage;
-    sf_u32_vec operands = {0};
 
     if (stage->capability)
         sf_spv_require_capability(gen->module, stage->capability);
@@ -231,11 +254,15 @@ void sf_spvgen_declare_stage(struct generation *gen)
         sf_spv_require_extension(gen->module, stage->extension);
     if (stage->declare_modes)
         stage->declare_modes(gen);
-    sf_vec_push(gen->arena, &operands, gen->is_kernel ? SPV_EXECUTION_MODEL_KERNEL : stage->model);
-    sf_vec_push(gen->arena, &operands, gen->main);
-    sf_spv_append_string(gen->arena, &operands, "main");
-    sf_vec_append(gen->arena, &operands, gen->interface.data, gen->interface.count);
-    sf_spvgen_declare(gen, SPV_OP_ENTRY_POINT, operands.data, operands.count);
+    declare_entry(gen, gen->main, "main");
+    if (!gen->second_entry)
+        return;
+    declare_entry(gen, gen->second_entry, "second");
+    sf_spv_for_insts (mode, gen->module, SF_SPV_MODES) {
+        struct sf_spv_cursor ahead = sf_spv_before(gen->module, mode);
+
+        sf_spv_insert(ahead, mode->opcode, 0, 0, mode->operands, mode->count)->operands[0] = gen->second_entry;
+    }
 }
 
 /* A quad that has lost an invocation has no derivatives, so the value may turn out open. */

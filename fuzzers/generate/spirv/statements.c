@@ -64,6 +64,27 @@ static bool compute_ahead(struct generation *gen)
     return true;
 }
 
+/* A value that only a branch uses. Moving it there is wrong if memory changes in between, or other lanes take part. */
+static bool observe_in_branch(struct generation *gen)
+{
+    struct type *type = sf_spvgen_any_type(gen);
+
+    gen->expression.tolerance = RISK_LIKELY;
+
+    uint32_t value = sometimes(gen, WITH_CALLS, ODDS_SINKABLE_CALL) ? sf_spvgen_call(gen, type) : 0;
+
+    value = value ? value : sf_spvgen_value(gen, type);
+    if (chance(gen, ODDS_WRITE_BEFORE_BRANCH))
+        sf_spvgen_write_variable(gen);
+    gen->expression.tolerance = RISK_SURE;
+
+    struct join merge = sf_spvgen_begin_if(gen, sf_spvgen_condition(gen));
+
+    sf_spvgen_observe(gen, value, type);
+    sf_spvgen_end_if(gen, &merge);
+    return true;
+}
+
 /* Computes a value in scope once more from the same operands, which is redundant unless it reads memory. */
 static bool recompute(struct generation *gen)
 {
@@ -119,18 +140,20 @@ bool sf_spvgen_write_register(struct generation *gen)
         return false;
 
     struct value *target = &frame->registers[index];
-    uint32_t other_index = (index + 1) % frame->register_count, form = choose(gen, 10), id;
+    uint32_t other_index = (index + 1) % frame->register_count, id;
     struct value *other = &frame->registers[other_index];
 
     gen->expression.tolerance = target->risk;
-    if (form < 3 && other != target && other->type == target->type && other->risk == target->risk) {
+    if (other != target && other->type == target->type && other->risk == target->risk &&
+        chance(gen, ODDS_REGISTER_COPIED)) {
         id = other->id;
         if (!(frame->frozen_registers >> other_index & 1) && chance(gen, ODDS_REGISTERS_SWAPPED))
             other->id = target->id;
-    } else if (form < 7) {
+    } else if (chance(gen, ODDS_REGISTER_UPDATED)) {
         id = sf_spvgen_update(gen, target->type, target->id);
     } else {
-        id = form == 7 ? sf_spvgen_constant(gen, target->type) : sf_spvgen_value(gen, target->type);
+        id = chance(gen, ODDS_REGISTER_RESET) ? sf_spvgen_constant(gen, target->type)
+                                              : sf_spvgen_value(gen, target->type);
     }
     target->id = id;
     return true;
@@ -148,6 +171,7 @@ static const struct statement statements[] = {
     {sf_spvgen_observe_value,    WITH_ALWAYS,            THEME_VALUES, 22},
     {observe_series,             WITH_ALWAYS,            THEME_VALUES,  6},
     {compute_ahead,              WITH_ALWAYS,            THEME_VALUES,  3},
+    {observe_in_branch,          WITH_BRANCHES,          THEME_FLOW,    3},
     {recompute,                  WITH_ALWAYS,            THEME_VALUES,  3},
     {sf_spvgen_add_register,     WITH_PHIS,              THEME_NONE,    2},
     {sf_spvgen_write_register,   WITH_PHIS,              THEME_NONE,   24},

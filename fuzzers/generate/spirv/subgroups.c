@@ -106,7 +106,8 @@ static uint32_t scan(struct generation *gen, uint32_t opcode, struct type *type,
 
 uint32_t sf_spvgen_across_lanes(struct generation *gen, struct type *type)
 {
-    if ((type->width != 32 && !(type->sort & SORT_BOOLS)) || gen->stage->model != SPV_EXECUTION_MODEL_GL_COMPUTE ||
+    /* Vulkan promises them only in compute shaders, which have no outputs to finish. */
+    if ((type->width != 32 && !(type->sort & SORT_BOOLS)) || gen->stage->finish ||
         !(all_arrive(gen) || has(gen, WITH_MAXIMAL_RECONVERGENCE)) || !take_risk(gen, RISK_LIKELY))
         return 0;
 

@@ -75,14 +75,14 @@ static uint32_t neighbour(struct generation *gen, uint32_t distance)
     return EMIT(gen, SPV_OP_U_MOD, gen->uint, next, sf_spvgen_literal(gen, gen->uint, gen->invocations));
 }
 
-/* Reads what other invocations wrote. In a loop, a second barrier holds back the writes of the next trip. */
+/* Reads what other invocations wrote. A second barrier holds back the writes of the next trip or call. */
 static void take_result(struct generation *gen, struct place place, uint32_t semantics)
 {
     control_barrier(gen, semantics);
 
     uint32_t value = sf_spvgen_load(gen, place);
 
-    if (gen->frame->nesting)
+    if (gen->frame->nesting || gen->frame->call_depth)
         control_barrier(gen, semantics);
     sf_spvgen_remember(gen, (struct value){value, place.type, RISK_SURE});
     sf_spvgen_observe(gen, value, place.type);

@@ -15,7 +15,8 @@ struct type *sf_spvgen_scalar(struct generation *gen, enum type_kind kind, uint3
         return *slot;
 
     struct type *type = *slot = SF_NEW(gen->arena, struct type);
-    enum sf_spv_component integer = is_signed ? SF_SPV_SINT : SF_SPV_UINT;
+    const enum sf_spv_component components[] = {
+        [TYPE_BOOL] = SF_SPV_BOOL, [TYPE_INT] = is_signed ? SF_SPV_SINT : SF_SPV_UINT, [TYPE_FLOAT] = SF_SPV_FLOAT};
 
     *type = (struct type){
         .kind = kind,
@@ -29,10 +30,7 @@ struct type *sf_spvgen_scalar(struct generation *gen, enum type_kind kind, uint3
             width >= 32 || (width == 16 && has(gen, WITH_STORAGE16)) || (width == 8 && has(gen, WITH_STORAGE8)),
         .has_floats = kind == TYPE_FLOAT,
         .has_narrow_parts = width < 32,
-        .shape = sf_spv_numeric_scalar(kind == TYPE_BOOL  ? SF_SPV_BOOL
-                                       : kind == TYPE_INT ? integer
-                                                          : SF_SPV_FLOAT,
-                                       width),
+        .shape = sf_spv_numeric_scalar(components[kind], width),
     };
     return type;
 }
@@ -183,17 +181,17 @@ void sf_spvgen_choose_types(struct generation *gen)
 
 static uint32_t declare_scalar(struct generation *gen, const struct type *type)
 {
+    /* By kind, and width in bytes. */
+    static const uint32_t capabilities[3][9] = {
+        [TYPE_INT] = {[1] = SPV_CAPABILITY_INT8, [2] = SPV_CAPABILITY_INT16, [8] = SPV_CAPABILITY_INT64},
+        [TYPE_FLOAT] = {[2] = SPV_CAPABILITY_FLOAT16, [8] = SPV_CAPABILITY_FLOAT64}};
+
     if (type->kind == TYPE_BOOL)
         return sf_spv_bool_type(gen->module);
-    if (type->kind == TYPE_FLOAT) {
-        if (type->width != 32)
-            sf_spv_require_capability(gen->module, type->width == 16 ? SPV_CAPABILITY_FLOAT16 : SPV_CAPABILITY_FLOAT64);
-        return sf_spv_float_type(gen->module, type->width);
-    }
     if (type->width != 32)
-        sf_spv_require_capability(gen->module, type->width == 8    ? SPV_CAPABILITY_INT8
-                                               : type->width == 16 ? SPV_CAPABILITY_INT16
-                                                                   : SPV_CAPABILITY_INT64);
+        sf_spv_require_capability(gen->module, capabilities[type->kind][type->width / 8]);
+    if (type->kind == TYPE_FLOAT)
+        return sf_spv_float_type(gen->module, type->width);
     return sf_spv_int_type(gen->module, type->width, type->is_signed);
 }
 
