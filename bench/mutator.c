@@ -5,6 +5,7 @@
 
 #include "core/spirv/decode.h"
 #include "fuzzers/campaign/corpus.h"
+#include "fuzzers/judge/judge.h"
 #include "fuzzers/mutate/adapters/engine.h"
 #include "fuzzers/system/clock.h"
 
@@ -64,6 +65,34 @@ static struct rates measure(const char *name, mutation *mutate, struct sf_heap *
     return rates;
 }
 
+/* Whether the judge would compare a compilation of it. The copy differs in the header, so that both are run. */
+static bool is_comparable(struct sf_arena *arena, struct sf_bytes binary, const struct sf_options *options)
+{
+    uint32_t *copy = sf_copy(arena, binary.data, binary.size);
+    const struct sf_trial trial = {{&sf_spirv_format, binary}, *options};
+
+    copy[SF_SPV_HEADER_GENERATOR]++;
+    return sf_judge_pair(arena, &trial, (struct sf_bytes){(const uint8_t *)copy, binary.size}).compared;
+}
+
+static void measure_comparable(struct sf_heap *heap, const sf_corpus *corpus, const struct sf_options *options)
+{
+    struct sf_arena arena = {.heap = heap};
+    unsigned seeds = 0, mutants = 0;
+
+    for (uint32_t i = 0; i < corpus->count; i++) {
+        struct sf_choices choices = sf_choices_from_seed(1, i);
+        struct sf_bytes mutant = ours(&arena, &choices, corpus, &corpus->data[i], options);
+
+        if (mutant.size && is_comparable(&arena, corpus->data[i].program.bytes, options)) {
+            seeds++;
+            mutants += is_comparable(&arena, mutant, options);
+        }
+        sf_arena_reset(&arena);
+    }
+    printf("of one mutant each of %u seeds that have a result to compare, %u have one too\n", seeds, mutants);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -87,6 +116,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     printf("ratio on %u seeds: %.1f valid and changed, %.0f with other opcodes\n", corpus.count, own.valid / peer.valid,
            own.restructured / peer.restructured);
+    measure_comparable(&heap, &corpus, &options);
     fflush(stdout);
     _Exit(0);
 }

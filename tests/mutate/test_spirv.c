@@ -1,6 +1,8 @@
 #include "tests/support/test.h"
 
-#include "core/spirv/module.h"
+#include "core/spirv/declare.h"
+#include "fuzzers/execute/reference.h"
+#include "fuzzers/generate/spirv/guest.h"
 #include "fuzzers/registry.h"
 #include "tests/support/corpus.h"
 #include "tests/support/shell.h"
@@ -80,6 +82,79 @@ TEST(spirv_val_accepts_checked_mutants)
     shell_expect(0, "for file in *.spv; do spirv-val $file || exit 1; done");
 }
 
+static unsigned count_opcodes(struct sf_bytes binary, uint32_t first, uint32_t last)
+{
+    struct sf_spv_reader reader = sf_spv_reader_start(binary);
+    unsigned count = 0;
+
+    for (struct sf_spv_words inst; sf_spv_read(&reader, &inst);)
+        count += inst.opcode >= first && inst.opcode <= last;
+    return count;
+}
+
+static struct sf_bytes generated(uint64_t index, const struct sf_options *options)
+{
+    struct sf_choices choices = sf_choices_from_seed(4, index);
+
+    return sf_spirv_generator.generate(test_arena(), &choices, &(struct sf_generate_request){options, .size = 60});
+}
+
+TEST(a_guest_is_valid_in_every_stage)
+{
+    struct sf_options options = test_options("--target-env vulkan1.3");
+    struct sf_map stages = {0};
+
+    for (uint64_t index = 0; index < 400; index++) {
+        struct sf_spv_module *module = sf_spv_module_read(test_arena(), generated(index, &options));
+        struct sf_choices choices = sf_choices_from_seed(5, index);
+        uint32_t stage = module->sections[SF_SPV_ENTRY_POINTS].first->operands[0];
+
+        sf_spvgen_add_guest(module, &choices, &options, stage == SPV_EXECUTION_MODEL_GL_COMPUTE);
+        test_expect((struct sf_program){&sf_spirv_format, sf_spv_module_write(test_arena(), module)},
+                    "--target-env vulkan1.3", NULL);
+        sf_map_add(test_arena(), &stages, stage);
+    }
+    assert_int_equal(stages.count, 8);
+}
+
+static bool finishes(struct sf_bytes binary)
+{
+    const struct sf_reference *reference = sf_reference_prepare(test_arena(), binary, NULL);
+
+    if (reference->refusal)
+        return false;
+
+    struct sf_launch launch = sf_reference_inputs(test_arena(), reference, SF_INPUTS_MIXED);
+
+    return sf_reference_run(test_arena(), reference, &launch, NULL).outcome == SF_EXEC_FINISHED;
+}
+
+TEST(mutants_gain_images_and_subgroup_operations_and_still_run)
+{
+    static const uint32_t kinds[][2] = {{SPV_OP_IMAGE_SAMPLE_IMPLICIT_LOD, SPV_OP_IMAGE_READ},
+                                        {SPV_OP_GROUP_NON_UNIFORM_ELECT, SPV_OP_GROUP_NON_UNIFORM_QUAD_SWAP}};
+    struct sf_options options = test_options("--target-env vulkan1.3");
+    unsigned gained[SF_COUNT(kinds)] = {0}, finished[SF_COUNT(kinds)] = {0};
+
+    for (uint64_t index = 0; index < 2000; index++) {
+        struct sf_choices choices = sf_choices_from_seed(6, index);
+        struct sf_mutate_request request = {&options, SF_MUTATE_KEEP_VALID, generated(index, &options)};
+        struct sf_bytes mutant = sf_spirv_mutator.mutate(test_arena(), &choices, &request);
+
+        for (size_t i = 0; i < SF_COUNT(kinds) && mutant.size; i++) {
+            if (count_opcodes(mutant, kinds[i][0], kinds[i][1]) >
+                count_opcodes(request.program, kinds[i][0], kinds[i][1])) {
+                gained[i]++;
+                finished[i] += finishes(mutant);
+            }
+        }
+    }
+    for (size_t i = 0; i < SF_COUNT(kinds); i++) {
+        assert_in_range(gained[i], 5, 2000);
+        assert_in_range(finished[i], gained[i] * 3 / 4, gained[i]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -87,6 +162,8 @@ int main(void)
         cmocka_unit_test(near_misses_mostly_break_a_rule),
         cmocka_unit_test(a_fresh_id_is_none_of_a_broken_modules_huge_ones),
         cmocka_unit_test(spirv_val_accepts_checked_mutants),
+        cmocka_unit_test(a_guest_is_valid_in_every_stage),
+        cmocka_unit_test(mutants_gain_images_and_subgroup_operations_and_still_run),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

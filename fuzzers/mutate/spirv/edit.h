@@ -5,6 +5,7 @@
 #define SF_MUTATE_SPIRV_EDIT_H
 
 #include "core/base/choices.h"
+#include "core/base/options.h"
 #include "core/spirv/cfg.h"
 #include "core/spirv/declare.h"
 
@@ -12,6 +13,7 @@ struct sf_spv_edit {
     struct sf_arena *arena;
     struct sf_choices *choices;
     struct sf_spv_module *module;
+    const struct sf_options *options;
 
     struct sf_spv_inst *function, *site;
     struct sf_spv_function_cfg flow;
@@ -64,7 +66,11 @@ bool sf_spv_is_store(const struct sf_spv_module *module, const struct sf_spv_ins
 bool sf_spv_guard_store(struct sf_spv_edit *edit);
 bool sf_spv_add_early_exit(struct sf_spv_edit *edit);
 bool sf_spv_swap_branch_targets(struct sf_spv_edit *edit);
+bool sf_spv_move_block(struct sf_spv_edit *edit);
 bool sf_spv_change_control_hint(struct sf_spv_edit *edit);
+
+/* guest.c */
+sf_spv_derivation sf_spv_through_guest;
 
 /* in_place.c */
 bool sf_spv_swap_operation(struct sf_spv_edit *edit);

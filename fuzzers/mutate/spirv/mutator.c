@@ -16,7 +16,7 @@ static bool derive_operand(struct sf_spv_edit *edit)
         {6, sf_spv_through_aggregate},  {7, sf_spv_through_variable},        {6, sf_spv_through_spec_constant},
         {6, sf_spv_through_selection},  {4, sf_spv_through_switch},          {6, sf_spv_through_loop},
         {5, sf_spv_through_call},       {5, sf_spv_through_stored_loops},    {3, sf_spv_through_table},
-        {5, sf_spv_through_shading},
+        {5, sf_spv_through_shading},    {20, sf_spv_through_guest},
     };
     uint32_t *operand = sf_spv_pick_free_operand(edit), derived = 0;
 
@@ -42,6 +42,7 @@ static bool edit_keeping_validity(struct sf_spv_edit *edit)
         {5, sf_spv_guard_store},
         {5, sf_spv_add_early_exit},
         {3, sf_spv_swap_branch_targets},
+        {4, sf_spv_move_block},
         {3, sf_spv_change_control_hint},
     };
 
@@ -57,8 +58,10 @@ static struct sf_bytes mutate(struct sf_arena *arena, struct sf_choices *choices
                               const struct sf_mutate_request *request)
 {
     struct sf_arena scratch = {.heap = arena->heap};
-    struct sf_spv_edit edit = {
-        .arena = &scratch, .choices = choices, .module = read_module(&scratch, request->program)};
+    struct sf_spv_edit edit = {.arena = &scratch,
+                               .choices = choices,
+                               .module = read_module(&scratch, request->program),
+                               .options = request->options};
     struct sf_spv_module *donor = request->kind == SF_MUTATE_CROSSOVER ? read_module(&scratch, request->donor) : NULL;
     uint32_t wanted = request->kind == SF_MUTATE_KEEP_VALID ? sf_choose_between(choices, 1, 3) : 1, done = 0;
 
