@@ -24,6 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     sf_string_vec offered = sf_spirv_opt_offered(&arena, NULL);
 
     trial.knobs = sf_spirv_opt_draw(&arena, &choices, &offered);
+    sf_spirv_opt_fit(&arena, &choices, trial.program.bytes, &trial.knobs);
     if (getenv("SHOW_PASSES")) {
         puts(sf_join(&arena, &trial.knobs, " "));
         return 0;

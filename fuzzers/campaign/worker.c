@@ -22,6 +22,8 @@ static const char *try_program(struct worker *worker, struct sf_intake *intake, 
     if (subject->kind->vary)
         subject->kind->vary(subject, scratch, &choices, &trial);
     sf_supply_make(&worker->supply, scratch, &choices, &trial);
+    if (subject->kind->fit && campaign->passes.count == 0)
+        subject->kind->fit(scratch, &choices, trial.program.bytes, &trial.knobs);
 
     enum sf_verdict verdict = sf_program_verdict(scratch->heap, trial.program, &trial.options);
     struct sf_case tried = {subject, trial, SF_NO_OUTCOME};

@@ -4,6 +4,8 @@
 #include "fuzzers/subjects/spirv_val.h"
 #include "fuzzers/subjects/tool.h"
 
+enum { UNLEGALIZED_PERCENT = 70 };
+
 struct state {
     const char *help;
     sf_string_vec offered;
@@ -35,6 +37,8 @@ static void vary(struct sf_subject *subject, struct sf_arena *arena, struct sf_c
 
     if (trial->knobs.count == 0)
         trial->knobs = sf_spirv_opt_draw(arena, choices, &state->offered);
+    if (sf_spirv_opt_legalizes(&trial->knobs) && sf_chance(choices, UNLEGALIZED_PERCENT))
+        trial->options.flags |= SF_BEFORE_HLSL_LEGALIZATION;
 }
 
 static bool survey(struct sf_subject *subject, struct sf_arena *arena, uint32_t index, struct sf_trial *trial)
@@ -44,6 +48,7 @@ static bool survey(struct sf_subject *subject, struct sf_arena *arena, uint32_t 
     for (uint32_t i = 0; i < offered->count && trial->knobs.count == 0; i++) {
         if ((i == 0 || offered->data[i] != offered->data[i - 1]) && index-- == 0) {
             sf_vec_push(arena, &trial->knobs, offered->data[i]);
+            sf_spirv_opt_fit(arena, &(struct sf_choices){0}, trial->program.bytes, &trial->knobs);
             return true;
         }
     }
@@ -130,6 +135,7 @@ const struct sf_subject_kind sf_spirv_opt_subject = {.name = "spirv-opt",
                                                      .open = open_spirv_opt,
                                                      .compile = compile,
                                                      .vary = vary,
+                                                     .fit = sf_spirv_opt_fit,
                                                      .survey = survey,
                                                      .knows_knob = sf_spirv_opt_knows,
                                                      .expand_pass = expand_pass,

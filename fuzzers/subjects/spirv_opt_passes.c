@@ -1,21 +1,123 @@
 #include "fuzzers/subjects/spirv_opt_passes.h"
 
+#include "core/base/options.h"
+#include "core/base/text.h"
+#include "core/spirv/declare.h"
+
 enum {
     CHANGES_MEANING = 1 << 0,
     UNLISTED = 1 << 1, /* every version has it, but --help leaves it out */
-    OPTION = 1 << 2    /* of the command, for the passes beside it; the library has no such flag */
+    OPTION = 1 << 2,   /* of the command, for the passes beside it; the library has no such flag */
+    FIRST = 1 << 3     /* its argument is about the module as it is given */
 };
 
-/* A weight follows how much code a pass has to go wrong in. Passes that need an argument about the module, or that
- * leave it invalid until another has run, are never drawn. */
+/* Gives the flag as it suits a module, or NULL when the module does not meet the pass's preconditions. */
+typedef const char *fitting(const struct sf_spv_module *module, struct sf_choices *choices, const char *flag);
+
+static const char *fit_version(const struct sf_spv_module *module, struct sf_choices *choices, const char *flag)
+{
+    (void)choices;
+    /* The extension for Vulkan's memory model needs that much. */
+    return module->version >= SF_VERSION(1, 3) ? flag : NULL;
+}
+
+static const char *fit_logical(const struct sf_spv_module *module, struct sf_choices *choices, const char *flag)
+{
+    (void)choices;
+    if (sf_spv_operand(module->sections[SF_SPV_MEMORY_MODEL].first, 0) != SPV_ADDRESSING_MODEL_LOGICAL ||
+        sf_spv_declares_capability(module, SPV_CAPABILITY_VARIABLE_POINTERS) ||
+        sf_spv_declares_capability(module, SPV_CAPABILITY_VARIABLE_POINTERS_STORAGE_BUFFER))
+        return NULL;
+    return flag;
+}
+
+/* NULL when the id lacks the decoration. */
+static const struct sf_spv_inst *decoration_of(const struct sf_spv_module *module, uint32_t id, uint32_t decoration)
+{
+    sf_spv_for_insts (inst, module, SF_SPV_ANNOTATIONS)
+        if (inst->opcode == SPV_OP_DECORATE && sf_spv_operand(inst, 0) == id && sf_spv_operand(inst, 1) == decoration)
+            return inst;
+    return NULL;
+}
+
+static const char *fit_defaults(const struct sf_spv_module *module, struct sf_choices *choices, const char *flag)
+{
+    static const char *const truths[] = {"true", "false"}, *const floats[] = {"0", "-1.5", "1000"};
+
+    sf_spv_for_insts (inst, module, SF_SPV_GLOBALS) {
+        const struct sf_spv_inst *id =
+            sf_spv_is_spec_constant(inst->opcode) ? decoration_of(module, inst->id, SPV_DECORATION_SPEC_ID) : NULL;
+        uint32_t kind = sf_spv_def_opcode(module, inst->type);
+
+        /* An integer may be a length, an index or a divisor, which only some values suit. */
+        if (id && kind != SPV_OP_TYPE_INT)
+            return sf_printf(module->arena, "%s=%u:%s", flag, sf_spv_operand(id, 2),
+                             kind == SPV_OP_TYPE_BOOL ? SF_PICK(choices, truths) : SF_PICK(choices, floats));
+    }
+    return NULL;
+}
+
+static const char *fit_image(const struct sf_spv_module *module, struct sf_choices *choices, const char *flag)
+{
+    enum { DIM = 1, SAMPLED = 5 };
+
+    (void)choices;
+    sf_spv_for_insts (inst, module, SF_SPV_GLOBALS) {
+        const struct sf_spv_inst *image = sf_spv_def(module, sf_spv_pointee(module, inst->type));
+
+        if (inst->opcode != SPV_OP_VARIABLE || !image || image->opcode != SPV_OP_TYPE_IMAGE ||
+            sf_spv_operand(image, SAMPLED) != 1 || sf_spv_operand(image, DIM) == SPV_DIM_BUFFER)
+            continue;
+        return sf_printf(module->arena, "%s=%u:%u", flag,
+                         sf_spv_operand(decoration_of(module, inst->id, SPV_DECORATION_DESCRIPTOR_SET), 2),
+                         sf_spv_operand(decoration_of(module, inst->id, SPV_DECORATION_BINDING), 2));
+    }
+    return NULL;
+}
+
+/* The pass moves members but leaves strides alone, so only a block of scalars and vectors stays valid. */
+static bool can_repack(const struct sf_spv_module *module, uint32_t id)
+{
+    const struct sf_spv_inst *type = sf_spv_def(module, id);
+
+    if (!type || type->opcode != SPV_OP_TYPE_STRUCT || !decoration_of(module, id, SPV_DECORATION_BLOCK))
+        return false;
+    for (uint32_t i = 0; i < type->count; i++)
+        if (!sf_spv_shape_of(module, type->operands[i]).opcode)
+            return false;
+    return true;
+}
+
+static const char *fit_struct(const struct sf_spv_module *module, struct sf_choices *choices, const char *flag)
+{
+    static const char *const rules[] = {"std140", "std430"};
+    static const char word[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_.";
+    sf_string_vec seen = {0};
+
+    /* The pass takes the first id that has the name. */
+    sf_spv_for_insts (inst, module, SF_SPV_NAMES) {
+        const char *name = inst->opcode == SPV_OP_NAME ? sf_spv_string(module, inst, 1) : "";
+
+        if (!*name || name[strspn(name, word)] || sf_has_string(&seen, name))
+            continue;
+        if (can_repack(module, inst->operands[0]))
+            return sf_printf(module->arena, "%s=%s:%s", flag, name, SF_PICK(choices, rules));
+        sf_vec_push(module->arena, &seen, name);
+    }
+    return NULL;
+}
+
+/* A weight follows how much code a pass has to go wrong in. */
 static const struct pass {
     const char *flag;
     unsigned weight, traits;
+    const char *after; /* a pass that it needs, or that gives it more to do; or NULL */
+    fitting *fit;
 } passes[] = {
     /* clang-format off */
     {"-O",                                       1},
     {"-Os",                                      1},
-    {"--legalize-hlsl",                          3},
+    {"--legalize-hlsl",                          1},
     {"--simplify-instructions",                 14},
     {"--ccp",                                    6},
     {"--scalar-replacement",                     4},
@@ -69,26 +171,33 @@ static const struct pass {
     {"--trim-capabilities",                      1},
     {"--spread-volatile-semantics",              1},
     {"--replace-desc-array-access-using-var-index", 1},
-    {"--upgrade-memory-model",                   0}, /* its output needs SPIR-V 1.3 */
+    {"--replace-invalid-opcode",                 1}, /* a valid module has none */
+    {"--graphics-robust-access",                 2, .fit = fit_logical}, /* it changes only what was undefined */
+    {"--eliminate-dead-input-components",        1},
+    {"--legalize-multidim-array",                1, .after = "--combine-access-chains"},
+    {"--fix-storage-class",                      1, UNLISTED},
+    {"--inline-entry-points-opaque",             1, UNLISTED},
+    {"--interpolate-fixup",                      1, UNLISTED},
+    {"--remove-dont-inline",                     1, UNLISTED},
+    {"--upgrade-memory-model",                   2, .fit = fit_version},
     {"--convert-to-untyped",                     0}, /* offered where the command turns out to have it */
     {"--freeze-spec-const",                      1, CHANGES_MEANING},
     {"--relax-float-ops",                        1, CHANGES_MEANING},
-    {"--convert-relaxed-to-half",                1, CHANGES_MEANING},
-    {"--graphics-robust-access",                 1, CHANGES_MEANING},
+    {"--convert-relaxed-to-half",                2, CHANGES_MEANING, "--relax-float-ops"},
     {"--descriptor-scalar-replacement",          1, CHANGES_MEANING},
     {"--descriptor-array-scalar-replacement",    1, CHANGES_MEANING},
     {"--descriptor-composite-scalar-replacement", 1, CHANGES_MEANING},
-    {"--legalize-multidim-array",                1, CHANGES_MEANING},
     {"--modify-maximal-reconvergence=remove",    1, CHANGES_MEANING}, /* adding it restricts control flow */
     {"--split-combined-image-sampler",           1, CHANGES_MEANING},
-    {"--replace-invalid-opcode",                 1, CHANGES_MEANING},
-    {"--eliminate-dead-input-components",        1, CHANGES_MEANING},
-    {"--set-spec-const-default-value",           0, CHANGES_MEANING},
+    {"--set-spec-const-default-value",           1, CHANGES_MEANING | FIRST, .fit = fit_defaults},
+    {"--convert-to-sampled-image",               2, CHANGES_MEANING | FIRST, .fit = fit_image},
     {"--switch-descriptorset=0:7",               1, CHANGES_MEANING},
-    {"--struct-packing",                         0, CHANGES_MEANING},
+    {"--struct-packing",                         1, CHANGES_MEANING | FIRST, .fit = fit_struct},
     {"--resolve-binding-conflicts",              1, CHANGES_MEANING},
-    {"--eliminate-local-multi-store",            0},
+    {"--eliminate-local-multi-store",            0}, /* other names for passes above */
     {"--eliminate-insert-extract",               0},
+    {"--strip-reflect",                          0},
+    {"--max-id-bound",                           0, OPTION}, /* a pass that runs out of ids fails on purpose */
     {"--before-hlsl-legalization",               0, OPTION},
     {"--preserve-bindings",                      2, OPTION},
     {"--preserve-interface",                     2, OPTION},
@@ -134,22 +243,30 @@ sf_string_vec sf_spirv_opt_offered(struct sf_arena *arena, const char *help)
 
 sf_string_vec sf_spirv_opt_draw(struct sf_arena *arena, struct sf_choices *choices, const sf_string_vec *offered)
 {
+    enum { RECIPE_BELOW = 10, LEGALIZE_BELOW = 13, ALONE_BELOW = 31, PREPARED_FROM = 70 };
     uint32_t kind = sf_choose(choices, 100);
     sf_string_vec flags = {0};
 
-    if (kind < 10) {
+    if (kind < RECIPE_BELOW) {
         sf_vec_push(arena, &flags, kind < 7 ? "-O" : "-Os");
         return flags;
     }
-    if (kind >= 70)
+    if (kind < LEGALIZE_BELOW) {
+        sf_vec_push(arena, &flags, "--legalize-hlsl");
+        return flags;
+    }
+    if (kind >= PREPARED_FROM)
         for (size_t i = 0; i < SF_COUNT(preparation); i++)
             if (sf_chance(choices, 75))
                 sf_vec_push(arena, &flags, preparation[i]);
-    for (uint32_t count = kind < 30 ? 1 : sf_choose_between(choices, 2, 6); count > 0; count--) {
+    for (uint32_t count = kind < ALONE_BELOW ? 1 : sf_choose_between(choices, 2, 6); count > 0; count--) {
         const char *flag = offered->data[sf_choose(choices, offered->count)];
 
-        if (strcmp(flag, "--legalize-multidim-array") == 0)
-            sf_vec_push(arena, &flags, "--combine-access-chains"); /* as its help asks */
+        /* Such a pass keeps the results of all the others from being compared. */
+        if (find(flag)->traits & CHANGES_MEANING && kind >= ALONE_BELOW && sf_chance(choices, 60))
+            flag = offered->data[sf_choose(choices, offered->count)];
+        if (find(flag)->after)
+            sf_vec_push(arena, &flags, find(flag)->after);
         sf_vec_push(arena, &flags, flag);
 
         /* The options mostly hold this pass back. */
@@ -157,6 +274,36 @@ sf_string_vec sf_spirv_opt_draw(struct sf_arena *arena, struct sf_choices *choic
             sf_vec_push(arena, &flags, "--eliminate-dead-code-aggressive");
     }
     return flags;
+}
+
+void sf_spirv_opt_fit(struct sf_arena *arena, struct sf_choices *choices, struct sf_bytes binary, sf_string_vec *flags)
+{
+    const struct sf_spv_module *module = NULL;
+    sf_string_vec first = {0}, rest = {0};
+
+    sf_vec_for (flag, flags) {
+        const struct pass *pass = find(*flag);
+        const char *fitted = *flag;
+
+        if (pass && pass->fit && !strchr(*flag, '=')) {
+            module = module ? module : sf_spv_module_read(arena, binary);
+            fitted = module ? pass->fit(module, choices, *flag) : NULL;
+        }
+
+        sf_string_vec *part = pass && pass->traits & FIRST ? &first : &rest;
+
+        if (fitted)
+            sf_vec_push(arena, part, fitted);
+    }
+    sf_vec_append(arena, &first, rest.data, rest.count);
+    if (first.count == 0)
+        sf_vec_push(arena, &first, "-O");
+    *flags = first;
+}
+
+bool sf_spirv_opt_legalizes(const sf_string_vec *flags)
+{
+    return flags->count && strcmp(flags->data[0], "--legalize-hlsl") == 0;
 }
 
 sf_string_vec sf_spirv_opt_freezing(struct sf_arena *arena)

@@ -11,6 +11,13 @@ sf_string_vec sf_spirv_opt_offered(struct sf_arena *arena, const char *help);
 /* -O, -Os, a single pass or a short sequence. */
 sf_string_vec sf_spirv_opt_draw(struct sf_arena *arena, struct sf_choices *choices, const sf_string_vec *offered);
 
+/* Completes drawn flags that need an argument about the module, and drops those whose preconditions it does not meet.
+ */
+void sf_spirv_opt_fit(struct sf_arena *arena, struct sf_choices *choices, struct sf_bytes binary, sf_string_vec *flags);
+
+/* Whether they take a module that is valid only under --before-hlsl-legalization. */
+bool sf_spirv_opt_legalizes(const sf_string_vec *flags);
+
 /* spirv-val sees a fault that depends on specialization constants only after these. */
 sf_string_vec sf_spirv_opt_freezing(struct sf_arena *arena);
 

@@ -113,6 +113,9 @@ struct sf_subject_kind {
     void (*vary)(struct sf_subject *subject, struct sf_arena *arena, struct sf_choices *choices,
                  struct sf_trial *trial);
 
+    /* Once the program is made, suits the knobs that `vary` drew to it. */
+    void (*fit)(struct sf_arena *arena, struct sf_choices *choices, struct sf_bytes program, sf_string_vec *knobs);
+
     /* For a file that a user brings: sets the `index`th variation worth trying, or returns false. It leaves alone what
      * the user chose. */
     bool (*survey)(struct sf_subject *subject, struct sf_arena *arena, uint32_t index, struct sf_trial *trial);

@@ -16,9 +16,10 @@ static void run(struct sf_arena *arena, struct sf_bytes input)
     sf_string_vec drawn = sf_spirv_opt_draw(arena, &choices, &offered);
     struct sf_generate_request request = {.options = &trial.options};
 
-    trial.knobs = trial.knobs.count ? trial.knobs : drawn;
     trial.input_seed = sf_choose_bits(&choices, 8);
     trial.program = (struct sf_program){&sf_spirv_format, sf_spirv_generator.generate(arena, &choices, &request)};
+    sf_spirv_opt_fit(arena, &choices, trial.program.bytes, &drawn);
+    trial.knobs = trial.knobs.count ? trial.knobs : drawn;
     sf_target_show(trial.program);
 
     struct sf_outcome outcome = sf_judge_library(arena, &trial);
