@@ -57,6 +57,9 @@ _Noreturn void cli_usage_error(const struct cli *cli, const char *format, ...) S
 /* For functions that return an error message or NULL. */
 void cli_must(const char *error);
 
+/* Prints each on standard error, with `consequence` behind it. */
+void cli_warn(const sf_string_vec *messages, const char *consequence);
+
 void cli_parse(struct cli *cli, int count, char **words);
 void cli_print_help(const struct cli_command *command);
 

@@ -65,6 +65,15 @@ bool cli_has_program_extension(const char *path)
     return false;
 }
 
+void cli_warn(const sf_string_vec *messages, const char *consequence)
+{
+    sf_vec_for (message, messages) {
+        fputs("shadefray: warning: ", stderr);
+        cli_print_safely(stderr, *message);
+        fprintf(stderr, "%s\n", consequence);
+    }
+}
+
 void cli_open_subject(const struct cli *cli, struct sf_subject *subject)
 {
     if (!cli->subject_option)

@@ -2,7 +2,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
+#include "cli/fuzz.h"
 #include "core/base/text.h"
 #include "fuzzers/campaign/campaign.h"
 #include "fuzzers/registry.h"
@@ -86,11 +86,13 @@ static void print_row(const struct cli *cli, const struct sf_finding *finding)
 static sf_finding_vec to_report(const struct cli *cli, const struct sf_campaign *campaign,
                                 const sf_finding_vec *earlier)
 {
-    sf_finding_vec stored = {0}, reported = {0};
+    sf_string_vec problems = {0};
+    sf_finding_vec findings = sf_findings_read(cli->arena, campaign->folder, &problems), stored = {0}, reported = {0};
 
     if (!campaign->baseline)
-        cli_must(sf_refusals_read(cli->arena, campaign->folder, &stored));
-    cli_must(sf_findings_read(cli->arena, campaign->folder, &stored));
+        stored = sf_refusals_read(cli->arena, campaign->folder, &problems);
+    sf_vec_append(cli->arena, &stored, findings.data, findings.count);
+    cli_warn(&problems, "; it is skipped");
     sf_vec_for (finding, &stored) {
         const struct sf_finding *before = sf_finding_named(earlier, finding->signature);
 
@@ -112,12 +114,13 @@ static void print_findings(const struct cli *cli, const sf_finding_vec *reported
 
 static void print_json(const struct sf_campaign *campaign, double elapsed, unsigned findings)
 {
-    cli_print_json(json_pack(
-        "{s:I, s:I, s:f, s:i, s:I, s:I, s:I, s:I}", "programs", (json_int_t)sf_campaign_count(campaign, SF_PROGRAMS),
-        "compared", (json_int_t)sf_campaign_count(campaign, SF_COMPARED), "seconds", elapsed, "findings", (int)findings,
-        "new_findings", (json_int_t)sf_campaign_count(campaign, SF_NEW_FINDINGS), "failures",
-        (json_int_t)sf_campaign_count(campaign, SF_FAILURES), "in_baseline",
-        (json_int_t)sf_campaign_count(campaign, SF_IN_BASELINE), "seed", (json_int_t)campaign->seed));
+    cli_print_json(json_pack("{s:I, s:I, s:f, s:i, s:I, s:I, s:I, s:I, s:i}", "programs",
+                             (json_int_t)sf_campaign_count(campaign, SF_PROGRAMS), "compared",
+                             (json_int_t)sf_campaign_count(campaign, SF_COMPARED), "seconds", elapsed, "findings",
+                             (int)findings, "new_findings", (json_int_t)sf_campaign_count(campaign, SF_NEW_FINDINGS),
+                             "failures", (json_int_t)sf_campaign_count(campaign, SF_FAILURES), "in_baseline",
+                             (json_int_t)sf_campaign_count(campaign, SF_IN_BASELINE), "seed",
+                             (json_int_t)campaign->seed, "backlog", (int)campaign->left_waiting));
 }
 
 static void print_reasons(struct sf_arena *arena, const struct sf_campaign *campaign)
@@ -153,13 +156,29 @@ static void print_totals(const struct sf_campaign *campaign, double elapsed)
         printf("%ju of the failures are the baseline's too\n", (uintmax_t)sf_campaign_count(campaign, SF_IN_BASELINE));
 }
 
+static void mention_backlog(const struct cli *cli, const struct sf_campaign *campaign)
+{
+    unsigned waiting = campaign->left_waiting;
+    uint64_t dropped = sf_campaign_count(campaign, SF_DROPPED);
+
+    if (waiting)
+        cli_mention_backlog(cli, campaign->backlog.folder, sf_printf(cli->arena, "%u more cases wait", waiting));
+    if (dropped)
+        fprintf(stderr, "The backlog was full, so %ju cases that look like others in it were dropped.\n",
+                (uintmax_t)dropped);
+}
+
 /* A campaign that tested nothing must not pass for a clean one. */
-static void check_reach(const struct sf_campaign *campaign)
+static void check_reach(const struct sf_campaign *campaign, unsigned findings)
 {
     uint64_t refused = sf_campaign_count(campaign, SF_REFUSED), submitted = sf_campaign_count(campaign, SF_SUBMITTED);
 
     if (submitted == 0 && !sf_interrupted())
         cli_fail("no program reached the subject");
+    if (submitted && sf_campaign_count(campaign, SF_SLOW) == submitted && !sf_campaign_count(campaign, SF_FAILURES))
+        cli_fail("no run of the subject ended within the time; give it more --time");
+    if (campaign->baseline && sf_interrupted() && !findings)
+        cli_fail("interrupted, so the change was not cleared");
     if (submitted && refused == submitted)
         cli_fail("the subject refused every program; check its command, and try another --target-env");
     if (share(campaign, SF_REFUSED) > 90)
@@ -194,8 +213,53 @@ static int report(const struct cli *cli, const struct sf_campaign *campaign, con
         print_findings(cli, &reported);
         printf("\n%u finding%s in %s\n", count, count == 1 ? "" : "s", campaign->folder);
     }
-    check_reach(campaign);
+    fflush(stdout);
+    mention_backlog(cli, campaign);
+    check_reach(campaign, count);
     return count ? STATUS_FAILURE : STATUS_OK;
+}
+
+static void set_subject(struct sf_campaign *campaign, const struct sf_subject *subject)
+{
+    campaign->subject_option = subject->option;
+    campaign->subject_value = subject->value;
+    campaign->compiler = subject->compiler;
+    campaign->tool = subject->tool;
+    campaign->tool_version = subject->version;
+    campaign->timeout = subject->timeout;
+}
+
+void cli_mention_backlog(const struct cli *cli, const char *backlog, const char *what_waits)
+{
+    fputs(sf_blank_controls(sf_printf(cli->arena, "%s for triage. The next run takes them up, as does: %s repro %s\n",
+                                      what_waits, cli->program, sf_shell_quote(cli->arena, backlog))),
+          stderr);
+}
+
+static void show_backlog(const struct sf_campaign *campaign, double elapsed)
+{
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, "%.0fs: %u cases left, %ju new findings\033[K\r", elapsed, sf_backlog_count(&campaign->backlog),
+                (uintmax_t)sf_campaign_count(campaign, SF_NEW_FINDINGS));
+}
+
+void cli_triage_backlog(const struct cli *cli, const char *campaign_folder, const struct sf_subject *subject)
+{
+    struct sf_campaign campaign = {.seconds = SECONDS_IN_A_YEAR,
+                                   .jobs = cli_jobs(cli),
+                                   .only_triages = true,
+                                   .folder = campaign_folder,
+                                   .passes = cli_trial(cli, (struct sf_program){0}).knobs,
+                                   .show_progress = show_backlog};
+
+    set_subject(&campaign, subject);
+    cli_must(sf_campaign_run(cli->arena, &campaign));
+    fprintf(stderr, "The backlog gave %ju new findings and %ju repeats; %ju cases did not fail again.\n",
+            (uintmax_t)sf_campaign_count(&campaign, SF_NEW_FINDINGS),
+            (uintmax_t)sf_campaign_count(&campaign, SF_REPEATS),
+            (uintmax_t)sf_campaign_count(&campaign, SF_UNCONFIRMED));
+    if (sf_interrupted())
+        cli_fail("interrupted; the rest of the backlog is kept");
 }
 
 static int run(struct cli *cli)
@@ -214,27 +278,24 @@ static int run(struct cli *cli)
                                    .options = cli->options,
                                    .passes = cli_trial(cli, (struct sf_program){0}).knobs,
                                    .show_progress = show_progress};
-    sf_string_vec known_files = cli_values(cli, "--known");
+    sf_string_vec known_files = cli_values(cli, "--known"), warnings = {0};
     sf_finding_vec earlier = {0};
 
     if (cli->arguments.count)
         cli_usage_error(cli, "'%s' is not an option; seeds go after --corpus", cli->arguments.data[0]);
     sf_vec_for (path, &known_files)
-        cli_must(sf_read_known(cli->arena, *path, &campaign.known));
+        cli_must(sf_read_known(cli->arena, *path, &campaign.known, &warnings));
+    cli_warn(&warnings, "");
     cli_open_subject(cli, &subject);
-    campaign.subject_option = subject.option;
-    campaign.subject_value = subject.value;
-    campaign.tool = subject.tool;
-    campaign.tool_version = subject.version;
-    campaign.timeout = subject.timeout;
+    set_subject(&campaign, &subject);
     campaign.without = cli_features_off(cli, sf_generator_for(sf_format_named(subject.kind->format)));
     sf_subject_adjust_options(&subject, &campaign.options);
     read_corpus(cli, subject.kind, &campaign);
     sf_subject_close(&subject);
-    if (campaign.baseline)
+    if (campaign.baseline) {
         check_baseline(cli, &campaign);
-    if (campaign.baseline && sf_is_folder(campaign.folder))
-        cli_must(sf_findings_read(cli->arena, campaign.folder, &earlier));
+        earlier = sf_findings_read(cli->arena, campaign.folder, &warnings);
+    }
 
     const char *length = campaign.most_programs
                              ? sf_printf(cli->arena, "%ju programs", (uintmax_t)campaign.most_programs)
@@ -257,7 +318,7 @@ static const struct cli_option options[] = {
     {"--count", "N", "stop after this many programs; there is then no time limit by default"},
     {"--size", "N", "roughly how many instructions a generated program has"},
     {"--max-findings", "N", "stop early after this many new findings"},
-    {"--jobs", "N", "worker processes (default: one per core)"},
+    {"--jobs", "N", "searchers, each with a triager beside it (default: one per core)"},
     {"--seed", "S", "default: a random one, which is printed"},
     {"--known", "FILE", "lines of 'SIGNATURE reason': findings to count but not report"},
     {"--baseline", "PATH", "report only what this other build of the tool does not also get wrong"},

@@ -1,7 +1,14 @@
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+
 #include "cli/crash_file.h"
+#include "cli/fuzz.h"
 #include "cli/translate.h"
 #include "core/base/text.h"
 #include "core/exec/refine.h"
+#include "fuzzers/campaign/backlog.h"
 #include "fuzzers/execute/device.h"
 #include "fuzzers/system/files.h"
 #include "fuzzers/system/json.h"
@@ -148,9 +155,13 @@ static struct sf_recheck recheck_finding(const struct cli *cli, struct sf_arena 
     /* A second argument is then another folder. */
     if (cli->arguments.count == 1 || !sf_is_folder(cli->arguments.data[1]))
         cli_complete_trial(cli, &trial);
-    if (cli_value(cli, "--gfx") || strcmp(subject->value, finding->subject_value) != 0)
+
+    bool is_other_kind = strcmp(subject->value, finding->subject_value) != 0 && !sf_finding_is_of(finding, subject);
+    bool names_other_chip = subject->argument && strcmp(subject->value, finding->subject_value) != 0;
+
+    if (cli_value(cli, "--gfx") || is_other_kind || names_other_chip)
         trial.chip = NULL;
-    if (cli_value(cli, "--passes") || strcmp(subject->value, finding->subject_value) != 0)
+    if (cli_value(cli, "--passes") || is_other_kind)
         trial.knobs = cli_trial(cli, trial.program).knobs;
     else
         sf_vec_for (pass, &trial.knobs)
@@ -278,9 +289,33 @@ static int replay_folders(struct cli *cli)
     if (!cli_value(cli, "--json"))
         printf("\n%u fixed, %u still fail, %u changed, %u not run\n", counts[SF_FIXED], counts[SF_STILL_FAILS],
                counts[SF_CHANGED], counts[SF_NOT_REPLAYED]);
+    fflush(stdout);
+    sf_vec_for (path, &cli->arguments)
+        if (sf_is_folder(sf_path(cli->arena, *path, SF_BACKLOG_FOLDER)))
+            cli_mention_backlog(cli, sf_path(cli->arena, *path, SF_BACKLOG_FOLDER), "Further cases wait");
     if (counts[SF_STILL_FAILS] || counts[SF_CHANGED])
         return STATUS_FAILURE;
     return counts[SF_NOT_REPLAYED] ? STATUS_ERROR : STATUS_OK;
+}
+
+/* Turns a campaign's backlog into findings, and then replays all that the campaign has. */
+static int replay_backlog(struct cli *cli, const char *path, const struct sf_finding *sample)
+{
+    char resolved[PATH_MAX];
+    struct sf_subject subject;
+    sf_string_vec findings = {0};
+
+    if (!realpath(path, resolved))
+        cli_fail("cannot read %s: %s", path, strerror(errno));
+    cli->arguments.data[0] = sf_copy_string(cli->arena, dirname(resolved));
+    if (cli->subject_option)
+        cli_open_subject(cli, &subject);
+    else
+        cli_must(open_stored_subject(cli, sample, &subject));
+    cli_triage_backlog(cli, cli->arguments.data[0], &subject);
+    sf_subject_close(&subject);
+    cli_must(sf_findings_below(cli->arena, cli->arguments.data[0], &findings));
+    return findings.count ? replay_folders(cli) : STATUS_OK;
 }
 
 static int replay_on_subject(struct cli *cli, const char *path)
@@ -328,9 +363,12 @@ static int run(struct cli *cli)
         return replay_folders(cli);
 
     const char *path = cli_file_or_pair(cli, "FINDING or FILE");
+    struct sf_finding waiting;
 
     if (sf_is_finding(cli->arena, path))
         return replay_finding(cli, path);
+    if (sf_backlog_peek(cli->arena, path, &waiting))
+        return replay_backlog(cli, path, &waiting);
     if (sf_is_folder(path))
         return replay_folders(cli);
     if (cli->subject_option)
@@ -358,6 +396,7 @@ const struct cli_command cli_repro = {
     .summary = "Replay findings, a crash file or a shader, and say what fails.",
     .details = "A finding's preset runs by itself; its custom command runs only when you give it as SUBJECT.\n"
                "For a folder of findings, it lists each as fixed, fails, changed or not-run.\n"
+               "For a campaign's DIR/backlog, it first triages the cases that wait there.\n"
                "With a SUBJECT, FILE may be GLSL. On a file, --against spirv-opt tries -O, -Os and each single pass.\n"
                "For a driver, FILE and PARTNER are a vertex and a fragment shader in either order.",
     .example = "shadefray repro shader.spv --against spirv-opt",

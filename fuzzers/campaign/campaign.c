@@ -12,11 +12,11 @@
 #include <unistd.h>
 
 #include "fuzzers/campaign/runs.h"
+#include "fuzzers/campaign/workers.h"
 #include "fuzzers/system/clock.h"
 #include "fuzzers/system/files.h"
-#include "fuzzers/triage/finding.h"
 
-enum { TICK_MS = 100, SECONDS_BETWEEN_RECORDS = 10, MOST_WORKER_DEATHS = 20 };
+enum { TICK_MS = 50, SECONDS_BETWEEN_RECORDS = 10, MOST_WORKER_DEATHS = 20 };
 
 void sf_campaign_fail(const struct sf_campaign *campaign, const char *error)
 {
@@ -24,7 +24,30 @@ void sf_campaign_fail(const struct sf_campaign *campaign, const char *error)
         snprintf(campaign->progress->error, sizeof campaign->progress->error, "%s", error);
 }
 
-static pid_t start_worker(struct sf_arena *arena, const struct sf_campaign *campaign)
+bool sf_campaign_is_stopped(const struct sf_campaign *campaign)
+{
+    return sf_interrupted() || campaign->progress->failed ||
+           (campaign->most_findings && sf_campaign_count(campaign, SF_NEW_FINDINGS) >= campaign->most_findings);
+}
+
+struct worker {
+    void (*work)(struct sf_intake *intake);
+    pid_t pid; /* 0 once it has ended */
+};
+
+static void work(struct sf_arena *arena, const struct sf_campaign *campaign, const struct worker *worker)
+{
+    struct sf_intake intake;
+    const char *error = sf_intake_open(&intake, arena, campaign);
+
+    if (!error)
+        worker->work(&intake);
+    else if (!sf_interrupted())
+        sf_campaign_fail(campaign, error);
+    sf_intake_close(&intake);
+}
+
+static void start_worker(struct sf_arena *arena, const struct sf_campaign *campaign, struct worker *worker)
 {
     pid_t parent = getpid();
 
@@ -35,39 +58,53 @@ static pid_t start_worker(struct sf_arena *arena, const struct sf_campaign *camp
     if (pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (getppid() == parent)
-            sf_campaign_work(arena, campaign);
+            work(arena, campaign, worker);
         _exit(0);
     }
     if (pid < 0)
         sf_campaign_fail(campaign, sf_printf(arena, "cannot start a worker: %s", strerror(errno)));
-    return SF_MAX(pid, 0);
+    worker->pid = SF_MAX(pid, 0);
+}
+
+static uint64_t count_not_triaged(const struct sf_campaign *campaign)
+{
+    static const enum sf_counter settled[] = {SF_NEW_FINDINGS, SF_REPEATS, SF_SILENCED, SF_UNCONFIRMED, SF_IN_BASELINE};
+    uint64_t left = sf_campaign_count(campaign, SF_FAILURES);
+
+    /* Some of those may be an earlier run's. */
+    for (size_t i = 0; i < SF_COUNT(settled); i++)
+        left -= SF_MIN(left, sf_campaign_count(campaign, settled[i]));
+    return left;
 }
 
 static void record_run(struct sf_heap *heap, const struct sf_campaign *campaign, struct sf_run *run, double elapsed)
 {
     struct sf_arena scratch = {.heap = heap};
 
+    campaign->progress->counters[SF_NOT_TRIAGED] = count_not_triaged(campaign);
     run->next_index = campaign->progress->next_index;
     run->seconds = elapsed;
     for (enum sf_counter counter = 0; counter < SF_COUNTER_COUNT; counter++)
         run->counters[counter] = sf_campaign_count(campaign, counter);
     run->not_compared = sf_reasons_list(&scratch, &campaign->progress->not_compared);
-    sf_campaign_fail(campaign, sf_run_store(&scratch, campaign->folder, run));
+    if (!campaign->only_triages)
+        sf_campaign_fail(campaign, sf_run_store(&scratch, campaign->folder, run));
     sf_arena_reset(&scratch);
 }
 
-/* Returns whether the worker's place is still filled. */
-static bool tend_worker(struct sf_arena *arena, const struct sf_campaign *campaign, pid_t *worker, unsigned *deaths)
+static void tend_worker(struct sf_arena *arena, const struct sf_campaign *campaign, struct worker *worker,
+                        unsigned *deaths)
 {
+    bool must_end = sf_campaign_is_stopped(campaign) || sf_now() > campaign->deadline + SF_GRACE_SECONDS;
     int status;
 
-    if (*worker && (sf_interrupted() || campaign->progress->failed))
-        kill(*worker, SIGTERM);
-    if (!*worker || waitpid(*worker, &status, WNOHANG) != *worker)
-        return *worker;
-    *worker = 0;
-    if (status == 0 || sf_interrupted() || campaign->progress->failed)
-        return false;
+    if (worker->pid && must_end)
+        kill(worker->pid, SIGTERM);
+    if (!worker->pid || waitpid(worker->pid, &status, WNOHANG) != worker->pid)
+        return;
+    worker->pid = 0;
+    if (status == 0 || must_end)
+        return;
     /* One bug of ours should not cost a night's fuzzing. */
     fprintf(stderr, "shadefray: a worker died (%s) near program %ju of seed %ju; please report this\n",
             WIFSIGNALED(status) ? sf_signal_name(arena, WTERMSIG(status)) : "error",
@@ -75,18 +112,15 @@ static bool tend_worker(struct sf_arena *arena, const struct sf_campaign *campai
     if (++*deaths > MOST_WORKER_DEATHS)
         sf_campaign_fail(campaign, "workers keep dying");
     else
-        *worker = start_worker(arena, campaign);
-    return *worker;
+        start_worker(arena, campaign, worker);
 }
 
 static const char *prepare(struct sf_arena *arena, struct sf_campaign *campaign, struct sf_run *run)
 {
-    sf_finding_vec findings = {0};
-    sf_run_vec earlier = {0};
     const char *error = sf_make_folders(arena, campaign->folder);
+    /* A damaged record costs no more than some programs that are tried twice. */
+    sf_run_vec earlier = sf_runs_read(arena, campaign->folder, &(sf_string_vec){0});
 
-    error = error ? error : sf_runs_read(arena, campaign->folder, &earlier);
-    error = error ? error : sf_findings_read(arena, campaign->folder, &findings);
     if (error)
         return error;
     sf_vec_for (other, &earlier)
@@ -99,6 +133,9 @@ static const char *prepare(struct sf_arena *arena, struct sf_campaign *campaign,
         return "out of memory";
     campaign->progress = shared;
     campaign->progress->next_index = run->first_index;
+    campaign->progress->is_searching = !campaign->only_triages;
+    campaign->progress->is_triaging_hangs = true;
+    campaign->backlog = sf_backlog_open(arena, campaign->folder, campaign->compiler, &campaign->progress->backlog);
     return NULL;
 }
 
@@ -109,28 +146,46 @@ const char *sf_campaign_run(struct sf_arena *arena, struct sf_campaign *campaign
                          .tool_version = campaign->tool_version,
                          .seed = campaign->seed,
                          .started_at = time(NULL),
+                         .tag = (uint32_t)sf_mix((uint64_t)(sf_now() * 1e9) + (uint64_t)getpid()),
                          .jobs = campaign->jobs};
     const char *error = prepare(arena, campaign, &run);
-    pid_t *workers = SF_NEW_ARRAY(arena, pid_t, campaign->jobs);
-    double start = sf_now();
+    SF_VEC(struct worker) workers = {0};
     unsigned deaths = 0;
 
     if (error)
         return error;
     sf_catch_interrupts();
-    campaign->deadline = start + campaign->seconds;
+    campaign->started = sf_now();
+    campaign->deadline = campaign->started + campaign->seconds;
     record_run(arena->heap, campaign, &run, 0);
-    for (unsigned i = 0; i < campaign->jobs && !campaign->progress->failed; i++)
-        workers[i] = start_worker(arena, campaign);
-    for (bool working = true; working;) {
-        poll(NULL, 0, TICK_MS);
-        working = false;
-        for (unsigned i = 0; i < campaign->jobs; i++)
-            working |= tend_worker(arena, campaign, &workers[i], &deaths);
-        if (!working || sf_now() - start > run.seconds + SECONDS_BETWEEN_RECORDS)
-            record_run(arena->heap, campaign, &run, sf_now() - start);
-        if (working)
-            campaign->show_progress(campaign, sf_now() - start);
+    for (unsigned i = 0; i < campaign->jobs; i++) {
+        if (!campaign->only_triages)
+            sf_vec_push(arena, &workers, (struct worker){sf_search});
+        sf_vec_push(arena, &workers, (struct worker){sf_triage_failures});
     }
+    sf_vec_push(arena, &workers, (struct worker){sf_triage_hangs});
+    sf_vec_for (worker, &workers)
+        if (!campaign->progress->failed)
+            start_worker(arena, campaign, worker);
+    for (bool working = true; working;) {
+        bool searching = working = false;
+
+        poll(NULL, 0, TICK_MS);
+        sf_vec_for (worker, &workers) {
+            tend_worker(arena, campaign, worker, &deaths);
+            working |= worker->pid != 0;
+            searching |= worker->pid && worker->work == sf_search;
+        }
+        campaign->progress->is_searching = searching;
+        campaign->progress->is_triaging_hangs = sf_vec_last(&workers).pid != 0;
+
+        double elapsed = sf_now() - campaign->started;
+
+        if (!working || elapsed > run.seconds + SECONDS_BETWEEN_RECORDS)
+            record_run(arena->heap, campaign, &run, elapsed);
+        if (working)
+            campaign->show_progress(campaign, elapsed);
+    }
+    campaign->left_waiting = sf_backlog_tidy(arena, &campaign->backlog);
     return campaign->progress->failed ? campaign->progress->error : NULL;
 }

@@ -1,13 +1,16 @@
-/* A campaign: worker processes that make programs, judge a subject on them, and turn failures into findings. */
+/* A campaign: searchers make programs and judge a subject on them, and triagers turn their failures into findings. The
+ * two are separate processes with the backlog between them, so no hang or reduction holds up the search. */
 #ifndef SF_CAMPAIGN_CAMPAIGN_H
 #define SF_CAMPAIGN_CAMPAIGN_H
 
-#include "fuzzers/generate/generator.h"
-#include <stdatomic.h>
-
+#include "fuzzers/campaign/backlog.h"
 #include "fuzzers/campaign/corpus.h"
 #include "fuzzers/campaign/reasons.h"
+#include "fuzzers/generate/generator.h"
 #include "fuzzers/judge/judge.h"
+
+/* Seconds past the deadline, after which whatever still runs is interrupted. */
+#define SF_GRACE_SECONDS 4.5
 
 enum sf_counter {
     SF_PROGRAMS,
@@ -15,13 +18,15 @@ enum sf_counter {
     SF_COMPARED,
     SF_SUBMITTED, /* to the compiler */
     SF_REFUSED,
+    SF_SLOW, /* passed the time limit for searching; a failure only once triage has seen it fail */
     SF_FAILURES,
     SF_NEW_FINDINGS,
     SF_REPEATS,     /* of a stored finding */
     SF_SILENCED,    /* by the known-findings file */
     SF_UNCONFIRMED, /* did not happen a second time */
-    SF_NOT_TRIAGED, /* looked like a repeat, when reduction had had its share of the time */
+    SF_NOT_TRIAGED, /* the failures that no other counter accounts for; set with each record of the run */
     SF_IN_BASELINE, /* the older build fails too */
+    SF_DROPPED,     /* for want of room in the backlog */
     SF_COUNTER_COUNT
 };
 
@@ -36,6 +41,11 @@ struct sf_campaign_progress {
     atomic_uint_least64_t begun; /* programs, so that workers share `most_programs` exactly */
     atomic_uint_least64_t next_index, counters[SF_COUNTER_COUNT];
     struct sf_reason_table not_compared;
+    struct sf_backlog_table backlog;
+    atomic_uint_least64_t changes;    /* to the stored findings, after each of which they are read again */
+    atomic_uint_least64_t patience;   /* milliseconds that slow runs have been seen to need */
+    atomic_uint_least64_t time_limit; /* the milliseconds that a searcher last gave a run */
+    atomic_bool is_searching, is_triaging_hangs;
     atomic_bool has_reporter;
     struct sf_rare_row rare[128]; /* written by whoever set `has_reporter` */
     uint32_t rare_count;
@@ -44,13 +54,14 @@ struct sf_campaign_progress {
 };
 
 struct sf_campaign {
-    const char *subject_option, *subject_value, *tool_version;
+    const char *subject_option, *subject_value, *compiler, *tool_version;
     const char *tool, *baseline; /* builds of the subject: the one under test, and an older one; each may be NULL */
     double timeout, seconds;
     uint64_t most_programs; /* 0 for no limit */
     uint32_t size;          /* for the generator; 0 lets it choose */
     uint64_t most_findings; /* new ones, after which it stops; 0 for no limit */
-    unsigned jobs;
+    unsigned jobs;          /* each is a searcher and a triager */
+    bool only_triages;      /* the whole backlog, with no search */
     uint64_t seed;
     const char *folder;
     struct sf_options options;
@@ -65,7 +76,9 @@ struct sf_campaign {
 
     /* Set by sf_campaign_run(). */
     struct sf_campaign_progress *progress;
-    double deadline;
+    struct sf_backlog backlog;
+    unsigned left_waiting; /* there, at the end */
+    double started, deadline;
 };
 
 /* Runs until the time is up or an interrupt comes. Returns an error message, or NULL. */
@@ -79,7 +92,7 @@ static inline uint64_t sf_campaign_count(const struct sf_campaign *campaign, enu
 /* Stops the campaign. Only the first error is kept. */
 void sf_campaign_fail(const struct sf_campaign *campaign, const char *error);
 
-/* One process's loop. */
-void sf_campaign_work(struct sf_arena *arena, const struct sf_campaign *campaign);
+/* Whether all work should end at once. The deadline is not among the reasons. */
+bool sf_campaign_is_stopped(const struct sf_campaign *campaign);
 
 #endif

@@ -1,307 +1,241 @@
-/* A signature needs a reduced case, which is dear. So failures are first sorted into groups that look alike at sight,
- * and a group is reduced only now and then. */
+/* A signature needs a reduced case, which is dear. What shows at sight is the kind, the cause and the knobs: just what
+ * the signatures of release 0.1.0 hold, so those serve to compare looks. */
 #include "fuzzers/campaign/intake.h"
 
 #include "core/base/text.h"
-#include "fuzzers/system/clock.h"
 #include "fuzzers/system/files.h"
 #include "fuzzers/triage/baseline.h"
 #include "fuzzers/triage/released.h"
+#include "fuzzers/triage/signature.h"
 
-/* Shares of a worker's time so far. Past them, a failure is triaged only if it looks new. */
-#define TRIAGE_SHARE 0.5
-#define GROUP_SHARE 0.1
+enum {
+    LARGE_CASE = 100,   /* instructions; a finding with more is worth reducing again */
+    DULL_DEBT = 1000000 /* that a group starts with when it promises no new defect */
+};
 
-#define LONGEST_REDUCTION_SECONDS 30.0
-#define LONGEST_REFUSAL_SECONDS 5.0
-
-enum { MOST_REFUSAL_GROUPS = 100 };
-
-static void count(const struct sf_intake *intake, enum sf_counter counter)
+const char *sf_intake_open(struct sf_intake *intake, struct sf_arena *arena, const struct sf_campaign *campaign)
 {
-    intake->campaign->progress->counters[counter]++;
-}
+    *intake = (struct sf_intake){arena, campaign, .stored_arena.heap = arena->heap, .changes_seen = UINT64_MAX};
 
-static double elapsed(const struct sf_intake *intake)
-{
-    return sf_now() - (intake->campaign->deadline - intake->campaign->seconds);
-}
+    const char *error = sf_subject_open_build(&intake->subject, arena, campaign->subject_option,
+                                              campaign->subject_value, campaign->tool, campaign->timeout);
 
-static bool has_time(const struct sf_intake *intake)
-{
-    return intake->seconds < TRIAGE_SHARE * elapsed(intake);
-}
-
-static double reduction_deadline(const struct sf_campaign *campaign, double seconds)
-{
-    /* A reduction that is under way when time is up gets a little longer. */
-    return SF_MIN(sf_now() + seconds, campaign->deadline + SF_MIN(campaign->seconds / 8 + 2, 10.0));
-}
-
-static void set_search_timeout(const struct sf_intake *intake)
-{
-    double whole = intake->campaign->timeout;
-
-    intake->subject->timeout = SF_MIN(whole, SF_MAX(SF_MAX(whole / 10, 1.0), 2 * intake->slowest));
-}
-
-void sf_intake_judge(struct sf_intake *intake, struct sf_arena *scratch, struct sf_case *tried)
-{
-    const double forgetting = 0.999;
-    struct sf_triage_limits limits = {intake->campaign->timeout};
-
-    intake->slowest *= forgetting;
-    set_search_timeout(intake);
-    tried->outcome = sf_judge(intake->subject, scratch, &tried->trial);
-    if (tried->outcome.failure != SF_FAILURE_HANG || intake->subject->timeout == limits.timeout ||
-        intake->hanging_seconds > GROUP_SHARE * elapsed(intake))
-        return;
-
-    double start = sf_now();
-
-    if (sf_triage_confirm(scratch, tried, &limits))
-        intake->hanging_seconds += sf_now() - start;
-    else
-        intake->slowest = sf_now() - start;
-    set_search_timeout(intake);
-}
-
-/* Counts a failure whose signature is silenced or stored already, and says so. */
-static bool is_accounted_for(struct sf_intake *intake, struct sf_arena *scratch, const char *signature,
-                             const char **error)
-{
-    if (sf_has_string(&intake->campaign->known, signature)) {
-        count(intake, SF_SILENCED);
-        return true;
-    }
-    /* Another worker may have stored it since we last looked. */
-    if (!sf_finding_named(&intake->findings, signature))
-        *error = sf_findings_read(intake->arena, intake->campaign->folder, &intake->findings);
-
-    const struct sf_finding *stored = sf_finding_named(&intake->findings, signature);
-
-    /* Release 0.1.0 gave two drivers, or two custom commands, the same signatures. */
-    if (stored && !sf_finding_is_of(stored, intake->subject))
-        stored = NULL;
-    if (stored) {
-        count(intake, SF_REPEATS);
-        *error = sf_finding_add_hits(scratch, stored->folder, 1);
-    }
-    return stored || *error;
-}
-
-static const char *group_of(const struct sf_intake *intake, struct sf_arena *scratch, const struct sf_case *failing,
-                            const sf_string_vec *shape)
-{
-    return sf_released_signature(scratch, intake->subject, &failing->trial, &failing->outcome, shape);
-}
-
-static bool holds(const sf_string_vec *whole, const sf_string_vec *part)
-{
-    sf_vec_for (word, part)
-        if (!sf_has_string(whole, *word))
-            return false;
-    return true;
-}
-
-/* The signature of a reduced case of the same group, of which the program has all the operations; or NULL. */
-static const char *likely_signature(const struct sf_intake *intake, struct sf_arena *scratch,
-                                    const struct sf_case *failing)
-{
-    bool has_shape = failing->outcome.failure == SF_FAILURE_WRONG_CODE;
-    sf_string_vec whole =
-        has_shape ? sf_failure_shape(scratch, &failing->trial, &failing->outcome, true) : (sf_string_vec){0};
-    const char *group = group_of(intake, scratch, failing, NULL);
-    const sf_finding_vec *lists[] = {&intake->reduced, &intake->findings};
-
-    for (size_t i = 0; i < SF_COUNT(lists); i++)
-        sf_vec_for (seen, lists[i])
-            if (sf_finding_is_of(seen, intake->subject) && holds(&whole, &seen->shape) &&
-                strcmp(seen->released_signature,
-                       has_shape ? group_of(intake, scratch, failing, &seen->shape) : group) == 0)
-                return seen->signature;
-    return NULL;
-}
-
-static void remember(struct sf_intake *intake, const struct sf_finding *finding)
-{
-    struct sf_finding seen = {.signature = sf_copy_string(intake->arena, finding->signature),
-                              .released_signature = sf_copy_string(intake->arena, finding->released_signature),
-                              .compiler = intake->subject->compiler};
-
-    sf_vec_for (word, &finding->shape)
-        sf_vec_push(intake->arena, &seen.shape, sf_copy_string(intake->arena, *word));
-    sf_vec_push(intake->arena, &intake->reduced, seen);
-}
-
-static bool is_in_baseline(struct sf_intake *intake, struct sf_arena *scratch, const struct sf_case *failing)
-{
-    bool is_old = intake->baseline.kind && sf_baseline_fails(&intake->baseline, scratch, failing);
-
-    if (is_old)
-        count(intake, SF_IN_BASELINE);
-    return is_old;
-}
-
-static const char *make_finding(struct sf_intake *intake, struct sf_arena *scratch, struct sf_case failing,
-                                struct sf_finding *finding)
-{
-    const struct sf_campaign *campaign = intake->campaign;
-    struct sf_triage_limits limits = {campaign->timeout, .baseline = campaign->baseline ? &intake->baseline : NULL};
-    const char *error = NULL;
-
-    if (!sf_triage_confirm(scratch, &failing, &limits)) {
-        count(intake, SF_UNCONFIRMED);
-        return failing.outcome.error;
-    }
-    limits.deadline = reduction_deadline(campaign, LONGEST_REDUCTION_SECONDS);
-    sf_triage_reduce(scratch, &failing, &limits, finding);
-    if (limits.baseline && !sf_is_regression(limits.baseline, scratch, &failing)) {
-        count(intake, SF_IN_BASELINE);
-        return NULL;
-    }
-    sf_triage_sign(scratch, &failing, finding);
-
-    bool is_known = is_accounted_for(intake, scratch, finding->released_signature, &error) ||
-                    is_accounted_for(intake, scratch, finding->signature, &error);
-
-    /* The signature of a half-reduced case says little, and would pass for a new defect. */
-    if (!is_known && !finding->fully_reduced && likely_signature(intake, scratch, &failing)) {
-        count(intake, SF_NOT_TRIAGED);
-        return NULL;
-    }
-    remember(intake, finding);
-    if (is_known)
+    if (error || !campaign->baseline)
         return error;
-    sf_triage_describe(scratch, failing, &limits, finding);
-    error = sf_finding_store(scratch, campaign->folder, finding);
-    if (error)
-        return error;
-    count(intake, SF_NEW_FINDINGS);
-    return sf_findings_read(intake->arena, campaign->folder, &intake->findings);
-}
-
-/* Counts a failure that has a cause to go by, such as a stack or a rule, and is of a group that was reduced before. */
-static bool is_known_at_sight(struct sf_intake *intake, struct sf_arena *scratch, const struct sf_case *failing,
-                              const char **error)
-{
-    if (failing->outcome.failure == SF_FAILURE_WRONG_CODE)
-        return false;
-
-    const char *group = group_of(intake, scratch, failing, NULL), *likely = likely_signature(intake, scratch, failing);
-    uint64_t *repeats = sf_map_slot(intake->arena, &intake->sightings, sf_hash(sf_bytes_of(group)));
-
-    if (is_accounted_for(intake, scratch, group, error))
-        return true;
-    if (!likely)
-        return false;
-
-    /* Several defects may share a rule, or hang a driver. So the 2nd, 4th, 8th... of such a group is reduced too. */
-    bool may_differ = failing->outcome.failure == SF_FAILURE_INVALID_OUTPUT ||
-                      (failing->outcome.failure == SF_FAILURE_HANG && !failing->trial.knobs.count);
-    bool is_due = (*repeats & (*repeats + 1)) == 0;
-
-    if (may_differ && is_due && has_time(intake))
-        return false;
-    *repeats += !is_due;
-    return is_accounted_for(intake, scratch, likely, error);
-}
-
-static const char *take_narrowed(struct sf_intake *intake, struct sf_arena *scratch, struct sf_case failing,
-                                 struct sf_finding *finding)
-{
-    uint64_t key = sf_hash(sf_bytes_of(group_of(intake, scratch, &failing, NULL)));
-    double start = sf_now(), spent = (double)sf_map_get(&intake->microseconds, key) / 1e6;
-    const char *error = NULL;
-
-    if (is_in_baseline(intake, scratch, &failing) || is_known_at_sight(intake, scratch, &failing, &error))
-        return error;
-
-    /* A group with no finding to show for its time holds a flaky failure, a slow input or a silenced defect. */
-    bool looks_new =
-        spent == 0 || (failing.outcome.failure == SF_FAILURE_WRONG_CODE && spent < 2 * GROUP_SHARE * elapsed(intake) &&
-                       !likely_signature(intake, scratch, &failing));
-
-    if (!looks_new && (!has_time(intake) || spent > GROUP_SHARE * elapsed(intake))) {
-        count(intake, SF_NOT_TRIAGED);
-        return NULL;
-    }
-    error = make_finding(intake, scratch, failing, finding);
-    ++*sf_map_slot(intake->arena, &intake->sightings, key);
-    *sf_map_slot(intake->arena, &intake->microseconds, key) += 1 + (uint64_t)((sf_now() - start) * 1e6);
-    return error;
-}
-
-static const char *open_baseline(struct sf_intake *intake)
-{
-    const struct sf_campaign *campaign = intake->campaign;
-
-    if (!campaign->baseline)
-        return NULL;
-    /* A baseline that cannot run would make every failure look new. */
-    if (intake->baseline.kind && sf_exists(intake->baseline.tool))
-        return NULL;
-    return sf_subject_open_build(&intake->baseline, intake->arena, campaign->subject_option, campaign->subject_value,
+    return sf_subject_open_build(&intake->baseline, arena, campaign->subject_option, campaign->subject_value,
                                  campaign->baseline, campaign->timeout);
 }
 
-const char *sf_intake_take(struct sf_intake *intake, struct sf_arena *scratch, struct sf_case failing,
-                           uint64_t program_index)
+void sf_intake_close(struct sf_intake *intake)
 {
-    enum { ALWAYS_NARROWED = 3 };
-    const struct sf_outcome *outcome = &failing.outcome;
-    struct sf_finding finding = {
-        .found_with = failing.trial.knobs, .seed = intake->campaign->seed, .program_index = program_index, .hits = 1};
-    const char *error = open_baseline(intake);
-
-    count(intake, SF_FAILURES);
-    if (error || is_in_baseline(intake, scratch, &failing) || is_known_at_sight(intake, scratch, &failing, &error))
-        return error;
-
-    double start = sf_now();
-    uint64_t *sightings =
-        sf_map_slot(intake->arena, &intake->sightings, sf_hash(sf_bytes_of(outcome->cause)) + outcome->failure);
-
-    if (failing.trial.knobs.count && ++*sightings > ALWAYS_NARROWED && !has_time(intake)) {
-        count(intake, SF_NOT_TRIAGED);
-        return NULL;
-    }
-    sf_case_isolate_pass(scratch, &failing);
-    sf_case_drop_knobs(scratch, &failing);
-    error = take_narrowed(intake, scratch, failing, &finding);
-    intake->seconds += sf_now() - start;
-    return error;
+    sf_subject_close(&intake->baseline);
+    sf_subject_close(&intake->subject);
+    sf_arena_reset(&intake->stored_arena);
 }
 
-const char *sf_intake_take_refusal(struct sf_intake *intake, struct sf_arena *scratch, struct sf_case refused,
-                                   uint64_t program_index)
+const sf_finding_vec *sf_intake_stored(struct sf_intake *intake)
 {
     const struct sf_campaign *campaign = intake->campaign;
-    const char *folder = sf_path(scratch, campaign->folder, SF_REFUSALS_FOLDER), *error = NULL;
-    struct sf_triage_limits limits = {campaign->timeout, reduction_deadline(campaign, LONGEST_REFUSAL_SECONDS)};
-    struct sf_finding example = {
-        .found_with = refused.trial.knobs, .seed = campaign->seed, .program_index = program_index, .hits = 1};
-    double start = sf_now();
+    struct sf_arena *arena = &intake->stored_arena;
+    sf_string_vec problems = {0}; /* the closing table names them */
 
-    /* The message alone signs a refusal. */
-    sf_triage_sign(scratch, &refused, &example);
-    if (!sf_finding_named(&intake->refusals, example.signature))
-        error = sf_refusals_read(intake->arena, campaign->folder, &intake->refusals);
+    if (intake->changes_seen == campaign->progress->changes)
+        return &intake->stored;
+    intake->changes_seen = campaign->progress->changes;
+    intake->stored = (sf_finding_vec){0};
+    sf_arena_reset(arena);
 
-    const struct sf_finding *stored = sf_finding_named(&intake->refusals, example.signature);
+    const sf_finding_vec lists[] = {sf_findings_read(arena, campaign->folder, &problems),
+                                    sf_refusals_read(arena, campaign->folder, &problems)};
 
-    if (stored)
-        return sf_finding_add_hits(scratch, stored->folder, 1);
-    /* A translator has a hundred ways to refuse, and the common ones will come again. */
-    if (error || intake->refusals.count >= MOST_REFUSAL_GROUPS ||
-        intake->refusal_seconds > GROUP_SHARE * elapsed(intake))
-        return error;
-    sf_case_drop_knobs(scratch, &refused);
-    sf_triage_reduce(scratch, &refused, &limits, &example);
-    sf_triage_sign(scratch, &refused, &example);
-    sf_triage_describe(scratch, refused, &limits, &example);
-    intake->refusal_seconds += sf_now() - start;
-    intake->seconds += sf_now() - start;
-    error = sf_make_folders(scratch, folder);
-    return error ? error : sf_finding_store(scratch, folder, &example);
+    for (size_t i = 0; i < SF_COUNT(lists); i++)
+        sf_vec_for (finding, &lists[i])
+            if (sf_finding_is_of(finding, &intake->subject))
+                sf_vec_push(arena, &intake->stored, *finding);
+    return &intake->stored;
+}
+
+bool sf_intake_count_known(struct sf_intake *intake, struct sf_arena *scratch, const struct sf_outcome *outcome,
+                           const char *signature)
+{
+    struct sf_campaign_progress *progress = intake->campaign->progress;
+
+    if (sf_has_string(&intake->campaign->known, signature)) {
+        progress->counters[SF_SILENCED] += !outcome->refused;
+        return true;
+    }
+
+    const struct sf_finding *stored = sf_finding_named(sf_intake_stored(intake), signature);
+    bool is_counted = stored && !sf_finding_add_hits(scratch, stored->folder, 1);
+
+    /* One that was moved or damaged meanwhile is found anew. */
+    progress->changes += stored && !is_counted;
+    progress->counters[SF_REPEATS] += is_counted && !outcome->refused;
+    return is_counted;
+}
+
+bool sf_intake_count_old(struct sf_intake *intake, struct sf_arena *scratch, const struct sf_case *failing,
+                         const char **error)
+{
+    if (!intake->campaign->baseline || failing->outcome.refused)
+        return false;
+
+    bool is_old = sf_baseline_fails(&intake->baseline, scratch, failing);
+
+    /* A baseline that cannot run would make every failure look new. */
+    if (!sf_exists(intake->baseline.tool))
+        *error = sf_printf(scratch, "cannot test %s: there is no such file", intake->baseline.tool);
+    intake->campaign->progress->counters[SF_IN_BASELINE] += is_old;
+    return is_old;
+}
+
+static sf_string_vec copy_of(struct sf_arena *arena, const sf_string_vec *words)
+{
+    sf_string_vec copy = {0};
+
+    sf_vec_for (word, words)
+        sf_vec_push(arena, &copy, sf_copy_string(arena, *word));
+    return copy;
+}
+
+void sf_intake_remember(struct sf_intake *intake, const struct sf_case *reduced, const struct sf_finding *finding)
+{
+    struct sf_arena *arena = intake->arena;
+
+    sf_vec_for (alias, &intake->aliases)
+        if (strcmp(alias->released_signature, finding->released_signature) == 0 &&
+            strcmp(alias->signature, finding->signature) == 0)
+            return;
+    sf_vec_push(arena, &intake->aliases,
+                (struct sf_finding){.signature = sf_copy_string(arena, finding->signature),
+                                    .released_signature = sf_copy_string(arena, finding->released_signature),
+                                    .trial.knobs = copy_of(arena, &reduced->trial.knobs),
+                                    .outcome = {reduced->outcome.failure},
+                                    .shape = copy_of(arena, &finding->shape)});
+}
+
+/* What a failure has, of which a reduced case of the same defect keeps a part. */
+struct looks {
+    sf_string_vec knob_names, shape;
+};
+
+static struct looks looks_of(struct sf_arena *arena, const struct sf_case *failing)
+{
+    const struct sf_subject *subject = failing->subject;
+    struct looks looks = {0};
+
+    sf_vec_for (knob, &failing->trial.knobs) {
+        sf_vec_push(arena, &looks.knob_names, *knob);
+        if (subject->kind->expand_pass)
+            subject->kind->expand_pass(subject, arena, *knob, &looks.knob_names);
+    }
+    sf_vec_for (name, &looks.knob_names)
+        *name = sf_knob_name(arena, *name);
+    if (failing->outcome.failure == SF_FAILURE_WRONG_CODE)
+        looks.shape = sf_failure_shape(arena, &failing->trial, &failing->outcome, true);
+    return looks;
+}
+
+static bool resembles(struct sf_arena *arena, const struct sf_case *failing, const struct looks *looks,
+                      const struct sf_finding *seen)
+{
+    struct sf_trial trial = failing->trial;
+    bool has_knobs = true;
+
+    if (seen->outcome.failure != failing->outcome.failure)
+        return false;
+    sf_vec_for (word, &seen->shape)
+        if (!sf_has_string(&looks->shape, *word))
+            return false;
+    sf_vec_for (knob, &seen->trial.knobs)
+        has_knobs &= sf_has_string(&looks->knob_names, sf_knob_name(arena, *knob));
+    if (has_knobs)
+        trial.knobs = seen->trial.knobs;
+    return strcmp(seen->released_signature,
+                  sf_released_signature(arena, failing->subject, &trial, &failing->outcome, &seen->shape)) == 0;
+}
+
+/* Returns the signature of a case that is still stored or silenced, or NULL. */
+static const char *find_lookalike(struct sf_intake *intake, struct sf_arena *scratch, const struct sf_case *failing)
+{
+    const sf_finding_vec *lists[] = {sf_intake_stored(intake), &intake->aliases};
+    struct looks looks = looks_of(scratch, failing);
+
+    for (size_t i = 0; i < SF_COUNT(lists); i++)
+        sf_vec_for (seen, lists[i])
+            if (resembles(scratch, failing, &looks, seen) && (sf_finding_named(lists[0], seen->signature) ||
+                                                              sf_has_string(&intake->campaign->known, seen->signature)))
+                return sf_copy_string(scratch, seen->signature);
+    return NULL;
+}
+
+struct sf_resemblance sf_intake_look_at(struct sf_intake *intake, struct sf_arena *scratch,
+                                        const struct sf_case *failing, const struct sf_finding *origin)
+{
+    const struct sf_outcome *outcome = &failing->outcome;
+    const char *plain = sf_released_signature(scratch, failing->subject, &failing->trial, outcome, NULL);
+    bool is_wrong_code = outcome->failure == SF_FAILURE_WRONG_CODE;
+    bool is_narrowed = origin->found_with.count || !failing->trial.knobs.count;
+
+    if (!is_wrong_code && sf_has_string(&intake->campaign->known, plain))
+        return (struct sf_resemblance){plain, .is_certain = true};
+
+    /* Several passes touch most of a program, so all wrong code looks alike until one is blamed. */
+    struct sf_resemblance like = {is_wrong_code && !is_narrowed ? NULL : find_lookalike(intake, scratch, failing)};
+    const struct sf_finding *stored = like.signature ? sf_finding_named(&intake->stored, like.signature) : NULL;
+    /* Several defects may share a rule, or hang a pass. */
+    bool is_telling =
+        !is_wrong_code && outcome->failure != SF_FAILURE_INVALID_OUTPUT && outcome->failure != SF_FAILURE_HANG;
+    bool is_large = stored && !outcome->refused && (!stored->fully_reduced || stored->reduced_size > LARGE_CASE);
+
+    like.part = stored ? sf_copy_string(scratch, stored->part) : NULL;
+    like.is_certain = like.signature && is_telling && !is_large;
+    if (like.is_certain)
+        return like;
+
+    const char *kind = sf_outcome_name(outcome), *label = "unsorted";
+    const char *key = sf_printf(scratch, "%s\n%s\n%s", failing->subject->compiler, is_narrowed ? plain : outcome->cause,
+                                like.signature && !is_wrong_code ? like.signature : "");
+
+    if (is_narrowed)
+        label =
+            sf_printf(scratch, "%s%s", like.signature ? "seen-" : "",
+                      sf_knob_name(scratch, failing->trial.knobs.count ? sf_vec_last(&failing->trial.knobs) : "all"));
+    like.group = sf_backlog_group(&intake->campaign->backlog, sf_signature(scratch, kind, label, key),
+                                  like.signature || outcome->refused ? DULL_DEBT : 0);
+    return like;
+}
+
+struct sf_resemblance sf_intake_take(struct sf_intake *intake, struct sf_arena *scratch, const struct sf_case *failing,
+                                     const struct sf_finding *origin)
+{
+    const struct sf_campaign *campaign = intake->campaign;
+    struct sf_resemblance like = sf_intake_look_at(intake, scratch, failing, origin);
+    bool has_samples = like.is_certain || like.group->waiting >= SF_SAMPLES_PER_GROUP;
+
+    /* The looks of wrong code are too weak a reason to let a case go. */
+    if (like.signature && has_samples && failing->outcome.failure != SF_FAILURE_WRONG_CODE) {
+        if (sf_intake_count_known(intake, scratch, &failing->outcome, like.signature))
+            return like;
+        like = sf_intake_look_at(intake, scratch, failing, origin);
+        has_samples = false;
+    }
+    if (!like.group || (has_samples && sf_backlog_count(&campaign->backlog) >= SF_BACKLOG_LIMIT)) {
+        campaign->progress->counters[SF_DROPPED] += !failing->outcome.refused;
+        return like;
+    }
+
+    struct sf_finding waiting = {.compiler = campaign->compiler,
+                                 .subject_option = campaign->subject_option,
+                                 .subject_value = campaign->subject_value,
+                                 .tool_version = campaign->tool_version,
+                                 .timeout = campaign->timeout,
+                                 .trial = failing->trial,
+                                 .outcome = failing->outcome,
+                                 .found_with = origin->found_with,
+                                 .seed = origin->seed,
+                                 .program_index = origin->program_index};
+
+    sf_campaign_fail(campaign, sf_backlog_add(scratch, &campaign->backlog, like.group, waiting));
+    return like;
 }

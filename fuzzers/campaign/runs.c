@@ -6,17 +6,20 @@
 enum { RUN_FORMAT = 1 };
 
 static const char *const counter_names[SF_COUNTER_COUNT] = {
-    [SF_PROGRAMS] = "programs",       [SF_VALID_PROGRAMS] = "valid", [SF_COMPARED] = "compared",
-    [SF_REFUSED] = "refused",         [SF_FAILURES] = "failures",    [SF_NEW_FINDINGS] = "new_findings",
-    [SF_REPEATS] = "repeats",         [SF_SILENCED] = "silenced",    [SF_UNCONFIRMED] = "unconfirmed",
-    [SF_NOT_TRIAGED] = "not_triaged", [SF_SUBMITTED] = "submitted",  [SF_IN_BASELINE] = "in_baseline",
+    [SF_PROGRAMS] = "programs",       [SF_VALID_PROGRAMS] = "valid",
+    [SF_COMPARED] = "compared",       [SF_REFUSED] = "refused",
+    [SF_FAILURES] = "failures",       [SF_NEW_FINDINGS] = "new_findings",
+    [SF_REPEATS] = "repeats",         [SF_SILENCED] = "silenced",
+    [SF_UNCONFIRMED] = "unconfirmed", [SF_NOT_TRIAGED] = "not_triaged",
+    [SF_SUBMITTED] = "submitted",     [SF_IN_BASELINE] = "in_baseline",
+    [SF_DROPPED] = "dropped",         [SF_SLOW] = "slow",
 };
 
 const char *sf_run_store(struct sf_arena *arena, const char *campaign_folder, const struct sf_run *run)
 {
     const char *folder = sf_path(arena, campaign_folder, "runs");
-    const char *path = sf_printf(arena, "%s/%jd-%ju-%ju.json", folder, (intmax_t)run->started_at, (uintmax_t)run->seed,
-                                 (uintmax_t)run->first_index);
+    const char *path = sf_printf(arena, "%s/%jd-%ju-%ju-%08x.json", folder, (intmax_t)run->started_at,
+                                 (uintmax_t)run->seed, (uintmax_t)run->first_index, run->tag);
     json_t *record = json_pack("{s:i, s:o, s:o, s:I, s:I, s:I, s:I, s:f, s:i}", "format_version", RUN_FORMAT, "subject",
                                sf_json_text(run->subject), "tool_version", sf_json_text(run->tool_version), "seed",
                                (json_int_t)run->seed, "first_index", (json_int_t)run->first_index, "next_index",
@@ -61,21 +64,25 @@ static struct sf_run from_json(struct sf_arena *arena, const json_t *record)
     return run;
 }
 
-const char *sf_runs_read(struct sf_arena *arena, const char *campaign_folder, sf_run_vec *runs)
+sf_run_vec sf_runs_read(struct sf_arena *arena, const char *campaign_folder, sf_string_vec *problems)
 {
     const char *folder = sf_path(arena, campaign_folder, "runs");
     sf_string_vec paths = {0};
+    sf_run_vec runs = {0};
     const char *error = sf_is_folder(folder) ? sf_list_folder(arena, folder, &paths) : NULL;
 
-    for (uint32_t i = 0; i < paths.count && !error; i++) {
-        const char *extension = strrchr(paths.data[i], '.');
+    if (error)
+        sf_vec_push(arena, problems, error);
+    sf_vec_for (path, &paths) {
+        const char *extension = strrchr(*path, '.');
         json_t *record = NULL;
 
-        if (extension && strcmp(extension, ".json") == 0)
-            error = sf_json_read(arena, paths.data[i], &record);
+        error = extension && strcmp(extension, ".json") == 0 ? sf_json_read(arena, *path, &record) : NULL;
+        if (error)
+            sf_vec_push(arena, problems, error);
         if (record)
-            sf_vec_push(arena, runs, from_json(arena, record));
+            sf_vec_push(arena, &runs, from_json(arena, record));
         json_decref(record);
     }
-    return error;
+    return runs;
 }

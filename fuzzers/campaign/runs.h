@@ -9,6 +9,7 @@ struct sf_run {
     const char *subject, *tool_version;
     uint64_t seed, first_index, next_index;
     int64_t started_at; /* Unix time */
+    uint32_t tag;       /* keeps apart the files of runs that start alike; not set in one that was read */
     double seconds;
     unsigned jobs;
     uint64_t counters[SF_COUNTER_COUNT];
@@ -17,8 +18,10 @@ struct sf_run {
 
 typedef SF_VEC(struct sf_run) sf_run_vec;
 
-/* These return an error message, or NULL. */
+/* Returns an error message, or NULL. */
 const char *sf_run_store(struct sf_arena *arena, const char *campaign_folder, const struct sf_run *run);
-const char *sf_runs_read(struct sf_arena *arena, const char *campaign_folder, sf_run_vec *runs);
+
+/* A record that cannot be read is left out, with a message in `problems`. */
+sf_run_vec sf_runs_read(struct sf_arena *arena, const char *campaign_folder, sf_string_vec *problems);
 
 #endif

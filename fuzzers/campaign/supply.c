@@ -9,6 +9,7 @@ enum {
     MUTATED_GENERATED_PERCENT = 15,
     FAULT_PERCENT = 30, /* for a judge of validity */
     MOST_MUTATION_ROUNDS = 4,
+    MOST_DRAWS_FOR_FORM = 6,
     MOST_DRAWS = 12 /* together they cost about as much as a start of the compiler */
 };
 
@@ -97,7 +98,7 @@ static bool learns(const struct sf_supply *supply)
 }
 
 void sf_supply_make(struct sf_supply *supply, struct sf_arena *scratch, struct sf_choices *choices,
-                    struct sf_trial *trial)
+                    struct sf_trial *trial, uint32_t wanted_form)
 {
     const struct sf_campaign *campaign = supply->campaign;
     struct sf_map held = sf_acceptance_hold_back(&supply->acceptance, scratch, choices);
@@ -110,9 +111,15 @@ void sf_supply_make(struct sf_supply *supply, struct sf_arena *scratch, struct s
                                        : from_generator(supply, scratch, choices, trial, &held);
         if (learns(supply))
             supply->generator->list_forms(scratch, trial->program.bytes, &supply->ingredients);
+
+        bool lacks_form = wanted_form && draws < MOST_DRAWS_FOR_FORM && !sf_map_get(&held, wanted_form);
+
         is_unwanted = false;
-        sf_vec_for (ingredient, &supply->ingredients)
+        sf_vec_for (ingredient, &supply->ingredients) {
             is_unwanted |= sf_map_get(&held, *ingredient) != 0;
+            lacks_form &= *ingredient != wanted_form;
+        }
+        is_unwanted |= lacks_form && learns(supply);
     }
 }
 

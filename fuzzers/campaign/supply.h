@@ -17,9 +17,9 @@ struct sf_supply {
 struct sf_supply sf_supply_for(struct sf_arena *arena, const struct sf_campaign *campaign,
                                const struct sf_subject *subject);
 
-/* Sets the trial's program. */
+/* Sets the trial's program, if it is easy to one that has the form. 0 is none. */
 void sf_supply_make(struct sf_supply *supply, struct sf_arena *scratch, struct sf_choices *choices,
-                    struct sf_trial *trial);
+                    struct sf_trial *trial, uint32_t wanted_form);
 
 /* Takes note of what became of the last program. */
 void sf_supply_learn(struct sf_supply *supply, struct sf_arena *scratch, const struct sf_outcome *outcome);

@@ -44,6 +44,8 @@ static void judge_death(struct sf_arena *arena, const char *tool, const struct s
         /* Which limit a runaway loop meets first depends on the machine, so both are one kind. */
         sf_fail(arena, outcome, SF_FAILURE_HANG, "", "%s %s", tool,
                 ending == SF_TIMED_OUT ? "does not finish within the time limit" : "allocates past the memory limit");
+    } else if (manner && strcmp(manner, "SIGXFSZ") == 0) {
+        sf_fail(arena, outcome, SF_FAILURE_HANG, "", "%s writes past the limit on a file's size", tool);
     } else if (attempt->last_words) {
         sf_fail(arena, outcome, SF_FAILURE_CRASH, attempt->last_words, "%s aborts: %s", tool, attempt->last_words);
     } else if (manner) {

@@ -8,7 +8,7 @@
 /* No compiler makes a run this many times as long, unless it never ends. */
 enum { FUEL = 200000, PATIENT_FUEL = 4000000, SLOWDOWN_LIMIT = 100 };
 
-/* The first SF_INPUT_KINDS launches are always tried, and the rest while their work, in steps, is within the limit. */
+/* Launches are tried while their work, in steps, is within a multiple of the limit: see is_worth_drawing(). */
 static const struct {
     uint32_t draws, leads;
     uint64_t work;
@@ -283,17 +283,23 @@ static struct sf_launch follow(const struct search *search, struct sf_lead lead)
     return launch;
 }
 
+/* The plain kinds of input get more, and so does a search that has nothing to show yet. Half is kept for the leads. A
+ * heavy shader has many invocations or rounds, each with values of its own, so it needs few launches. */
+static bool is_worth_drawing(const struct search *search, uint32_t number, uint64_t limit)
+{
+    if (!search->compared && number < SF_ALL_INPUT_KINDS)
+        return search->work < SF_MAX(8 * limit, 3 * search->fuel / 2);
+    return search->work < (number < SF_INPUT_KINDS ? limit : limit / 2);
+}
+
 static void search_inputs(struct search *search, enum sf_effort effort)
 {
     uint64_t limit = efforts[effort].work;
     uint32_t followed = 0;
 
-    for (uint32_t i = 0; i < efforts[effort].draws && !search->has_ended; i++) {
-        /* Half is kept for the leads, unless there is still nothing to show. */
-        if (i < SF_INPUT_KINDS || search->work < limit / 2 ||
-            (!search->compared && i < SF_ALL_INPUT_KINDS && search->work < 8 * limit))
+    for (uint32_t i = 0; i < efforts[effort].draws && !search->has_ended; i++)
+        if (i == 0 || is_worth_drawing(search, i, limit))
             try_launch(search, draw_launch(search, i));
-    }
     for (uint32_t i = 0; i < search->leads.queue.count && followed < efforts[effort].leads; i++) {
         struct sf_lead lead = search->leads.queue.data[i];
 

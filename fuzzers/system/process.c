@@ -155,6 +155,14 @@ static size_t size_of(int file)
     return fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
 }
 
+/* Nobody reads that much, so a flood keeps its start and its end, and only the time limit ends it. */
+static size_t stem_flood(int file)
+{
+    enum { KEPT = 1 << 16 };
+
+    return size_of(file) > SF_INPUT_LIMIT && ftruncate(file, KEPT) == 0 ? KEPT : size_of(file);
+}
+
 /* Memory is watched from outside, because an address-space limit would break a compiler built with a sanitizer. */
 static void look_at(struct sf_process *process)
 {
@@ -167,7 +175,7 @@ static void look_at(struct sf_process *process)
         process->last_progress = now;
     process->last_look = now.wall;
     process->is_over_memory =
-        usage.resident_bytes + size_of(process->out) + size_of(process->err) > process->memory_limit;
+        usage.resident_bytes + stem_flood(process->out) + stem_flood(process->err) > process->memory_limit;
 }
 
 static bool is_late(const struct sf_process *process)

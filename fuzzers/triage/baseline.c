@@ -5,13 +5,16 @@ enum { ROUNDS = 12, ROUNDS_FOR_HANG = 2 };
 bool sf_baseline_fails(struct sf_subject *baseline, struct sf_arena *arena, const struct sf_case *failing)
 {
     struct sf_trial trial = failing->trial;
+    double whole = baseline->timeout;
 
     trial.inputs = failing->outcome.inputs ? failing->outcome.inputs : trial.inputs;
     /* A run near the limit falls on either side of it, so a hang is new only if the old build is far quicker. */
-    baseline->timeout = failing->subject->timeout / (failing->outcome.failure == SF_FAILURE_HANG ? 4 : 1);
+    if (failing->outcome.failure == SF_FAILURE_HANG)
+        baseline->timeout = SF_MIN(whole / 4, failing->subject->timeout);
 
     struct sf_outcome outcome = sf_judge(baseline, arena, &trial);
 
+    baseline->timeout = whole;
     /* The same module is as wrong, whatever the validator beside that build makes of it. */
     return outcome.failure || (outcome.output.size && sf_bytes_equal(outcome.output, failing->outcome.output));
 }

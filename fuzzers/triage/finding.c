@@ -15,60 +15,8 @@
 #include "fuzzers/system/files.h"
 #include "fuzzers/system/janitor.h"
 #include "fuzzers/system/json.h"
-#include "fuzzers/triage/signature.h"
 
 #define RECORD "finding.json"
-#define PARTNER "partner"
-
-static json_t *to_json(struct sf_arena *arena, const struct sf_finding *finding)
-{
-    const struct sf_outcome *outcome = &finding->outcome;
-    const struct sf_format *format = finding->trial.program.format;
-    const char *commands = outcome->commands ? outcome->commands : "";
-    sf_string_vec options = {0};
-
-    sf_options_to_words(arena, &finding->trial.options, false, &options);
-    /* clang-format off */
-    return json_pack(
-        "{s:i, s:s, s:s, s:o, s:o, s:o, s:{s:o, s:o}, s:o, s:o, s:s, s:s, s:o, s:o, s:o, s:f, s:I, s:I, s:I, s:I,"
-        " s:{s:i, s:i}, s:b, s:s, s:o, s:o, s:o, s:o, s:b, s:o*, s:o*, s:I, s:o*, s:s*, s:o*, s:s*}",
-        "format_version",    SF_FINDING_FORMAT,
-        "kind",              sf_outcome_name(outcome),
-        "signature",         finding->signature,
-        "summary",           sf_json_text(outcome->summary),
-        "cause",             sf_json_text(outcome->cause),
-        "shape",             sf_json_words(&finding->shape),
-        "subject",           "option", sf_json_text(finding->subject_option),
-                             "value", sf_json_text(finding->subject_value),
-        "command",           sf_json_text(commands),
-        "tool_version",      sf_json_text(finding->tool_version),
-        "shadefray_version", sf_version(),
-        "program_format",    format->name,
-        "options",           sf_json_words(&options),
-        "passes",            sf_json_words(&finding->trial.knobs),
-        "found_with",        sf_json_words(&finding->found_with),
-        "timeout",           finding->timeout,
-        "seed",              (json_int_t)finding->seed,
-        "program_index",     (json_int_t)finding->program_index,
-        "hits",              (json_int_t)finding->hits,
-        "found_at",          (json_int_t)finding->found_at,
-        "instructions",      "original", (int)finding->original_size, "reduced", (int)finding->reduced_size,
-        "fully_reduced",     finding->fully_reduced,
-        "released_signature", finding->released_signature,
-        "compiler",          sf_json_text(finding->compiler),
-        "title",             sf_json_text(finding->title),
-        "part",              sf_json_text(finding->part),
-        "needs",             sf_json_words(&finding->needs),
-        "usual_options",     finding->is_usual,
-        "baseline_version",  finding->baseline_version ? sf_json_text(finding->baseline_version) : NULL,
-        "inherited_from",    finding->inherited_from ? sf_json_text(finding->inherited_from) : NULL,
-        "input_seed",        (json_int_t)finding->trial.input_seed,
-        "inputs",            outcome->inputs ? sf_launch_to_json(outcome->inputs) : NULL,
-        "chip",              finding->trial.chip,
-        "settings",          finding->trial.settings ? sf_launch_to_json(finding->trial.settings) : NULL,
-        "partner",           finding->trial.partner.size ? PARTNER ".spv" : NULL);
-    /* clang-format on */
-}
 
 static const char *write_program(struct sf_arena *arena, const char *folder, const char *stem,
                                  struct sf_program program)
@@ -83,14 +31,6 @@ static const char *write_program(struct sf_arena *arena, const char *folder, con
                          sf_program_text(arena, program));
 }
 
-static const char *write_json(struct sf_arena *arena, const char *folder, const char *name, json_t *object)
-{
-    const char *error = sf_json_write(arena, sf_path(arena, folder, name), object);
-
-    json_decref(object);
-    return error;
-}
-
 const char *sf_finding_write(struct sf_arena *arena, const char *folder, const struct sf_finding *finding)
 {
     struct sf_program reduced = finding->trial.program;
@@ -103,7 +43,8 @@ const char *sf_finding_write(struct sf_arena *arena, const char *folder, const s
     if (!error && outcome->output.size)
         error = write_program(arena, folder, "output", (struct sf_program){reduced.format, outcome->output});
     if (!error && finding->trial.partner.size)
-        error = write_program(arena, folder, PARTNER, (struct sf_program){reduced.format, finding->trial.partner});
+        error =
+            write_program(arena, folder, SF_PARTNER_STEM, (struct sf_program){reduced.format, finding->trial.partner});
     sf_vec_for (text, &outcome->texts)
         error = error ? error : sf_write_file(arena, sf_path(arena, folder, text->name), text->bytes);
     if (!error && outcome->inputs)
@@ -114,15 +55,41 @@ const char *sf_finding_write(struct sf_arena *arena, const char *folder, const s
         error = sf_write_file(arena, sf_path(arena, folder, SF_SCRIPT_FILE), sf_bytes_of(finding->standalone.script));
     error =
         error ? error : sf_write_file(arena, sf_path(arena, folder, "report.md"), sf_finding_markdown(arena, finding));
-    return error ? error : write_json(arena, folder, RECORD, to_json(arena, finding));
+    return error ? error : sf_record_write(arena, sf_path(arena, folder, RECORD), finding);
+}
+
+static int lock_folder(const char *folder)
+{
+    int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+    flock(lock, LOCK_EX);
+    return lock;
+}
+
+/* What has the finding's name is either its twin or damaged. That is the user's to mend, so it stays as it is. */
+static const char *move_into_place(struct sf_arena *arena, const char *draft, const char *campaign_folder,
+                                   struct sf_finding *finding)
+{
+    finding->folder = sf_path(arena, campaign_folder, finding->signature);
+    for (unsigned copy = 2; rename(draft, finding->folder) != 0; copy++) {
+        struct sf_finding twin;
+
+        if (errno != ENOTEMPTY && errno != EEXIST && errno != ENOTDIR)
+            return sf_printf(arena, "cannot write %s: %s", finding->folder, strerror(errno));
+        if (!sf_finding_read(arena, finding->folder, &twin))
+            return sf_finding_add_hits(arena, finding->folder, finding->hits);
+        finding->folder = sf_printf(arena, "%s/%s-%u", campaign_folder, finding->signature, copy);
+    }
+    return NULL;
 }
 
 const char *sf_finding_store(struct sf_arena *arena, const char *campaign_folder, struct sf_finding *finding)
 {
     char resolved[PATH_MAX];
+    const char *error = sf_make_folders(arena, campaign_folder);
 
-    if (!realpath(campaign_folder, resolved))
-        return sf_printf(arena, "cannot write to %s: %s", campaign_folder, strerror(errno));
+    if (error || !realpath(campaign_folder, resolved))
+        return error ? error : sf_printf(arena, "cannot write to %s: %s", campaign_folder, strerror(errno));
 
     /* Two levels down in a hidden folder, where nothing looks for findings. */
     const char *hidden = sf_printf(arena, "%s/.partial-%ld", resolved, (long)getpid());
@@ -130,128 +97,46 @@ const char *sf_finding_store(struct sf_arena *arena, const char *campaign_folder
 
     sf_janitor_watch_folder(hidden);
     sf_remove_tree(hidden);
-    finding->folder = sf_path(arena, campaign_folder, finding->signature);
-
-    const char *error = sf_finding_write(arena, draft, finding);
-
-    if (!error && rename(draft, finding->folder) != 0)
-        error = errno == ENOTEMPTY || errno == EEXIST
-                    ? sf_finding_add_hits(arena, finding->folder, finding->hits)
-                    : sf_printf(arena, "cannot write %s: %s", finding->folder, strerror(errno));
+    error = sf_finding_write(arena, draft, finding);
+    error = error ? error : move_into_place(arena, draft, campaign_folder, finding);
     sf_remove_tree(hidden);
     return error;
 }
 
-const char *sf_finding_add_hits(struct sf_arena *arena, const char *folder, uint64_t hits)
+const char *sf_finding_improve(struct sf_arena *arena, const char *folder, struct sf_finding smaller)
 {
-    int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    json_t *record;
+    int lock = lock_folder(folder);
+    struct sf_finding stored;
+    const char *error = NULL;
 
-    flock(lock, LOCK_EX);
-
-    /* Edited in place, so that fields from a later release survive. */
-    const char *error = sf_json_read(arena, sf_path(arena, folder, RECORD), &record);
-
-    if (!error) {
-        uint64_t total = sf_json_get_number(record, "hits") + hits;
-
-        json_object_set_new(record, "hits", json_integer((json_int_t)total));
-        error = write_json(arena, folder, RECORD, record);
+    if (!sf_finding_read(arena, folder, &stored) && smaller.reduced_size < stored.reduced_size) {
+        smaller.hits = stored.hits;
+        smaller.found_at = stored.found_at;
+        error = sf_finding_write(arena, folder, &smaller);
     }
     if (lock >= 0)
         close(lock);
     return error;
 }
 
-static const char *read_options(struct sf_arena *arena, const json_t *record, struct sf_options *options)
+const char *sf_finding_add_hits(struct sf_arena *arena, const char *folder, uint64_t hits)
 {
-    sf_string_vec words = sf_json_get_words(arena, record, "options");
+    int lock = lock_folder(folder);
+    const char *path = sf_path(arena, folder, RECORD);
+    json_t *record;
+    /* Edited in place, so that fields from a later release survive. */
+    const char *error = sf_json_read(arena, path, &record);
 
-    *options = sf_options_default();
-    for (uint32_t i = 0; i < words.count; i++) {
-        const char *name = words.data[i];
-        bool has_value = sf_option_kind_of(name) == SF_OPTION_WITH_VALUE && i + 1 < words.count;
+    if (!error) {
+        uint64_t total = sf_json_get_number(record, "hits") + hits;
 
-        if (sf_options_set(options, name, has_value ? words.data[++i] : NULL))
-            return sf_printf(arena, "its option %s is not one that this version takes", name);
+        json_object_set_new(record, "hits", json_integer((json_int_t)total));
+        error = sf_json_write(arena, path, record);
+        json_decref(record);
     }
-    return NULL;
-}
-
-static const char *read_launch(struct sf_arena *arena, const json_t *object, const struct sf_launch **result)
-{
-    struct sf_launch *launch = object ? SF_NEW(arena, struct sf_launch) : NULL;
-
-    *result = launch;
-    return launch ? sf_launch_from_json(arena, object, launch) : NULL;
-}
-
-/* Release 0.1.0 stored none of these. */
-static void read_diagnosis(struct sf_arena *arena, const json_t *record, struct sf_finding *finding)
-{
-    const sf_string_vec *knobs = &finding->trial.knobs;
-    const char *title = finding->outcome.summary;
-
-    if (finding->shape.count)
-        title = sf_printf(arena, "wrong result with %s", sf_join(arena, &finding->shape, ", "));
-    if (knobs->count)
-        title = sf_printf(arena, "%s: %s", sf_join(arena, knobs, " "), title);
-    finding->title = sf_json_get_text(arena, record, "title", title);
-    finding->part =
-        sf_json_get_text(arena, record, "part", knobs->count ? sf_knob_name(arena, sf_vec_last(knobs)) : "");
-    finding->needs = sf_json_get_words(arena, record, "needs");
-    finding->released_signature = sf_json_get_text(arena, record, "released_signature", finding->signature);
-    finding->compiler = sf_json_get_text(arena, record, "compiler", NULL);
-    finding->baseline_version = sf_json_get_text(arena, record, "baseline_version", NULL);
-    finding->inherited_from = sf_json_get_text(arena, record, "inherited_from", NULL);
-    finding->is_usual = !knobs->count || json_is_true(json_object_get(record, "usual_options"));
-}
-
-static const char *from_json(struct sf_arena *arena, const json_t *record, struct sf_finding *finding)
-{
-    const json_t *subject = json_object_get(record, "subject");
-    const char *kind = sf_json_get_text(arena, record, "kind", "");
-    struct sf_outcome *outcome = &finding->outcome;
-
-    if (sf_json_get_number(record, "format_version") > SF_FINDING_FORMAT)
-        return "a later version of shadefray wrote it; upgrade to read it";
-    for (enum sf_failure failure = SF_FAILURE_CRASH; failure < SF_FAILURE_COUNT; failure++)
-        if (strcmp(sf_failure_name(failure), kind) == 0)
-            outcome->failure = failure;
-    outcome->refused = strcmp(kind, "refusal") == 0;
-    outcome->summary = sf_json_get_text(arena, record, "summary", "");
-    outcome->cause = sf_json_get_text(arena, record, "cause", "");
-    outcome->commands = sf_json_get_text(arena, record, "command", "");
-    finding->signature = sf_json_get_text(arena, record, "signature", NULL);
-    finding->subject_option = sf_json_get_text(arena, subject, "option", NULL);
-    finding->subject_value = sf_json_get_text(arena, subject, "value", NULL);
-    finding->tool_version = sf_json_get_text(arena, record, "tool_version", "unknown");
-    finding->timeout = json_number_value(json_object_get(record, "timeout"));
-    finding->shape = sf_json_get_words(arena, record, "shape");
-    finding->found_with = sf_json_get_words(arena, record, "found_with");
-    finding->seed = sf_json_get_number(record, "seed");
-    finding->program_index = sf_json_get_number(record, "program_index");
-    finding->hits = sf_json_get_number(record, "hits");
-    finding->found_at = (int64_t)sf_json_get_number(record, "found_at");
-    finding->original_size = (uint32_t)sf_json_get_number(json_object_get(record, "instructions"), "original");
-    finding->reduced_size = (uint32_t)sf_json_get_number(json_object_get(record, "instructions"), "reduced");
-    finding->fully_reduced = json_is_true(json_object_get(record, "fully_reduced"));
-    finding->trial.program.format = sf_format_named(sf_json_get_text(arena, record, "program_format", ""));
-    finding->trial.knobs = sf_json_get_words(arena, record, "passes");
-    finding->trial.chip = sf_json_get_text(arena, record, "chip", NULL);
-    finding->trial.input_seed = sf_json_get_number(record, "input_seed");
-    if (!sf_json_get_number(record, "format_version") || !(outcome->failure || outcome->refused) ||
-        !finding->signature || !finding->subject_option || !finding->subject_value || !finding->trial.program.format)
-        return "it lacks a known format_version, kind, signature, subject or program_format";
-    read_diagnosis(arena, record, finding);
-
-    const char *error = read_options(arena, record, &finding->trial.options);
-
-    /* Only that there is one is read: the record does not choose the file. */
-    if (!error && json_object_get(record, "partner"))
-        error = sf_read_file(arena, sf_path(arena, finding->folder, PARTNER ".spv"), &finding->trial.partner);
-    error = error ? error : read_launch(arena, json_object_get(record, "settings"), &finding->trial.settings);
-    return error ? error : read_launch(arena, json_object_get(record, "inputs"), &finding->trial.inputs);
+    if (lock >= 0)
+        close(lock);
+    return error;
 }
 
 static const char *read_case(struct sf_arena *arena, const struct sf_finding *finding, const char *stem,
@@ -295,31 +180,14 @@ bool sf_is_finding(struct sf_arena *arena, const char *path)
 const char *sf_finding_read(struct sf_arena *arena, const char *path, struct sf_finding *finding)
 {
     const char *name = sf_base_name(path);
-    json_t *record;
 
-    *finding = (struct sf_finding){.folder = sf_copy_string(arena, path), .outcome = SF_NO_OUTCOME};
+    *finding = (struct sf_finding){.folder = sf_copy_string(arena, path)};
     if (strcmp(name, RECORD) == 0)
         finding->folder = name == path ? "." : sf_copy(arena, path, (size_t)(name - path - 1));
-    path = sf_path(arena, finding->folder, RECORD);
 
-    const char *error = sf_json_read(arena, path, &record);
+    const char *error = sf_record_read(arena, sf_path(arena, finding->folder, RECORD), finding);
 
-    if (error)
-        return error;
-    error = from_json(arena, record, finding);
-    json_decref(record);
-    return error ? sf_printf(arena, "cannot use %s: %s", path, error)
-                 : read_case(arena, finding, "reduced", &finding->file, &finding->trial.program);
-}
-
-const char *sf_refusals_read(struct sf_arena *arena, const char *campaign_folder, sf_finding_vec *refusals)
-{
-    struct sf_arena scratch = {.heap = arena->heap};
-    const char *folder = sf_path(&scratch, campaign_folder, SF_REFUSALS_FOLDER);
-    const char *error = sf_is_folder(folder) ? sf_findings_read(arena, folder, refusals) : NULL;
-
-    sf_arena_reset(&scratch);
-    return error;
+    return error ? error : read_case(arena, finding, "reduced", &finding->file, &finding->trial.program);
 }
 
 struct sf_finding *sf_finding_named(const sf_finding_vec *findings, const char *signature)
@@ -330,27 +198,31 @@ struct sf_finding *sf_finding_named(const sf_finding_vec *findings, const char *
     return NULL;
 }
 
-const char *sf_findings_read(struct sf_arena *arena, const char *campaign_folder, sf_finding_vec *findings)
+sf_finding_vec sf_findings_read(struct sf_arena *arena, const char *folder, sf_string_vec *problems)
 {
-    struct sf_arena scratch = {.heap = arena->heap};
+    sf_finding_vec findings = {0};
     sf_string_vec paths = {0};
-    const char *error = sf_list_folder(&scratch, campaign_folder, &paths);
+    const char *error = sf_is_folder(folder) ? sf_list_folder(arena, folder, &paths) : NULL;
 
-    for (uint32_t i = 0; i < paths.count && !error; i++) {
+    if (error)
+        sf_vec_push(arena, problems, error);
+    sf_vec_for (path, &paths) {
         struct sf_finding finding;
-        bool is_new = true;
 
-        sf_vec_for (known, findings)
-            is_new &= strcmp(known->folder, paths.data[i]) != 0;
-        if (!is_new || !sf_is_folder(paths.data[i]) || !sf_is_finding(&scratch, paths.data[i]))
+        if (!sf_is_folder(*path) || !sf_is_finding(arena, *path))
             continue;
-        error = sf_finding_read(arena, paths.data[i], &finding);
-        if (!error)
-            sf_vec_push(arena, findings, finding);
+        error = sf_finding_read(arena, *path, &finding);
+        if (error)
+            sf_vec_push(arena, problems, error);
+        else
+            sf_vec_push(arena, &findings, finding);
     }
-    error = error ? sf_copy_string(arena, error) : NULL;
-    sf_arena_reset(&scratch);
-    return error;
+    return findings;
+}
+
+sf_finding_vec sf_refusals_read(struct sf_arena *arena, const char *campaign_folder, sf_string_vec *problems)
+{
+    return sf_findings_read(arena, sf_path(arena, campaign_folder, SF_REFUSALS_FOLDER), problems);
 }
 
 const char *sf_findings_below(struct sf_arena *arena, const char *path, sf_string_vec *folders)

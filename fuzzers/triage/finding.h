@@ -47,15 +47,18 @@ const char *sf_finding_write(struct sf_arena *arena, const char *folder, const s
 const char *sf_finding_read(struct sf_arena *arena, const char *path, struct sf_finding *finding);
 const char *sf_finding_add_hits(struct sf_arena *arena, const char *folder, uint64_t hits);
 
-/* Appends the findings of a campaign's folder that are not in `findings` yet. */
-const char *sf_findings_read(struct sf_arena *arena, const char *campaign_folder, sf_finding_vec *findings);
+/* Gives a stored finding a case of the same signature, if that is smaller. Its hits and the user's files stay. */
+const char *sf_finding_improve(struct sf_arena *arena, const char *folder, struct sf_finding smaller);
 
 /* Appends the folder of each finding in or below the path, but not those of refusals. */
 const char *sf_findings_below(struct sf_arena *arena, const char *path, sf_string_vec *folders);
 
+/* The findings of a campaign's folder. One that cannot be read is left out, with a message in `problems`. */
+sf_finding_vec sf_findings_read(struct sf_arena *arena, const char *folder, sf_string_vec *problems);
+
 /* A refusal of a valid program is stored like a finding, but is none, so it lies in a folder of its own. */
 #define SF_REFUSALS_FOLDER "refusals"
-const char *sf_refusals_read(struct sf_arena *arena, const char *campaign_folder, sf_finding_vec *refusals);
+sf_finding_vec sf_refusals_read(struct sf_arena *arena, const char *campaign_folder, sf_string_vec *problems);
 
 bool sf_is_finding(struct sf_arena *arena, const char *path);
 
@@ -67,6 +70,13 @@ const char *sf_finding_read_original(struct sf_arena *arena, const struct sf_fin
 
 /* NULL when there is none. */
 struct sf_finding *sf_finding_named(const sf_finding_vec *findings, const char *signature);
+
+/* record.c: finding.json alone, without the programs. Both return an error message, or NULL. */
+
+#define SF_PARTNER_STEM "partner"
+const char *sf_record_write(struct sf_arena *arena, const char *path, const struct sf_finding *finding);
+/* Set the finding's `folder` first. */
+const char *sf_record_read(struct sf_arena *arena, const char *path, struct sf_finding *finding);
 
 /* markdown.c */
 

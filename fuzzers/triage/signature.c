@@ -5,6 +5,7 @@
 
 #include "core/base/encoding.h"
 #include "core/base/text.h"
+#include "fuzzers/judge/judge.h"
 #include "fuzzers/system/files.h"
 
 const char *sf_knob_name(struct sf_arena *arena, const char *knob)
@@ -34,7 +35,19 @@ void sf_add_sorted(struct sf_arena *arena, sf_string_vec *words, const char *wor
     }
 }
 
-const char *sf_read_known(struct sf_arena *arena, const char *path, sf_string_vec *signatures)
+static bool is_signature(const char *word)
+{
+    const char *hash = strrchr(word, '-');
+    bool has_kind = sf_starts_with(word, "refusal-");
+
+    for (enum sf_failure failure = SF_FAILURE_CRASH; failure < SF_FAILURE_COUNT; failure++)
+        has_kind |= sf_starts_with(word, sf_failure_name(failure));
+    for (const char *at = word; *at; at++)
+        has_kind &= isalnum((unsigned char)*at) || *at == '-';
+    return has_kind && hash && strlen(hash + 1) == 8 && strspn(hash + 1, "0123456789abcdef") == 8;
+}
+
+const char *sf_read_known(struct sf_arena *arena, const char *path, sf_string_vec *signatures, sf_string_vec *warnings)
 {
     struct sf_bytes text;
     const char *error = sf_read_file(arena, path, &text);
@@ -56,6 +69,10 @@ const char *sf_read_known(struct sf_arena *arena, const char *path, sf_string_ve
         if (line[length + strspn(line + length, " \t")] == '\0')
             return sf_printf(arena, "%s:%u: give a reason after the signature", path, number);
         sf_vec_push(arena, signatures, sf_copy(arena, line, length));
+        if (!is_signature(sf_vec_last(signatures)))
+            sf_vec_push(arena, warnings,
+                        sf_printf(arena, "%s:%u: '%s' can match nothing; a signature is the name of a finding's folder",
+                                  path, number, sf_vec_last(signatures)));
     }
     return NULL;
 }

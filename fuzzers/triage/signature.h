@@ -14,6 +14,6 @@ const char *sf_knob_name(struct sf_arena *arena, const char *knob);
 void sf_add_sorted(struct sf_arena *arena, sf_string_vec *words, const char *word);
 
 /* Reads a known-findings file, and appends its signatures. Returns an error message, or NULL. */
-const char *sf_read_known(struct sf_arena *arena, const char *path, sf_string_vec *signatures);
+const char *sf_read_known(struct sf_arena *arena, const char *path, sf_string_vec *signatures, sf_string_vec *warnings);
 
 #endif

@@ -21,40 +21,38 @@ bool sf_triage_confirm(struct sf_arena *arena, struct sf_case *failing, const st
     return sf_same_failure(&first, &failing->outcome);
 }
 
-/* Leaves the case as it is unless a smaller one fails in the same way. True when it cannot be made smaller. */
-static bool reduce(struct sf_arena *arena, struct sf_case *failing, const struct sf_triage_limits *limits)
+const char *sf_triage_reduce(struct sf_arena *arena, struct sf_case *failing, const struct sf_triage_limits *limits,
+                             struct sf_finding *finding)
 {
+    finding->original = failing->trial.program.bytes;
+    failing->trial.inputs = failing->outcome.inputs;
+    sf_case_keep_runnable(arena, failing);
+
+    struct sf_subject *subject = failing->subject;
     struct sf_case smaller = *failing;
     struct sf_reduction reduction = {arena, failing->trial.options, .input = {failing->trial.program},
                                      .deadline = limits->deadline, .quick = true};
-    bool hangs = failing->outcome.failure == SF_FAILURE_HANG;
-    double usual = failing->subject->timeout;
 
-    /* Every step that keeps a hang costs the whole time limit. */
-    failing->subject->timeout = hangs ? usual / 4 : usual;
+    /* The reducer keeps a valid program so. */
+    subject->input_is_valid =
+        sf_program_verdict(arena->heap, failing->trial.program, &failing->trial.options) == SF_VALID;
     sf_reduction_keep_failure(&reduction, &smaller);
     if (limits->baseline)
         sf_reduction_keep_regression(&reduction, &smaller, limits->baseline);
 
     struct sf_reduce_result result = sf_reduction_run(&reduction);
 
-    failing->subject->timeout = usual;
-    if (hangs && sf_bytes_equal(result.program.bytes, failing->trial.program.bytes))
-        return result.status == SF_REDUCE_FINISHED;
+    subject->input_is_valid = false;
+    if (result.status == SF_REDUCE_TEST_ERROR)
+        return sf_copy_string(arena, reduction.why);
     smaller.trial.program = result.program;
-    if (!sf_triage_confirm(arena, &smaller, limits))
-        return false;
-    *failing = smaller;
-    return result.status == SF_REDUCE_FINISHED;
-}
-
-void sf_triage_reduce(struct sf_arena *arena, struct sf_case *failing, const struct sf_triage_limits *limits,
-                      struct sf_finding *finding)
-{
-    finding->original = failing->trial.program.bytes;
-    failing->trial.inputs = failing->outcome.inputs;
-    sf_case_keep_runnable(arena, failing);
-    finding->fully_reduced = reduce(arena, failing, limits);
+    if (!sf_bytes_equal(result.program.bytes, finding->original)) {
+        if (!sf_triage_confirm(arena, &smaller, limits))
+            return smaller.outcome.error;
+        *failing = smaller;
+    }
+    finding->fully_reduced = result.status == SF_REDUCE_FINISHED;
+    return NULL;
 }
 
 void sf_triage_sign(struct sf_arena *arena, const struct sf_case *failing, struct sf_finding *finding)

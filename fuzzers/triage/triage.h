@@ -14,9 +14,10 @@ struct sf_triage_limits {
 /* Judges the case again with the whole time limit, and takes that outcome. False when it is another. */
 bool sf_triage_confirm(struct sf_arena *arena, struct sf_case *failing, const struct sf_triage_limits *limits);
 
-/* Reduces a confirmed case, and sets the finding's `original` and `fully_reduced`. */
-void sf_triage_reduce(struct sf_arena *arena, struct sf_case *failing, const struct sf_triage_limits *limits,
-                      struct sf_finding *finding);
+/* Reduces a confirmed case, and sets the finding's `original` and `fully_reduced`. The case stays as it is unless a
+ * smaller one is confirmed. Returns why the tool could not be run, or NULL. */
+const char *sf_triage_reduce(struct sf_arena *arena, struct sf_case *failing, const struct sf_triage_limits *limits,
+                             struct sf_finding *finding);
 
 /* Sets the finding's signatures and title, which is enough to tell whether it is known. */
 void sf_triage_sign(struct sf_arena *arena, const struct sf_case *failing, struct sf_finding *finding);

@@ -7,14 +7,6 @@
 #define PLANTED(fault) "--optimizer \"$ROOT/build/tests/planted-optimizer " fault " {in} {out}\""
 #define FUZZ_ONE "shadefray fuzz --seed 1 --jobs 1 --time 300 --max-findings 1 "
 
-static sf_finding_vec findings_in(const char *folder)
-{
-    sf_finding_vec findings = {0};
-
-    assert_null(sf_findings_read(test_arena(), shell_path(folder), &findings));
-    return findings;
-}
-
 /* A device confirms only compute shaders on buffers. */
 #define FOR_DEVICES                                                                                                    \
     "$(printf -- '--without %s ' fragment-entry vertex-entry tessellation-entry geometry-entry task-entry mesh-entry " \
@@ -25,7 +17,7 @@ static void expect_caught_with(const char *options, const char *folder, const ch
 {
     assert_contains(shell_expect(1, FUZZ_ONE "%s %s -o %s", options, subject, folder), "1 finding in");
 
-    struct sf_finding finding = findings_in(folder).data[0];
+    struct sf_finding finding = shell_findings(folder).data[0];
 
     assert_int_equal(finding.outcome.failure, failure);
     assert_in_range(finding.reduced_size, 1, 40);
@@ -81,7 +73,7 @@ TEST(broken_output_is_caught)
 TEST(a_crash_is_named_by_its_stack)
 {
     expect_caught("crash", PLANTED("crash"), SF_FAILURE_CRASH, "OpISub");
-    assert_contains(findings_in("crash").data[0].outcome.cause, "SIGSEGV in crash");
+    assert_contains(shell_findings("crash").data[0].outcome.cause, "SIGSEGV in crash");
 }
 
 /* The tests from here on use the finding in crash/. */
@@ -89,14 +81,14 @@ TEST(a_crash_is_named_by_its_stack)
 TEST(a_second_run_adds_hits_to_the_same_finding)
 {
     shell_expect(1, "cp -r crash again && shadefray fuzz --seed 1 --jobs 2 --time 3 " PLANTED("crash") " -o again");
-    assert_int_equal(findings_in("again").count, 1);
-    assert_true(findings_in("again").data[0].hits > 1);
+    assert_int_equal(shell_findings("again").count, 1);
+    assert_true(shell_findings("again").data[0].hits > 1);
     assert_string_equal(shell_expect(0, "cat again/runs/* | grep -c '\"first_index\": 0,'"), "1\n");
 }
 
 TEST(a_known_finding_is_silenced_only_with_a_reason)
 {
-    const char *signature = findings_in("crash").data[0].signature;
+    const char *signature = shell_findings("crash").data[0].signature;
 
     shell_expect(0, "printf '# ours\\r\\n%s reported upstream\\r\\n' >known; echo %s >bare", signature, signature);
     assert_contains(shell_expect(0, "shadefray fuzz --time 2 --known known " PLANTED("crash") " -o quiet"),
@@ -143,7 +135,7 @@ TEST(a_faithful_optimizer_gives_no_finding)
 TEST(a_validator_that_accepts_everything_disagrees)
 {
     shell_expect(1, FUZZ_ONE "--validator 'true {in}' -o lax");
-    assert_contains(findings_in("lax").data[0].outcome.cause, "accepts a breach of spirv.");
+    assert_contains(shell_findings("lax").data[0].outcome.cause, "accepts a breach of spirv.");
 }
 
 TEST(a_real_spirv_opt_failure_replays)
@@ -172,7 +164,7 @@ TEST(a_failed_write_leaves_no_half_finding)
     assert_contains(shell_expect(2, "mkdir seeds; cp $ROOT/corpus/spirv/sort.comp.spv seeds/; ulimit -f 16;" FUZZ_ONE
                                     "--corpus seeds --validator 'false {in}' -o full"),
                     "cannot write");
-    assert_string_equal(shell_expect(0, "ls -A full"), "runs\n");
+    assert_string_equal(shell_expect(0, "ls -A full"), "backlog\nruns\n");
 }
 
 TEST(bad_subjects_are_explained)

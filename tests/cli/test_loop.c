@@ -19,14 +19,6 @@ static void make_build(const char *name, const char *script)
     shell_expect(0, "chmod +x %s", name);
 }
 
-static sf_finding_vec findings_in(const char *folder)
-{
-    sf_finding_vec findings = {0};
-
-    assert_null(sf_findings_read(test_arena(), shell_path(folder), &findings));
-    return findings;
-}
-
 static int make_findings(void **state)
 {
     (void)state;
@@ -42,7 +34,7 @@ static int make_findings(void **state)
 
 TEST(the_tool_is_the_build_that_is_tested)
 {
-    assert_string_equal(findings_in("found").data[0].tool_version, "crashing");
+    assert_string_equal(shell_findings("found").data[0].tool_version, "crashing");
     assert_contains(shell_expect(2, FUZZ "--tool absent"), "no such file");
     assert_contains(shell_expect(2, FUZZ "--tool own.comp"), "not executable");
     assert_contains(shell_expect(2, "shadefray fuzz --consumer 'true {in}' --tool good"), "goes with --against");
@@ -53,7 +45,7 @@ TEST(a_folder_is_replayed_with_a_status_for_each_finding)
     const char *answer = shell_expect(1, "shadefray repro found --json --tool crashing");
 
     assert_contains(answer, sf_printf(test_arena(), "\"status\":\"fails\",\"signature\":\"%s\"",
-                                      findings_in("found").data[0].signature));
+                                      shell_findings("found").data[0].signature));
     assert_contains(shell_expect(0, "shadefray repro found --tool good"), "1 fixed, 0 still fail");
     assert_contains(shell_expect(1, "shadefray repro found --tool breaking"), "1 changed");
     assert_contains(shell_expect(2, "shadefray repro found --tool absent"), "1 not run");
@@ -76,7 +68,7 @@ TEST(only_regressions_turn_the_gate_red)
     assert_contains(answer, "{\"programs\":20,");
     assert_null(strstr(answer, "\"in_baseline\":0,"));
     shell_expect(1, FUZZ "--tool crashing --baseline good --time 300 --max-findings 1 -o red");
-    assert_string_equal(findings_in("red").data[0].baseline_version, "good");
+    assert_string_equal(shell_findings("red").data[0].baseline_version, "good");
     assert_contains(shell_expect(2, FUZZ "--baseline absent"), "no such file");
 }
 
@@ -89,7 +81,7 @@ TEST(a_flaky_crash_of_both_builds_is_no_regression)
 
 TEST(either_signature_silences_a_finding)
 {
-    struct sf_finding finding = findings_in("found").data[0];
+    struct sf_finding finding = shell_findings("found").data[0];
     const char *const signatures[] = {finding.signature, finding.released_signature};
 
     assert_string_not_equal(signatures[0], signatures[1]);
@@ -107,7 +99,7 @@ TEST(two_compilers_in_one_folder_stay_apart)
                      "echo 'kill -SEGV $$' >%c.sh; shadefray fuzz --jobs 1 --count 1 --size 10 -o both --consumer 'sh "
                      "%c.sh {in}'",
                      *name, *name);
-    assert_int_equal(findings_in("both").count, 2);
+    assert_int_equal(shell_findings("both").count, 2);
     assert_contains(shell_expect(1, "shadefray repro both --consumer 'sh a.sh {in}'"),
                     "1 still fail, 0 changed, 1 not");
     assert_contains(shell_expect(0, "shadefray report both -o -"), "<legend>Compiler");
@@ -183,7 +175,7 @@ TEST(a_rebuild_keeps_a_crashs_signature_and_debug_information_gives_its_line)
         0, "mkdir one two; cc -no-pie tool.c -o one/tool; cc -g -DMORE tool.c -o two/tool;"
            "for b in one two; do shadefray reduce own.comp --finding builds/$b --consumer \"$b/tool {in}\"; done");
 
-    sf_finding_vec findings = findings_in("builds");
+    sf_finding_vec findings = shell_findings("builds");
 
     assert_string_equal(findings.data[0].signature, findings.data[1].signature);
     assert_string_equal(findings.data[0].title, "tool dies of SIGABRT in fold");

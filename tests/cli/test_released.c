@@ -97,11 +97,11 @@ static void findings_open_whole_and_keep_their_signatures(void **release)
 {
     struct sf_arena *arena = test_arena();
     const struct sf_subject subject = {.kind = &(struct sf_subject_kind){"spirv-opt"}};
-    sf_finding_vec findings = {0};
-    sf_string_vec known = {0};
+    sf_string_vec known = {0}, problems = {0};
+    sf_finding_vec findings = sf_findings_read(arena, sf_path(arena, *release, "findings"), &problems);
 
-    assert_null(sf_findings_read(arena, sf_path(arena, *release, "findings"), &findings));
-    assert_null(sf_read_known(arena, sf_path(arena, *release, "known.txt"), &known));
+    assert_null(sf_read_known(arena, sf_path(arena, *release, "known.txt"), &known, &problems));
+    assert_int_equal(problems.count, 0);
     assert_int_equal(findings.count, known.count);
     sf_vec_for (finding, &findings) {
         const struct sf_trial *trial = &finding->trial;

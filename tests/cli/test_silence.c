@@ -58,12 +58,12 @@ TEST(a_slow_crash_is_a_finding)
 
 TEST(refusals_are_grouped_by_message_with_a_reduced_example)
 {
-    sf_finding_vec refusals = {0};
-
     write_mock("text=$(spirv-dis \"$1\")\n"
                "case $text in *OpSwitch*) echo \"error: line $$: no switches\" >&2; exit 1 ;; esac\n");
     assert_contains(shell_expect(0, FUZZ "--time 8 " MOCK), "no switches");
-    assert_null(sf_refusals_read(test_arena(), shell_path("out"), &refusals));
+
+    sf_finding_vec refusals = shell_findings("out/refusals");
+
     assert_int_equal(refusals.count, 1);
     assert_true(refusals.data[0].reduced_size < refusals.data[0].original_size);
     shell_expect(0, "grep -q OpSwitch out/refusals/*/reduced.spvasm");
@@ -77,7 +77,7 @@ TEST(a_tool_that_refuses_everything_or_vanishes_is_an_error)
     assert_contains(shell_expect(2, FUZZ "--time 1 " MOCK), "refused every program");
     write_mock("./tool \"$1\"\n");
     shell_expect(0, "printf '#!/bin/sh\\nrm tool\\n' >tool; chmod +x tool");
-    assert_contains(shell_expect(2, FUZZ "--time 100 " MOCK), "could not start");
+    assert_contains(shell_expect(2, FUZZ "--time 3 " MOCK), "could not start");
 }
 
 TEST(what_was_never_handed_over_is_unsupported)
@@ -91,12 +91,13 @@ TEST(what_was_never_handed_over_is_unsupported)
 
 TEST(every_program_is_compared_or_counted_by_reason)
 {
-    sf_run_vec runs = {0};
     uint64_t explained = 0;
 
     write_mock("case $(($(wc -c <\"$1\") / 4 % 2)) in 0) cp \"$1\" \"$2\" ;; *) exit 1 ;; esac\n");
     assert_contains(shell_expect(0, FUZZ "--time 4 --optimizer 'sh mock.sh {in} {out}'"), "  the subject refuses it\n");
-    assert_null(sf_runs_read(test_arena(), shell_path("out"), &runs));
+
+    sf_run_vec runs = sf_runs_read(test_arena(), shell_path("out"), &(sf_string_vec){0});
+
     sf_vec_for (reason, &runs.data[0].not_compared)
         explained += reason->count;
     assert_int_equal(explained + runs.data[0].counters[SF_COMPARED], runs.data[0].counters[SF_PROGRAMS]);

@@ -99,3 +99,12 @@ struct sf_bytes shell_read(const char *name)
     must(sf_read_file(test_arena(), shell_path(name), &bytes));
     return bytes;
 }
+
+sf_finding_vec shell_findings(const char *folder)
+{
+    sf_string_vec problems = {0};
+    sf_finding_vec findings = sf_findings_read(test_arena(), shell_path(folder), &problems);
+
+    assert_string_equal(problems.count ? problems.data[0] : "", "");
+    return findings;
+}

@@ -2,7 +2,7 @@
 #ifndef SF_TESTS_SHELL_H
 #define SF_TESTS_SHELL_H
 
-#include "core/base/util.h"
+#include "fuzzers/triage/finding.h"
 
 struct shell_result {
     int status;       /* 128 plus the signal when it died of one */
@@ -20,5 +20,6 @@ const char *shell_expect(int status, const char *format, ...) SF_PRINTF(2, 3);
 const char *shell_path(const char *name);
 void shell_write(const char *name, struct sf_bytes bytes);
 struct sf_bytes shell_read(const char *name);
+sf_finding_vec shell_findings(const char *folder); /* fails the test if one cannot be read */
 
 #endif

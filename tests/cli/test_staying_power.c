@@ -1,0 +1,135 @@
+/* A campaign goes on searching, ends on time, and loses no failure. The compilers here are shell scripts. */
+#include "tests/support/test.h"
+
+#include "fuzzers/system/process.h"
+#include "tests/support/shell.h"
+
+#define MOCK "--consumer 'sh mock.sh {in}'"
+#define FUZZ "shadefray fuzz --seed 1 --jobs 1 --size 20 -o out "
+#define CRASH "kill -SEGV $$"
+/* Sets $run to the number of this run, over all processes. */
+#define COUNT_RUNS "echo >>runs; run=$(wc -l <runs)\n"
+
+static void write_mock(const char *script)
+{
+    shell_expect(0, "rm -rf out runs");
+    shell_write("mock.sh", sf_bytes_of(script));
+}
+
+/* The hang cannot be confirmed within the run, so all that the test waits for is the search. */
+TEST(a_hang_holds_up_neither_the_search_nor_the_end)
+{
+    write_mock(COUNT_RUNS "test $run != 3 || cp \"$1\" hangs.spv; ! cmp -s \"$1\" hangs.spv || sleep 1000\n");
+    assert_contains(shell_expect(0, "timeout 200 shadefray fuzz --jobs 1 -o out --time 8 --timeout 900 " MOCK),
+                    "wait for triage");
+    shell_expect(0, "test $(wc -l <runs) -gt 10 && cmp hangs.spv out/backlog/hang-*/*.spv");
+}
+
+/* These two go on with the case that the first left. */
+
+TEST(a_later_run_takes_up_the_backlog)
+{
+    shell_expect(1, "cp -r out later && shadefray fuzz --jobs 1 -o later --count 1 --timeout 1 " MOCK);
+    assert_int_equal(shell_findings("later").data[0].outcome.failure, SF_FAILURE_HANG);
+    shell_expect(1, "test -e later/backlog");
+}
+
+TEST(repro_takes_up_the_backlog)
+{
+    assert_contains(shell_expect(2, "shadefray repro out/backlog"), "custom command");
+    shell_expect(0, "shadefray fuzz --count 1 -o out --consumer 'true {in}' && test -e out/backlog");
+    assert_contains(shell_expect(1, "shadefray repro out/backlog --timeout 1 " MOCK), "1 still fail");
+    shell_expect(1, "test -e out/backlog");
+}
+
+TEST(a_campaign_in_which_no_run_ends_is_an_error)
+{
+    write_mock("sleep 1000\n");
+    assert_contains(shell_expect(2, FUZZ "--time 2 --timeout 900 " MOCK), "no run of the subject ended");
+}
+
+TEST(a_finding_that_was_left_large_is_reduced_again)
+{
+    write_mock("test $(wc -c <\"$1\") -lt 4000 || " CRASH "\n");
+    shell_expect(1, "shadefray fuzz --seed 1 --jobs 1 --size 400 -o out --count 1 " MOCK);
+
+    struct sf_finding first = shell_findings("out").data[0];
+
+    shell_expect(0, "echo mine >%s/notes", first.folder);
+    shell_write("mock.sh", sf_bytes_of(CRASH "\n"));
+    shell_expect(1, FUZZ "--count 1 " MOCK);
+    assert_int_equal(shell_findings("out").count, 1);
+    assert_true(shell_findings("out").data[0].reduced_size < first.reduced_size / 2);
+    assert_int_equal(shell_findings("out").data[0].hits, 2);
+    shell_expect(0, "test -s %s/notes", first.folder);
+}
+
+TEST(a_finding_may_be_moved_away_or_damaged)
+{
+    write_mock("if [ ! -e moved ] && [ -e out/crash-*/finding.json ]; then mv out/crash-* moved; fi\n" CRASH "\n");
+    shell_expect(1, FUZZ "--max-findings 2 --time 300 " MOCK);
+    assert_int_equal(shell_findings("out").count, 1);
+
+    const char *folder = shell_findings("out").data[0].folder;
+
+    shell_expect(0, "echo '{' >%s/finding.json; echo '[' >out/runs/cut.json", folder);
+    assert_contains(shell_expect(1, FUZZ "--count 3 " MOCK), "finding.json");
+    assert_string_equal(shell_expect(0, "cat %s/finding.json; ls %s-2 | grep finding", folder, folder),
+                        "{\nfinding.json\n");
+    assert_contains(shell_expect(0, "shadefray report out"), "it is skipped");
+}
+
+TEST(a_compiler_that_is_being_rebuilt_is_waited_for)
+{
+    write_mock(COUNT_RUNS "test $run -lt 5 -o $run -gt 8 || ./missing\n");
+    assert_contains(shell_expect(0, FUZZ "--count 10 --json " MOCK), "\"programs\":10,");
+}
+
+TEST(runs_that_start_together_keep_their_records)
+{
+    assert_string_equal(shell_expect(0, "for i in 1 2 3; do shadefray fuzz --seed 1 --jobs 1 --time 1 -o twins "
+                                        "--consumer 'true {in}' >/dev/null 2>&1 & done; wait; ls twins/runs | wc -l"),
+                        "3\n");
+}
+
+TEST(a_flood_of_output_is_no_crash)
+{
+    struct sf_command command = {.timeout = 200};
+
+    sf_split_words(test_arena(), "head -c 1200000000 /dev/zero", &command.words);
+
+    struct sf_process_result result = sf_process_run(test_arena(), &command);
+
+    assert_int_equal(result.ending, SF_EXITED);
+    assert_int_equal(result.status, 0);
+    write_mock("yes\n");
+    assert_contains(shell_expect(1, "shadefray repro $ROOT/corpus/spirv/sort.comp.spv --timeout 2 " MOCK), "hang: ");
+}
+
+TEST(a_known_line_that_can_match_nothing_is_named)
+{
+    shell_expect(0, "printf 'crash-consumer-0123abcd fine\\nout/crash-consumer-0123abcd pasted\\n' >known");
+
+    const char *text = shell_expect(0, FUZZ "--count 1 --known known -o quiet --consumer 'true {in}'");
+
+    assert_contains(text, "known:2: 'out/crash-consumer-0123abcd' can match nothing");
+    assert_null(strstr(text, "known:1"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_hang_holds_up_neither_the_search_nor_the_end),
+        cmocka_unit_test(a_later_run_takes_up_the_backlog),
+        cmocka_unit_test(repro_takes_up_the_backlog),
+        cmocka_unit_test(a_campaign_in_which_no_run_ends_is_an_error),
+        cmocka_unit_test(a_finding_that_was_left_large_is_reduced_again),
+        cmocka_unit_test(a_finding_may_be_moved_away_or_damaged),
+        cmocka_unit_test(a_compiler_that_is_being_rebuilt_is_waited_for),
+        cmocka_unit_test(runs_that_start_together_keep_their_records),
+        cmocka_unit_test(a_flood_of_output_is_no_crash),
+        cmocka_unit_test(a_known_line_that_can_match_nothing_is_named),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
