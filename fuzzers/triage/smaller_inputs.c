@@ -73,6 +73,12 @@ static void zero_words(struct search *search, uint32_t index, uint32_t first, ui
     zero_words(search, index, (first + end) / 2, end);
 }
 
+/* Zeros there would describe a draw that no device makes, such as a quad of one pixel. */
+static bool is_built_in(const struct sf_buffer *buffer)
+{
+    return buffer->kind == SF_BUFFER_INPUT && buffer->set == SF_SLOT_BUILT_IN;
+}
+
 void sf_triage_reduce_inputs(struct sf_arena *arena, struct sf_case *failing)
 {
     struct search search = {arena, failing};
@@ -97,5 +103,6 @@ void sf_triage_reduce_inputs(struct sf_arena *arena, struct sf_case *failing)
         try_launch(&search, launch);
     }
     for (uint32_t i = 0; i < failing->trial.inputs->buffers.count; i++)
-        zero_words(&search, i, 0, failing->trial.inputs->buffers.data[i].size / 4);
+        if (!is_built_in(&failing->trial.inputs->buffers.data[i]))
+            zero_words(&search, i, 0, failing->trial.inputs->buffers.data[i].size / 4);
 }
