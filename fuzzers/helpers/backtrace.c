@@ -1,67 +1,8 @@
-/* Preloaded into a compiler under test: prints its stack as module offsets when it dies of a signal. Offsets do not
- * move with address-space randomisation, and get their names outside the dying process. */
-#include "fuzzers/helpers/backtrace.h"
+/* Preloaded into a compiler under test, so that a crash shows its stack. */
+#include "fuzzers/system/backtrace.h"
 
-#include <dlfcn.h>
-#include <limits.h>
-#include <link.h>
-#include <signal.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
-#include <unwind.h>
-
-enum { MOST_FRAMES = 24, STACK_SIZE = 1 << 16 };
-
-static _Unwind_Reason_Code print_frame(struct _Unwind_Context *context, void *counter)
+__attribute__((constructor)) static void start(void)
 {
-    int is_exact = 0, *count = counter;
-    uintptr_t address = _Unwind_GetIPInfo(context, &is_exact), function = _Unwind_GetRegionStart(context);
-    Dl_info module;
-    struct link_map *map;
-    char line[PATH_MAX + 256], program[PATH_MAX] = "";
-
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the unwinder gives addresses as integers */
-    if (dladdr1((void *)address, &module, (void **)&map, RTLD_DL_LINKMAP) && module.dli_fname) {
-        const char *slash = strrchr(module.dli_fname, '/');
-        bool is_program = !*map->l_name && readlink("/proc/self/exe", program, sizeof program - 1) > 0;
-        /* A return address may lie in the line after the call. */
-        int length =
-            snprintf(line, sizeof line, SF_FRAME_PREFIX "%.128s+0x%zx (+0x%zx) 0x%zx 0x%zx %.*s\n",
-                     slash ? slash + 1 : module.dli_fname, (size_t)(function - (uintptr_t)module.dli_fbase),
-                     (size_t)(address - function), (size_t)(function - map->l_addr),
-                     (size_t)(address - !is_exact - map->l_addr), PATH_MAX, is_program ? program : map->l_name);
-
-        if (write(STDERR_FILENO, line, (size_t)length) < 0)
-            return _URC_END_OF_STACK;
-    }
-    return ++*count < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
-}
-
-/* Not strictly safe in a handler, but the process is dying, and the time limit covers a deadlock. */
-static void print_stack(int signal_number)
-{
-    int count = 0;
-
-    if (write(STDERR_FILENO, "\n", 1) == 1)
-        _Unwind_Backtrace(print_frame, &count);
-    raise(signal_number);
-}
-
-__attribute__((constructor)) static void install_handlers(void)
-{
-    static const int fatal[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP};
-    /* A stack of its own lets the handler report a stack overflow. */
-    static char stack[STACK_SIZE];
-    struct sigaction action = {.sa_handler = print_stack, .sa_flags = SA_ONSTACK | SA_RESETHAND}, current;
-    stack_t alternate;
-
-    if (sigaltstack(NULL, &alternate) == 0 && alternate.ss_flags & SS_DISABLE)
-        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
     /* A sanitizer's own handler says more. */
-    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
-        if (sigaction(fatal[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
-            sigaction(fatal[i], &action, NULL);
+    sf_backtrace_on_crash(false);
 }

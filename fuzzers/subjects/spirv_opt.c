@@ -43,16 +43,9 @@ static void vary(struct sf_subject *subject, struct sf_arena *arena, struct sf_c
 
 static bool survey(struct sf_subject *subject, struct sf_arena *arena, uint32_t index, struct sf_trial *trial)
 {
-    const sf_string_vec *offered = &((const struct state *)subject->state)->offered;
+    const struct state *state = subject->state;
 
-    for (uint32_t i = 0; i < offered->count && trial->knobs.count == 0; i++) {
-        if ((i == 0 || offered->data[i] != offered->data[i - 1]) && index-- == 0) {
-            sf_vec_push(arena, &trial->knobs, offered->data[i]);
-            sf_spirv_opt_fit(arena, &(struct sf_choices){0}, trial->program.bytes, &trial->knobs);
-            return true;
-        }
-    }
-    return false;
+    return sf_spirv_opt_survey(arena, &state->offered, index, trial->program.bytes, &trial->knobs);
 }
 
 static sf_string_vec command_for(struct sf_arena *arena, const struct sf_trial *trial)

@@ -306,6 +306,19 @@ bool sf_spirv_opt_legalizes(const sf_string_vec *flags)
     return flags->count && strcmp(flags->data[0], "--legalize-hlsl") == 0;
 }
 
+bool sf_spirv_opt_survey(struct sf_arena *arena, const sf_string_vec *offered, uint32_t index, struct sf_bytes binary,
+                         sf_string_vec *flags)
+{
+    for (uint32_t i = 0; i < offered->count && flags->count == 0; i++) {
+        if ((i == 0 || offered->data[i] != offered->data[i - 1]) && index-- == 0) {
+            sf_vec_push(arena, flags, offered->data[i]);
+            sf_spirv_opt_fit(arena, &(struct sf_choices){0}, binary, flags);
+            return true;
+        }
+    }
+    return false;
+}
+
 sf_string_vec sf_spirv_opt_freezing(struct sf_arena *arena)
 {
     sf_string_vec flags = {0};

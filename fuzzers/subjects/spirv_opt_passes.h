@@ -15,6 +15,10 @@ sf_string_vec sf_spirv_opt_draw(struct sf_arena *arena, struct sf_choices *choic
  */
 void sf_spirv_opt_fit(struct sf_arena *arena, struct sf_choices *choices, struct sf_bytes binary, sf_string_vec *flags);
 
+/* Sets empty flags to the `index`th of those offered, fitted to the module. False when it does not. */
+bool sf_spirv_opt_survey(struct sf_arena *arena, const sf_string_vec *offered, uint32_t index, struct sf_bytes binary,
+                         sf_string_vec *flags);
+
 /* Whether they take a module that is valid only under --before-hlsl-legalization. */
 bool sf_spirv_opt_legalizes(const sf_string_vec *flags);
 

@@ -70,6 +70,10 @@ static _Noreturn void become(const struct sf_command *command, const struct sf_p
     dup2(command->input ? command->input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(process->out, STDOUT_FILENO);
     dup2(process->err, STDERR_FILENO);
+    if (command->call) {
+        close(failure_pipe);
+        _exit(command->call(command->context));
+    }
     if (!command->folder || chdir(command->folder) == 0)
         execvpe(arguments[0], arguments, environment);
 

@@ -17,6 +17,10 @@ struct sf_command {
     int input;                 /* a descriptor, such as a socket, to be its standard input; 0 for /dev/null */
     const char *folder;        /* to run in; NULL for ours */
     bool makes_huge_files;     /* lifts the limit of 1 GiB on a file; its output still counts as its memory */
+
+    /* When set, a fork of this process calls it and exits with its result. The first word then only names that. */
+    int (*call)(const void *context);
+    const void *context;
 };
 
 enum sf_ending {

@@ -2,7 +2,7 @@
 #ifndef SF_SYSTEM_STACKS_H
 #define SF_SYSTEM_STACKS_H
 
-#include "fuzzers/helpers/backtrace.h"
+#include "fuzzers/system/backtrace.h"
 #include "fuzzers/system/process.h"
 
 /* Makes the command print its stack when it dies of a signal, if the preloaded helper was built. */

@@ -8,10 +8,12 @@ CAMPAIGN_FILES := $(PRELOADED) build/share/shadefray/corpus build/share/shadefra
 all cli-under-test: $(CAMPAIGN_FILES)
 
 # Never built with the user's CFLAGS: a sanitizer in them would be preloaded into other people's programs.
-build/libexec/shadefray/%.so: fuzzers/helpers/%.c fuzzers/helpers/%.h
+build/libexec/shadefray/backtrace.so: fuzzers/system/backtrace.c fuzzers/system/backtrace.h
+build/libexec/shadefray/fork_server.so: fuzzers/helpers/fork_server.h
+build/libexec/shadefray/%.so: fuzzers/helpers/%.c
 	@mkdir -p $(@D)
 	@echo "  LINK  $@"
-	@$(CC) $(call flags_for,$<) -O2 -fPIC -shared $< -ldl -o $@
+	@$(CC) $(call flags_for,$<) -O2 -fPIC -shared $(filter %.c,$^) -ldl -o $@
 
 build/share/shadefray/corpus:
 	@mkdir -p $(@D)
@@ -45,10 +47,3 @@ bench-mutator: build/bench/mutator
 build/bench/mutator: build/obj/release/bench/mutator.o build/obj/release/all.a
 	@mkdir -p $(@D)
 	@$(CLANG) -fsanitize=fuzzer $^ $(LIBRARIES) -o $@
-
-# libFuzzer needs some coverage to steer by. Debian's library gives none, so it gets our validator's.
-$(eval $(call variant,baseline,$$(CLANG) -O2 -fsanitize=fuzzer-no-link))
-build/bench/optimizer_baseline: build/obj/baseline/bench/optimizer_baseline.o build/obj/baseline/all.a \
-    fuzzers/targets/spirv_tools/optimizer.cpp
-	@mkdir -p $(@D)
-	@$(CLANGXX) -std=c++17 -I. -O2 -fsanitize=fuzzer $^ $(SPIRV_TOOLS_LIBRARIES) -o $@

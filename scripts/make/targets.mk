@@ -14,6 +14,7 @@ LIBFUZZER_COVERAGE ?= -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
 # Point these at an instrumented build of SPIRV-Tools to let its coverage guide the search.
 SPIRV_TOOLS_FLAGS ?=
 SPIRV_TOOLS_LIBRARIES ?= -lSPIRV-Tools-opt -lSPIRV-Tools
+JANSSON ?= -ljansson
 HAS_SPIRV_TOOLS ?= $(shell $(CC) $(SPIRV_TOOLS_FLAGS) -E -include spirv-tools/libspirv.h -x c /dev/null >/dev/null 2>&1 && echo yes)
 HAS_SPIRV_TOOLS := $(HAS_SPIRV_TOOLS)
 
@@ -35,7 +36,7 @@ $(TARGETS:%=$(2)/%): $(call objects,$(1),$(TARGET_COMMON) $(3)) build/obj/$(1)/a
 	@mkdir -p $$(@D)
 	@echo "  LINK  $$@"
 	@$(4) $$(filter %.o,$$^) $$(filter %.a,$$^) $(5) \
-	    $$(if $$(filter $$(@F),$(SPIRV_TOOLS_TARGETS)),$$(SPIRV_TOOLS_LIBRARIES)) -lm -o $$@
+	    $$(if $$(filter $$(@F),$(SPIRV_TOOLS_TARGETS)),$$(SPIRV_TOOLS_LIBRARIES) $$(JANSSON)) -lm -o $$@
 endef
 
 # $(call spirv_tools_variant,VARIANT,C++ COMPILER AND FLAGS)
@@ -66,6 +67,7 @@ define target_materials
 $(1)/seeds/%: $(2)/% $(SEED_SOURCES)
 	@rm -rf $$@
 	@$$< --seeds corpus $$@
+	@$$(if $$(filter spirv_optimize,$$*),scripts/drop-failing-seeds.sh $$< $$@)
 
 $(1)/%.dict: $(2)/% $(SEED_SOURCES)
 	@mkdir -p $$(@D)
@@ -94,7 +96,7 @@ fuzz-target: build/fuzz/libfuzzer/$(TARGET) build/fuzz/seeds/$(TARGET) build/fuz
 # The tests replay each target's seeds, and the inputs in crashes/targets/ that once made it fail.
 run-tests: $(foreach run,$(TARGET_RUNS),$(if $(findstring $(or $(ONLY),/),$(run)),$(run)))
 
-# With all its passes, this one finds the installed optimizer's own bugs among its seeds.
+# With all its passes, this one may meet one of the installed optimizer's crashes that come and go.
 run/targets/spirv_optimize: TARGET_TEST_ENVIRONMENT := SHADEFRAY_PASSES=--compact-ids
 
 $(TARGET_RUNS): run/targets/%: $(REPLAY)/% build/fuzz/seeds/%

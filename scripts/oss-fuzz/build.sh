@@ -12,25 +12,13 @@ if [ -d "$SRC/spirv-tools" ]; then
     cmake -S "$SRC/spirv-tools" -B "$WORK/spirv-tools" -DCMAKE_BUILD_TYPE=None -DSPIRV_SKIP_TESTS=ON \
         -DSPIRV_SKIP_EXECUTABLES=ON -DSPIRV_WERROR=OFF -DENABLE_RTTI=ON
     cmake --build "$WORK/spirv-tools" --parallel "$jobs" --target SPIRV-Tools-opt
-    spirv_tools=(HAS_SPIRV_TOOLS=yes "SPIRV_TOOLS_FLAGS=-I$SRC/spirv-tools/include"
+    spirv_tools=(HAS_SPIRV_TOOLS=yes JANSSON=-l:libjansson.a "SPIRV_TOOLS_FLAGS=-I$SRC/spirv-tools/include"
         "SPIRV_TOOLS_LIBRARIES=$WORK/spirv-tools/source/opt/libSPIRV-Tools-opt.a $WORK/spirv-tools/source/libSPIRV-Tools.a")
 fi
 
 # The objects depend on the flags, which make does not see.
 rm -rf build/obj/oss-fuzz build/oss-fuzz
 make --no-print-directory -j"$jobs" "${spirv_tools[@]}" oss-fuzz-targets
-
-# libFuzzer dies on a seed that fails. In our own targets that is our bug, to be seen; in another project's code it is a
-# defect of this release, which must not end the search for others.
-drop_failing_seeds() {
-    local name=$1 seed
-    for seed in "build/oss-fuzz/seeds/$name"/*; do
-        if ! timeout 25 "build/oss-fuzz/replay/$name" "$seed" >/dev/null 2>&1; then
-            echo "$name fails on $(basename "$seed"), which is left out"
-            rm "$seed"
-        fi
-    done
-}
 
 for program in build/oss-fuzz/targets/*; do
     name=$(basename "$program")
@@ -39,7 +27,10 @@ for program in build/oss-fuzz/targets/*; do
         cp "crashes/targets/$name"/* "build/oss-fuzz/seeds/$name/"
     fi
     if [ -f "fuzzers/targets/spirv_tools/$name.c" ]; then
-        drop_failing_seeds "$name"
+        scripts/drop-failing-seeds.sh "build/oss-fuzz/replay/$name" "build/oss-fuzz/seeds/$name"
+    fi
+    if [ -f "$SRC/$name.known" ]; then
+        cp "$SRC/$name.known" "$OUT/"
     fi
     rm -f "$OUT/${name}_seed_corpus.zip"
     zip -qj "$OUT/${name}_seed_corpus.zip" "build/oss-fuzz/seeds/$name"/*

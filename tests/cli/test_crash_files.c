@@ -52,6 +52,23 @@ TEST(choices_are_shown_as_their_program_and_reduced)
     assert_true(shell_read("after").size < shell_read("before").size);
 }
 
+#define OPTIMIZE "$ROOT/build/libexec/shadefray/replay/spirv_optimize"
+
+/* Wrong code is left out, since its signature needs a reduction that a loaded machine may cut short. */
+TEST(the_optimizers_target_runs_on_past_what_is_known)
+{
+    if (shell("test -x " OPTIMIZE " && spirv-opt --version 2>&1 | grep -q v2023.1").status != 0) {
+        print_message("needs Debian 12's SPIRV-Tools\n");
+        skip();
+    }
+    shell_expect(0, OPTIMIZE " --seeds $ROOT/corpus all && echo 'crash-other-00000000 none' >known; mkdir failing;"
+                             "export SHADEFRAY_KNOWN=known; for seed in all/*; do"
+                             "  timeout 20 " OPTIMIZE
+                             " $seed 2>&1 | grep -Eom1 '(crash|invalid-output)-[a-zO-]*[0-9a-f]{8}' >sign &&"
+                             "  cp $seed failing && echo \"$(cat sign) met\" >>met; done; test -s met");
+    shell_expect(0, "SHADEFRAY_KNOWN=met " OPTIMIZE " failing/*");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -59,6 +76,7 @@ int main(void)
         cmocka_unit_test(a_memory_error_is_named_by_its_stack),
         cmocka_unit_test(reduction_keeps_the_same_crash),
         cmocka_unit_test(choices_are_shown_as_their_program_and_reduced),
+        cmocka_unit_test(the_optimizers_target_runs_on_past_what_is_known),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -30,3 +30,12 @@ uint32_t *sf_library_optimize(const char *environment, const char *const *flags,
     *word_count = output.size();
     return copy;
 }
+
+void sf_library_list_passes(const char *flag, void (*note)(void *context, const char *name), void *context)
+{
+    spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_5);
+
+    optimizer.RegisterPassFromFlag(flag);
+    for (const char *name : optimizer.GetPassNames())
+        note(context, name);
+}

@@ -14,6 +14,9 @@ extern "C" {
 uint32_t *sf_library_optimize(const char *environment, const char *const *flags, size_t flag_count,
                               const uint32_t *words, size_t *word_count);
 
+/* Calls back with the name of each pass that a flag such as -O stands for. */
+void sf_library_list_passes(const char *flag, void (*note)(void *context, const char *name), void *context);
+
 #ifdef __cplusplus
 }
 #endif
