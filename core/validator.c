@@ -12,7 +12,7 @@ struct sf_validator {
 
 const char *sf_version(void)
 {
-    return "0.1.0";
+    return "0.2.0";
 }
 
 struct sf_validator *sf_validator_create(void)

@@ -6,7 +6,7 @@ INSTALLED := $(DESTDIR)$(PREFIX)
 
 .PHONY: install uninstall dist
 
-all: build/lib/libshadefray.a
+all run/tests/cli/test_released: build/lib/libshadefray.a
 
 # One object that exports the public interface only, so that no internal name can clash with a user's.
 build/lib/libshadefray.a: $(call objects,release,$(CORE_SOURCES)) core/include/shadefray.h

@@ -60,14 +60,43 @@ static void options_remain(void **release)
     }
 }
 
+/* On a copy of the release's folder, since some commands write to it. */
+static struct shell_result run_line(const char *release, const char *command, const char *more)
+{
+    return shell(
+        "rm -rf release; cp -R $ROOT/%s release; RELEASE=release; PATH=$ROOT/build/tests:$PATH; shadefray %.*s %s",
+        release, (int)strcspn(command, "|"), command, more);
+}
+
+static void statuses_remain(void **release)
+{
+    sf_string_vec commands = lines_of(*release, "statuses.txt");
+
+    sf_vec_for (command, &commands) {
+        struct shell_result result = run_line(*release, *command + strlen("0 "), "");
+        const char *text = strstr(*command, "| ");
+
+        if (result.status != **command - '0')
+            fail_msg("status %d from: %s\n%s", result.status, *command, result.text);
+        assert_contains(result.text, text ? text + strlen("| ") : "");
+    }
+}
+
+/* No release since has added to the header. */
+static void a_client_of_the_header_builds_and_works(void **state)
+{
+    (void)state;
+    shell_expect(0, "cc -std=c11 -Wall -Werror -I$ROOT/core/include $ROOT/tests/released/0.1.0/client.c"
+                    " $ROOT/build/lib/libshadefray.a -lm -o client && ./client");
+}
+
 static void json_fields_remain(void **release)
 {
     sf_string_vec commands = lines_of(*release, "json-fields.txt");
 
     sf_vec_for (command, &commands) {
-        int length = (int)strcspn(*command, "|");
-        const char *output = shell("shadefray %.*s --json", length, *command).text;
-        sf_string_vec fields = words_of(*command + length + 1);
+        const char *output = run_line(*release, *command, "--json").text;
+        sf_string_vec fields = words_of(strchr(*command, '|') + 1);
 
         sf_vec_for (field, &fields)
             assert_contains(output, sf_printf(test_arena(), "\"%s\":", *field));
@@ -96,7 +125,6 @@ static void programs_open_whole(void **release)
 static void findings_open_whole_and_keep_their_signatures(void **release)
 {
     struct sf_arena *arena = test_arena();
-    const struct sf_subject subject = {.kind = &(struct sf_subject_kind){"spirv-opt"}};
     sf_string_vec known = {0}, problems = {0};
     sf_finding_vec findings = sf_findings_read(arena, sf_path(arena, *release, "findings"), &problems);
 
@@ -105,24 +133,32 @@ static void findings_open_whole_and_keep_their_signatures(void **release)
     assert_int_equal(findings.count, known.count);
     sf_vec_for (finding, &findings) {
         const struct sf_trial *trial = &finding->trial;
+        bool is_preset = strcmp(finding->subject_option, "--against") == 0;
+        const struct sf_subject subject = {
+            .kind = &(struct sf_subject_kind){is_preset ? finding->subject_value : finding->subject_option}};
 
         assert_int_equal(trial->program.format->count_instructions(arena, trial->program.bytes), finding->reduced_size);
         assert_int_equal(trial->inputs != NULL, finding->outcome.failure == SF_FAILURE_WRONG_CODE);
-        assert_true(
-            sf_has_string(&known, sf_released_signature(arena, &subject, trial, &finding->outcome, &finding->shape)));
+        assert_true(sf_has_string(&known, finding->signature));
+        assert_string_equal(sf_released_signature(arena, &subject, trial, &finding->outcome, &finding->shape),
+                            finding->released_signature);
     }
 }
 
 int main(void)
 {
     sf_string_vec paths = {0};
+    const struct CMUnitTest header[] = {cmocka_unit_test(a_client_of_the_header_builds_and_works)};
     int failures = sf_list_folder(test_arena(), "tests/released", &paths) != NULL;
+
+    failures += cmocka_run_group_tests(header, NULL, NULL);
 
     sf_vec_for (path, &paths) {
         void *release = (void *)*path;
         const struct CMUnitTest tests[] = {
             cmocka_unit_test_prestate(rule_ids_remain, release),
             cmocka_unit_test_prestate(options_remain, release),
+            cmocka_unit_test_prestate(statuses_remain, release),
             cmocka_unit_test_prestate(json_fields_remain, release),
             cmocka_unit_test_prestate(programs_open_whole, release),
             cmocka_unit_test_prestate(findings_open_whole_and_keep_their_signatures, release),

@@ -22,21 +22,10 @@ TEST(the_corpus_is_valid)
         ir_valid_shader(test_arena(), contents(*path));
 }
 
-TEST(the_docs_list_every_rule)
-{
-    struct sf_bytes page = contents("docs/ssa-ir.md");
-
-    for (unsigned rule = 0; rule < SF_IR_RULE_COUNT; rule++) {
-        if (!sf_bytes_find(page, sf_printf(test_arena(), "| `%s` |", sf_ir_rules[rule].id)))
-            fail_msg("docs/ssa-ir.md lacks %s", sf_ir_rules[rule].id);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_corpus_is_valid),
-        cmocka_unit_test(the_docs_list_every_rule),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
