@@ -101,6 +101,14 @@ uint32_t sf_spv_uint_constant(struct sf_spv_module *module, uint32_t value)
     return sf_spv_constant(module, sf_spv_int_type(module, 32, false), value);
 }
 
+bool sf_spv_has_opcode(const struct sf_spv_module *module, uint32_t opcode)
+{
+    sf_spv_for_module (inst, module)
+        if (inst->opcode == opcode)
+            return true;
+    return false;
+}
+
 bool sf_spv_declares_capability(const struct sf_spv_module *module, uint32_t capability)
 {
     sf_spv_for_insts (inst, module, SF_SPV_CAPABILITIES)

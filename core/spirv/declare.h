@@ -22,6 +22,7 @@ uint32_t sf_spv_vector_type(struct sf_spv_module *module, uint32_t scalar, uint3
 uint32_t sf_spv_constant(struct sf_spv_module *module, uint32_t type, uint64_t bits);
 uint32_t sf_spv_uint_constant(struct sf_spv_module *module, uint32_t value);
 
+bool sf_spv_has_opcode(const struct sf_spv_module *module, uint32_t opcode);
 bool sf_spv_declares_capability(const struct sf_spv_module *module, uint32_t capability);
 void sf_spv_require_capability(struct sf_spv_module *module, uint32_t capability);
 void sf_spv_require_extension(struct sf_spv_module *module, const char *name);

@@ -1,6 +1,6 @@
 #include "fuzzers/subjects/chain.h"
 
-#include "core/spirv/module.h"
+#include "core/spirv/declare.h"
 
 bool sf_declares_limit(const char *message)
 {
@@ -80,6 +80,9 @@ void sf_chain_excuse(struct sf_arena *arena, struct sf_bytes input, struct sf_co
     struct sf_spv_list before = source->sections[SF_SPV_ENTRY_POINTS], after = output->sections[SF_SPV_ENTRY_POINTS];
 
     compilation->not_run = lost_promise(arena, source);
+    /* Vulkan lets OpKill act as either of its successors, but the interpreter knows it only as a termination. */
+    if (sf_spv_has_opcode(source, SPV_OP_KILL) && sf_spv_has_opcode(output, SPV_OP_DEMOTE_TO_HELPER_INVOCATION))
+        compilation->not_run = "OpKill comes back as a demotion, which it may be";
     if (before.first != before.last && after.first && after.first == after.last) {
         keep_one_entry_point(source, sf_spv_operand(after.first, 0));
         compilation->translated = sf_spv_module_write(arena, source);

@@ -12,8 +12,8 @@ bool sf_declares_limit(const char *message);
  */
 void sf_chain_blame_rejection(struct sf_arena *arena, const char *writer, struct sf_compilation *compilation);
 
-/* Call once `module` is set. Excuses it from what source text cannot pass on: some promises about floats, and more than
- * one entry point. */
+/* Call once `module` is set. Excuses it from what source text cannot pass on: some promises about floats, how OpKill
+ * ends, and more than one entry point. */
 void sf_chain_excuse(struct sf_arena *arena, struct sf_bytes input, struct sf_compilation *compilation);
 
 #endif

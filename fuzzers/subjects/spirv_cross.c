@@ -206,6 +206,9 @@ static void read_back(struct sf_subject *subject, struct sf_arena *arena, const 
         sf_chain_blame_rejection(arena, "spirv-cross", compilation);
     else if (!has_only_buffers(arena, trial->program.bytes, stage))
         compilation->not_run = "HLSL keeps the interface only of a compute shader on buffers";
+    /* For a built-in that HLSL lacks, such as NumWorkgroups. */
+    else if (sf_bytes_find(compilation->texts.data[0].bytes, "cbuffer SPIRV_Cross_"))
+        compilation->not_run = "HLSL takes a built-in from a buffer that the application must fill";
 }
 
 static void round_trip(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,

@@ -1,5 +1,6 @@
 /* Describes the control flow of a reduced case. */
 #include "core/spirv/cfg.h"
+#include "core/spirv/declare.h"
 #include "fuzzers/triage/signature.h"
 #include "fuzzers/triage/traits.h"
 
@@ -41,14 +42,6 @@ static void add_loops(struct sf_arena *arena, const struct sf_spv_inst *start, s
     }
 }
 
-static bool has(const struct sf_spv_module *module, uint32_t opcode)
-{
-    sf_spv_for_insts (inst, module, SF_SPV_FUNCTIONS)
-        if (inst->opcode == opcode)
-            return true;
-    return false;
-}
-
 sf_string_vec sf_constructs_of(const struct sf_spv_module *module, bool in_detail)
 {
     /* Only the first counts: a reducer cannot always peel the lesser constructs off, and they would split a defect. */
@@ -65,7 +58,7 @@ sf_string_vec sf_constructs_of(const struct sf_spv_module *module, bool in_detai
         if (in_detail && inst->opcode == SPV_OP_FUNCTION)
             add_loops(module->arena, inst, &phrases);
     for (size_t i = 0; i < SF_COUNT(kinds) && !phrases.count; i++)
-        if (has(module, kinds[i].opcode))
+        if (sf_spv_has_opcode(module, kinds[i].opcode))
             sf_vec_push(module->arena, &phrases, kinds[i].phrase);
     return phrases;
 }

@@ -20,8 +20,8 @@ static struct sf_spv_inst *decoration_of(struct sf_spv_module *module, uint32_t 
     return NULL;
 }
 
-/* Each step also takes out the padding of those before it. */
-enum padding { BETWEEN_MEMBERS, IN_ARRAYS, IN_MATRICES };
+/* Each step also takes out the padding of those before it. From the inside out, so that what is kept still fits. */
+enum padding { IN_MATRICES, IN_ARRAYS, BETWEEN_MEMBERS };
 
 struct packing {
     struct sf_spv_module *module;
@@ -69,9 +69,11 @@ static struct extent pack_struct(struct packing packing, const struct sf_spv_ins
         struct extent member = pack(packing, type->operands[packing.member]);
         uint32_t start = round_up(whole.size, member.alignment);
 
-        if (offset)
+        if (offset && packing.removed == BETWEEN_MEMBERS)
             offset->operands[3] = start;
-        whole = (struct extent){start + member.size, SF_MAX(whole.alignment, member.alignment)};
+        else if (offset)
+            start = offset->operands[3];
+        whole = (struct extent){SF_MAX(whole.size, start + member.size), SF_MAX(whole.alignment, member.alignment)};
     }
     return (struct extent){round_up(whole.size, whole.alignment), whole.alignment};
 }
@@ -135,6 +137,19 @@ static void pack_matrices(struct sf_spv_module *module)
     pack_blocks(module, IN_MATRICES);
 }
 
+static void store_matrices_by_columns(struct sf_spv_module *module)
+{
+    sf_spv_for_insts (inst, module, SF_SPV_ANNOTATIONS)
+        if (inst->opcode == SPV_OP_MEMBER_DECORATE && inst->operands[2] == SPV_DECORATION_ROW_MAJOR)
+            inst->operands[2] = SPV_DECORATION_COL_MAJOR;
+    pack_members(module);
+}
+
+static bool is_access_chain(const struct sf_spv_inst *inst)
+{
+    return inst->opcode == SPV_OP_ACCESS_CHAIN || inst->opcode == SPV_OP_IN_BOUNDS_ACCESS_CHAIN;
+}
+
 static void keep_one_buffer_of_each_array(struct sf_spv_module *module)
 {
     struct sf_spv_uses uses = sf_spv_find_uses(module);
@@ -148,8 +163,7 @@ static void keep_one_buffer_of_each_array(struct sf_spv_module *module)
         inst->type =
             sf_spv_emit(sf_spv_before(module, inst), SPV_OP_TYPE_POINTER, 0, SF_SPV_OPERANDS(inst->operands[0], block));
         for (const struct sf_spv_use *use = sf_spv_first_use(&uses, inst->id); use; use = use->next)
-            if (use->inst->count > 1 &&
-                (use->inst->opcode == SPV_OP_ACCESS_CHAIN || use->inst->opcode == SPV_OP_IN_BOUNDS_ACCESS_CHAIN))
+            if (is_access_chain(use->inst) && use->inst->count > 1)
                 sf_spv_erase_operands(module, use->inst, 1, 1);
     }
 }
@@ -178,7 +192,9 @@ static void use_pointers_directly(struct sf_spv_module *module)
     struct sf_map originals = {0};
 
     sf_spv_for_insts (inst, module, SF_SPV_FUNCTIONS) {
-        if (inst->opcode != SPV_OP_COPY_OBJECT || !sf_spv_pointee(module, inst->type))
+        bool is_copy = inst->opcode == SPV_OP_COPY_OBJECT || (is_access_chain(inst) && inst->count == 1);
+
+        if (!is_copy || !sf_spv_pointee(module, inst->type))
             continue;
 
         uint64_t earlier = sf_map_get(&originals, inst->operands[0]);
@@ -218,14 +234,15 @@ static void define_undefined_values(struct sf_spv_module *module)
 }
 
 const struct sf_trait sf_source_traits[] = {
-    {"an unreachable block", empty_unreachable_blocks, .only_results = true},
     {"a copied pointer", use_pointers_directly},
+    {"an unreachable block", empty_unreachable_blocks, .only_results = true},
     {"RelaxedPrecision", drop_relaxed_precision},
     {"an undefined value", define_undefined_values},
     {"a debug name", drop_names},
     {"an array of buffers", keep_one_buffer_of_each_array},
-    {"padding between members", pack_members},
-    {"a padded array stride", pack_arrays},
     {"a padded matrix stride", pack_matrices},
+    {"a padded array stride", pack_arrays},
+    {"padding between members", pack_members},
+    {"a row-major matrix", store_matrices_by_columns},
     {NULL},
 };

@@ -111,6 +111,20 @@ TEST(hlsl_is_not_blamed_for_an_interface_that_it_lacks)
     shell_write("push.comp", sf_bytes_of("#version 450\nlayout(push_constant) uniform P { uint p; };\n"
                                          "layout(binding = 0) buffer B { uint b; };\nvoid main() { b += p; }\n"));
     shell_expect(0, "rm -f spirv-cross; glslangValidator --quiet -V push.comp -o push.spv; " CROSS "push.spv");
+    shell_write("count.comp", sf_bytes_of("#version 450\nlayout(binding = 1) buffer B { uint b; };\n"
+                                          "void main() { b = gl_NumWorkGroups.x; }\n"));
+    shell_expect(0, "glslangValidator --quiet -V count.comp -o count.spv; " CROSS "count.spv");
+}
+
+TEST(opkill_may_come_back_as_a_demotion)
+{
+    shell_write("kill.frag", sf_bytes_of("#version 450\nvoid main() { for (;;) discard; }\n"));
+    write_script("write", "printf '#version 450\\n#extension GL_EXT_demote_to_helper_invocation : require\\n"
+                          "void main() { for (;;) demote; }\\n' >\"$2\"");
+    write_script("read", "glslangValidator -V -S frag \"$1\" -o \"$2\"");
+    assert_contains(
+        shell_expect(0, "glslangValidator --quiet -V kill.frag -o kill.spv; shadefray repro kill.spv" CHAIN),
+        "OpKill comes back as a demotion");
 }
 
 TEST(what_essl_cannot_express_is_a_refusal)
@@ -156,6 +170,7 @@ int main(void)
         cmocka_unit_test(spirv_cross_is_judged_by_a_round_trip),
         cmocka_unit_test(only_the_entry_point_that_comes_back_is_compared),
         cmocka_unit_test(hlsl_is_not_blamed_for_an_interface_that_it_lacks),
+        cmocka_unit_test(opkill_may_come_back_as_a_demotion),
         cmocka_unit_test(what_essl_cannot_express_is_a_refusal),
         cmocka_unit_test(an_exception_is_a_crash_only_for_an_internal_error),
         cmocka_unit_test(a_campaign_says_what_it_draws_rarely),

@@ -8,7 +8,7 @@
 
 /* The parts that a test varies. NULL leaves a part without any trait. */
 struct parts {
-    const char *names, *offset, *array_stride, *matrix_stride, *decorations, *storage, *pointee, *body;
+    const char *names, *offset, *array_stride, *matrix_stride, *order, *decorations, *storage, *pointee, *body;
 };
 
 static struct sf_bytes module_of(struct parts parts)
@@ -19,7 +19,7 @@ static struct sf_bytes module_of(struct parts parts)
             "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %%main \"main\" %%out\n"
             "OpExecutionMode %%main LocalSize 1 1 1\n%s\nOpDecorate %%block Block\n"
             "OpMemberDecorate %%block 0 Offset 0\nOpMemberDecorate %%block 1 Offset %s\n"
-            "OpMemberDecorate %%block 1 ColMajor\nOpMemberDecorate %%block 1 MatrixStride %s\n"
+            "OpMemberDecorate %%block 1 %s\nOpMemberDecorate %%block 1 MatrixStride %s\n"
             "OpDecorate %%array ArrayStride %s\nOpDecorate %%out DescriptorSet 0\nOpDecorate %%out Binding 0\n%s\n"
             "%%void = OpTypeVoid\n%%fn = OpTypeFunction %%void\n%%uint = OpTypeInt 32 0\n%%float = OpTypeFloat 32\n"
             "%%zero = OpConstant %%uint 0\n%%one = OpConstant %%uint 1\n%%two = OpConstant %%uint 2\n"
@@ -30,7 +30,7 @@ static struct sf_bytes module_of(struct parts parts)
             "%%main = OpFunction %%void None %%fn\n%%entry = OpLabel\n"
             "%%place = OpAccessChain %%to_uint %%out %s %%zero\n%%x = OpLoad %%uint %%place\n%s\n"
             "OpReturn\nOpFunctionEnd\n",
-            parts.names ? parts.names : "", parts.offset ? parts.offset : "8",
+            parts.names ? parts.names : "", parts.offset ? parts.offset : "8", parts.order ? parts.order : "ColMajor",
             parts.matrix_stride ? parts.matrix_stride : "8", parts.array_stride ? parts.array_stride : "16",
             parts.decorations ? parts.decorations : "", parts.storage ? parts.storage : "StorageBuffer",
             parts.pointee ? parts.pointee : "%block", parts.storage ? parts.storage : "StorageBuffer",
@@ -75,12 +75,13 @@ TEST(each_trait_has_its_rewrite)
     } cases[] = {
         {{.offset = "24"}, "padding between members"},
         {{.array_stride = "32"}, "a padded array stride"},
-        {{.array_stride = "32", .matrix_stride = "16"}, "a padded matrix stride"},
+        {{.array_stride = "32", .matrix_stride = "16"}, "a padded matrix stride, a padded array stride"},
+        {{.order = "RowMajor"}, "a row-major matrix"},
         {{.pointee = "%blocks"}, "an array of buffers"},
         {{.names = "OpName %x \"x\""}, "a debug name"},
         {{.decorations = "OpDecorate %x RelaxedPrecision"}, "RelaxedPrecision"},
         {{.body = "%u = OpUndef %uint"}, "an undefined value"},
-        {{.body = "%p = OpCopyObject %to_uint %place\n%q = OpCopyObject %to_uint %p\nOpStore %q %one"},
+        {{.body = "%p = OpCopyObject %to_uint %place\n%q = OpAccessChain %to_uint %p\nOpStore %q %one"},
          "a copied pointer"},
         {{.body = "OpReturn\n%dead = OpLabel\nOpStore %place %one"}, "an unreachable block"},
     };
