@@ -280,7 +280,10 @@ struct sf_gpu_span sf_gpu_ds_operands(const struct sf_gpu_instr *instr)
 
     if (last && (sf_gpu_is_at(last, SF_GPU_REG_M0) || (last->kind == SF_GPU_UNDEF && sf_gpu_is_sgpr(last))))
         span.count--;
-    if (span.count > instr->opcode->signature->operand_count && instr->operands.data[0].kind == SF_GPU_UNDEF)
+    /* Where there is no address, ACO fills its place: with M0, when that is what the lane's number is added to. */
+    if (span.count > instr->opcode->signature->operand_count &&
+        (instr->operands.data[0].kind == SF_GPU_UNDEF ||
+         (sf_gpu_is_at(instr->operands.data, SF_GPU_REG_M0) && strstr(instr->opcode->name, "_addtid_"))))
         span = (struct sf_gpu_span){1, span.count - 1};
     return span;
 }

@@ -252,6 +252,7 @@ static const struct {
     {"mimg.d16",                  "9",         ALL,    "v0[0:16] = " SAMPLE "v1{ d16~}"},
     {"mimg.d16",                  "9",         ALL,    "v[2:{3~4}] = " SAMPLE "v1 d16"},
     {"ds.operand-type",           "8",         ALL,    "ds_write_b32 v0, {v1~s1}, m0"},
+    {"ds.operand-type",           "11",        ALL,    "ds_write_addtid_b32 {m0~s1}, v0"},
     {"ds.definition-type",        "9",         ALL,    "{v1~s1} = ds_read_b32 v0"},
     {"ds.gds",                    "9",         ALL,    "ds_gws_init v0, m0{ gds~}"},
     {"exp.operand-type",          "9",         ALL,    "exp v0, {v1~s1}, v1: undef, v1: undef en:rg** mrt0"},
