@@ -124,7 +124,7 @@ static const struct sf_chip *emulated_chip(const struct cli *cli)
     const struct sf_chip *chip = sf_chip_named(sf_driver_named("radv"), name);
 
     if (!chip || chip->gfx < SF_OLDEST_EMULATED)
-        cli_usage_error(cli, "--device emulator:GFX takes 10.3, 11, 11.5, 12, or a chip of one of those");
+        cli_usage_error(cli, "--device emulator:GFX takes 10, 10.3, 11, 11.5, 12, or a chip of one of those");
     return chip;
 }
 

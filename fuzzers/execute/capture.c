@@ -72,12 +72,13 @@ static struct registers read_registers(struct sf_arena *arena, struct sf_bytes l
     return registers;
 }
 
-/* The one register without a marker can only point at the push constants. One that the dispatch does not set holds the
+/* The one register without a marker can only point at the push constants, and the one whole address, on GFX10, at the
+ * counts of workgroups. One that the dispatch does not set holds the
  * base of scratch memory, which the emulator has no need of. */
-static const char *write_user_registers(struct sf_text *text, const struct registers *registers,
+static const char *write_user_registers(struct sf_text *text, enum sf_gfx gfx, const struct registers *registers,
                                         const struct sf_dispatch_facts *facts)
 {
-    unsigned unmarked = 0, sets = 0;
+    unsigned unmarked = 0, sets = 0, wide = 0;
 
     for (unsigned i = 0; i < SF_MIN(field(registers, RSRC2, 1, 5), USER_REGISTERS); i++) {
         uint32_t value = registers->values[i], set_offset = value - (uint32_t)facts->sets_address;
@@ -91,12 +92,17 @@ static const char *write_user_registers(struct sf_text *text, const struct regis
             sf_text_printf(text, ".sgpr %u push_word %u\n", i, value - SF_MARKER_PUSH_WORD);
         } else if (value - SF_MARKER_GROUP_COUNT < 3) {
             sf_text_printf(text, ".sgpr %u group_count %u\n", i, value - SF_MARKER_GROUP_COUNT);
+        } else if (i + 1 < USER_REGISTERS && registers->values[i + 1] == facts->sets_address >> 32) {
+            sf_text_printf(text, ".sgpr %u group_counts_address\n.sgpr %u address_high\n", i, i + 1);
+            i++;
+            wide++;
         } else {
             sf_text_printf(text, ".sgpr %u push_address\n", i);
             unmarked++;
         }
     }
-    if (unmarked > (facts->push_size != 0) || (unmarked && !sets && facts->set_count > MOST_DIRECT_SETS))
+    if (wide > (gfx < SF_GFX10_3) || unmarked > (facts->push_size != 0) ||
+        (unmarked && !sets && facts->set_count > MOST_DIRECT_SETS))
         return "the kernel has a user register whose job is not known";
     return NULL;
 }
@@ -122,7 +128,7 @@ static const char *write_state(struct sf_text *text, enum sf_gfx gfx, const stru
     if (gfx < SF_GFX12 && field(registers, RSRC3, 0, 4))
         sf_text_printf(text, ".first_shared_vgpr %u\n", (field(registers, RSRC1, 0, 6) + 1) * 4);
 
-    const char *refusal = write_user_registers(text, registers, facts);
+    const char *refusal = write_user_registers(text, gfx, registers, facts);
 
     /* GFX12 has the workgroup's id in trap registers. */
     for (unsigned axis = 0; axis < 3 && gfx < SF_GFX12; axis++)
@@ -185,8 +191,9 @@ static void add_instruction(struct listing *listing, char *line)
         if (listing->last_size > 8)
             listing->last = with_whole_literal(listing->text.arena, listing->last, strrchr(comment, ' '));
         listing->is_out_of_step |= line[0] == '(';
-        /* ACO has words of its own, such as "v_add_u32_e64 + clamp", for what LLVM cannot print. */
-        if (listing->is_out_of_step || strstr(listing->last, " + "))
+        /* ACO has words of its own, such as "v_add_u32_e64 + clamp", for what LLVM cannot print. Where LLVM adds a
+         * warning, it has printed other registers than those encoded. */
+        if (listing->is_out_of_step || strstr(listing->last, " + ") || strchr(listing->last, ';'))
             listing->last = sf_printf(listing->text.arena, ".long 0x%.8s", comment + 2);
     }
     for (uint32_t i = 0; i < repeats && listing->last; i++) {
@@ -231,7 +238,7 @@ const char *sf_capture_kernel(struct sf_arena *arena, const struct sf_device *de
                               const struct sf_pipeline_report *report, struct sf_bytes log, struct sf_bytes *text)
 {
     if (device->chip->gfx < SF_OLDEST_EMULATED)
-        return "the emulator runs GFX10.3 and later";
+        return "the emulator runs GFX10 and later";
     if (report->no_kernel)
         return report->no_kernel;
 

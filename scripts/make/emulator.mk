@@ -3,7 +3,7 @@
 .PHONY: bench-emulator
 
 bench-emulator: build/bench/emulator ## Measure the emulator on RADV's code for each generation
-	@for gfx in 10.3 11 12; do for wave in 32 64; do \
+	@for gfx in 10 10.3 11 11.5 12; do for wave in 32 64; do \
 	    echo "GFX$$gfx, wave$$wave"; $< $$gfx $$wave --generate 1000 --faults 2 corpus/spirv; \
 	done; done
 

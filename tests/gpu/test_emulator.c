@@ -99,6 +99,8 @@ TEST(instructions_give_what_the_guides_say)
         {"s_round_mode 3|v_sub_f32 v1, 1.0, 0x0d000000", 0x3f7fffff},
         /* The product is a tie, which only the tiny addend breaks. */
         {"v_mov_b32 v2, 0x3f800800|v_fma_f32 v1, v2, v2, 0x0d000000", 0x3f801001},
+        {"v_mov_b32 v2, 0x3f800800|v_mad_f32 v1, v2, v2, 0x0d000000", 0x3f801000},
+        {"s_denorm_mode 15|v_mov_b32 v1, 0x800000|v_mac_f32 v1, 0.5, v1", 0x800000},
         {"v_min_f32 v1, 0x7fc00000, 2.0", 0x40000000},
         {"v_max_f32 v1, 0x80000000, 0", 0},
         {"v_fract_f32 v1, 0x8d000000", 0x3f7fffff},
@@ -272,6 +274,7 @@ TEST(bad_text_gets_a_located_error)
 TEST(what_llvm_cannot_print_is_unsupported)
 {
     const char *log = "disasm:\nBB0:\n\ts_nop 0 ; bf800000\n\t(then repeated 1 times)\n"
+                      "\tv_lshrrev_b64 v[0:1], 0, s[4:5] ; Warning: not aligned ; d7000000 00000a80\n"
                       "(invalid instruction) ; f4081a00\n\texp mrt1 off ; f8000010\nBB1:\n\ts_endpgm ; bfb00000\n\n"
                       "------------------ Main IB begin - GFX\n"
                       " COMPUTE_PGM_RSRC1 <- 0x602c0002\n COMPUTE_PGM_RSRC2 <- 2\n COMPUTE_PGM_RSRC3 <- 624 (0x270)\n"
@@ -286,7 +289,8 @@ TEST(what_llvm_cannot_print_is_unsupported)
     const char *text = sf_copy(test_arena(), bytes.data, bytes.size);
 
     assert_contains(text, ".wave 64\n.workgroup 3 1 1\n");
-    assert_contains(text, ".sgpr 0 set 0\nBB0:\n\ts_nop 0\n\ts_nop 0\n\t.long 0xf4081a00\n\t.long 0xf8000010\nBB1:\n");
+    assert_contains(text, ".sgpr 0 set 0\nBB0:\n\ts_nop 0\n\ts_nop 0\n\t.long 0xd7000000\n"
+                          "\t.long 0xf4081a00\n\t.long 0xf8000010\nBB1:\n");
     assert_int_equal(run_text(text).execution.outcome, SF_EXEC_CANNOT_RUN);
 }
 

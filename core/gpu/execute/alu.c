@@ -16,7 +16,7 @@ static unsigned denormals(const struct sf_wave *wave, const struct sf_alu *alu, 
 {
     if (alu->flags & KEEPS_DENORMALS)
         return KEEPS_DENORMAL_SOURCES;
-    return alu->flags & APPROXIMATE && type == F32 ? 0 : wave->mode >> (type == F32 ? 4 : 6) & 3;
+    return alu->flags & (APPROXIMATE | FLUSHES_DENORMALS) && type == F32 ? 0 : wave->mode >> (type == F32 ? 4 : 6) & 3;
 }
 
 static uint64_t flushed(uint64_t bits, unsigned width)

@@ -2,7 +2,7 @@
 #include "core/gpu/execute/machine.h"
 
 /* A wave gives way after this many instructions, so that one which polls for another ends. */
-enum { TURN = 4096, WORDS_FILLED_PER_STEP = 256 };
+enum { TURN = 4096, WORDS_FILLED_PER_STEP = 256, WORDS_HASHED_PER_STEP = 32 };
 
 struct group {
     uint32_t id[3];
@@ -36,6 +36,10 @@ static uint32_t preset_value(struct sf_machine *machine, const struct sf_preset 
         return push && preset->argument < push->size / 4 ? sf_buffer_word(push, preset->argument) : 0;
     case SF_PRESET_GROUP_COUNT:
         return machine->launch->groups[preset->argument];
+    case SF_PRESET_GROUP_COUNTS_ADDRESS:
+        return SF_COUNTS_POINTER;
+    case SF_PRESET_ADDRESS_HIGH:
+        return machine->kernel->address_high;
     case SF_PRESET_GROUP_ID:
         return group->id[preset->argument];
     default:
@@ -214,6 +218,7 @@ static void check_progress(struct sf_machine *machine, const struct group *group
     const uint32_t *counts = machine->launch->groups;
     uint64_t state = hash_state(machine, group);
 
+    spend(machine, (uint64_t)group->wave_count * machine->kernel->vgprs * SF_MOST_LANES / WORDS_HASHED_PER_STEP);
     if (history->rounds && state == history->landmark && is_running(machine)) {
         sf_machine_stop(machine, SF_EXEC_OUT_OF_FUEL, "the kernel comes back to the same state, so it never ends");
         machine->execution.is_certain = counts[0] == 1 && counts[1] == 1 && counts[2] == 1;

@@ -1,4 +1,4 @@
-/* A kernel: the final machine code of a compute shader for GFX10.3 to GFX12, with the state that it is launched in.
+/* A kernel: the final machine code of a compute shader for GFX10 to GFX12, with the state that it is launched in.
  * docs/emulator.md describes the text, and what a run models. */
 #ifndef SF_GPU_EXECUTE_KERNEL_H
 #define SF_GPU_EXECUTE_KERNEL_H
@@ -6,7 +6,7 @@
 #include "core/base/options.h"
 #include "core/exec/execution.h"
 
-#define SF_OLDEST_EMULATED SF_GFX10_3
+#define SF_OLDEST_EMULATED SF_GFX10
 
 struct sf_kernel;
 

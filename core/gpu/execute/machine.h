@@ -125,7 +125,13 @@ int sf_route(const struct sf_routing *routing, int from, unsigned lane, uint64_t
 /* memory.c */
 void sf_map_memory(struct sf_machine *machine);
 /* The low halves of addresses. Each set has `SF_SET_SPACING` bytes. */
-enum { SF_CODE_POINTER = 1 << 24, SF_PUSH_POINTER = 1 << 27, SF_SETS_POINTER = 1 << 28, SF_SET_SPACING = 1 << 22 };
+enum {
+    SF_CODE_POINTER = 1 << 24,
+    SF_COUNTS_POINTER = 1 << 26,
+    SF_PUSH_POINTER = 1 << 27,
+    SF_SETS_POINTER = 1 << 28,
+    SF_SET_SPACING = 1 << 22
+};
 /* NULL where there is no memory. For a load, the margin around a region then reads as poison; all else stops the run.
  */
 uint8_t *sf_memory_at(struct sf_machine *machine, uint64_t address, unsigned size, bool is_load);

@@ -1,9 +1,10 @@
-/* Lays out what a kernel can address: the launch's buffers, the descriptor sets that point at them, the push constants
- * and the constant data. Addresses have 48 bits. */
+/* Lays out what a kernel can address: the launch's buffers, the descriptor sets that point at them, the push constants,
+ * the constant data and the counts of workgroups. Addresses have 48 bits. */
 #include "core/gpu/execute/machine.h"
 
 /* Compilers widen and merge loads past the end of what they need, which is harmless within a page. */
-enum { MARGIN = 4096, DESCRIPTOR_SIZE = 16 };
+enum { MARGIN = 4096 };
+enum { DESCRIPTOR_SIZE = 16, REGIONS_PER_STEP = 32 };
 
 static const uint64_t address_mask = ((uint64_t)1 << 48) - 1;
 /* RADV gives bit 46 a meaning of its own, and clears it before a scalar load. All buffers stay below it. */
@@ -80,13 +81,16 @@ void sf_map_memory(struct sf_machine *machine)
 {
     const struct sf_kernel *kernel = machine->kernel;
     const struct sf_buffer *push = sf_launch_find(machine->launch, SF_BUFFER_PUSH_CONSTANT, 0, 0, 0);
-    uint8_t *constants = sf_alloc(machine->arena, kernel->constants.count, 4);
+    uint8_t *constants = sf_alloc(machine->arena, kernel->constants.count, 4), *counts = sf_alloc(machine->arena, 3, 4);
 
     for (uint32_t set = 0; set < SF_MOST_SETS; set++)
         map_set(machine, set);
     put_words(constants, kernel->constants.data, kernel->constants.count);
     add_region(machine, (struct sf_region){from_pointer(machine, SF_CODE_POINTER + kernel->constants_at),
                                            (uint64_t)kernel->constants.count * 4, constants});
+    put_words(counts, machine->launch->groups, 3);
+    add_region(machine,
+               (struct sf_region){from_pointer(machine, SF_COUNTS_POINTER), sizeof machine->launch->groups, counts});
     if (push)
         add_region(machine, (struct sf_region){from_pointer(machine, SF_PUSH_POINTER), push->size, push->data});
     sf_vec_for (preset, &kernel->presets)
@@ -101,6 +105,7 @@ uint8_t *sf_memory_at(struct sf_machine *machine, uint64_t address, unsigned siz
     bool is_near = false;
 
     address &= address_mask;
+    machine->execution.steps += machine->regions.count / REGIONS_PER_STEP;
     sf_vec_for (region, &machine->regions) {
         uint64_t offset = address - region->address;
 

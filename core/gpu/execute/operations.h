@@ -400,11 +400,20 @@ static double fused_to_half(struct sf_lane *lane)
     return once != twice && other_reading(lane) ? once : twice;
 }
 
+/* Rounds and flushes the product too. */
+static double unfused(const struct sf_lane *lane)
+{
+    double product = sf_float_value(sf_float_bits(X * Y, 32), 32);
+
+    return sum(lane, fabs(product) < 0x1p-126 ? copysign(0, product) : product, Z);
+}
+
 REAL(real_move, X)
 REAL(real_add, sum(lane, X, Y))
 REAL(real_subtract, sum(lane, X, -Y))
 REAL(real_multiply, (X * Y))
 REAL(real_fma, fused(lane))
+REAL(real_mad, unfused(lane))
 REAL(mixed_fma_to_half, fused_to_half(lane))
 REAL(legacy_multiply, X == 0 || Y == 0 ? 0 : X * Y)
 REAL(legacy_fma, legacy_fused(lane))

@@ -36,9 +36,14 @@ static const struct {
     const char *name;
     uint32_t arguments; /* how many values its argument can take; 0 if it has none */
 } presets[] = {
-    [SF_PRESET_SET] = {"set", SF_MOST_SETS},        [SF_PRESET_PUSH_ADDRESS] = {"push_address"},
-    [SF_PRESET_PUSH_WORD] = {"push_word", 1 << 14}, [SF_PRESET_GROUP_COUNT] = {"group_count", 3},
-    [SF_PRESET_GROUP_ID] = {"group_id", 3},         [SF_PRESET_GROUP_INFO] = {"group_info"},
+    [SF_PRESET_SET] = {"set", SF_MOST_SETS},
+    [SF_PRESET_PUSH_ADDRESS] = {"push_address"},
+    [SF_PRESET_PUSH_WORD] = {"push_word", 1 << 14},
+    [SF_PRESET_GROUP_COUNT] = {"group_count", 3},
+    [SF_PRESET_GROUP_COUNTS_ADDRESS] = {"group_counts_address"},
+    [SF_PRESET_ADDRESS_HIGH] = {"address_high"},
+    [SF_PRESET_GROUP_ID] = {"group_id", 3},
+    [SF_PRESET_GROUP_INFO] = {"group_info"},
 };
 
 static uint32_t take_number(struct sf_kernel_reader *reader, struct sf_gpu_cursor *cursor, uint32_t least,
@@ -75,7 +80,8 @@ static void read_preset(struct sf_kernel_reader *reader, struct sf_gpu_cursor *c
     while (preset.kind < SF_PRESET_GROUP_INFO && !sf_is_text(name, presets[preset.kind].name))
         preset.kind++;
     if (!sf_is_text(name, presets[preset.kind].name))
-        sf_reader_fail(reader, ".sgpr takes set, push_address, push_word, group_count, group_id or group_info");
+        sf_reader_fail(reader, ".sgpr takes set, push_address, push_word, group_count, group_counts_address, "
+                               "address_high, group_id or group_info");
     else if (presets[preset.kind].arguments)
         preset.argument = take_number(reader, cursor, 0, presets[preset.kind].arguments - 1);
     sf_vec_for (other, &reader->kernel->presets)
@@ -107,7 +113,7 @@ static void read_gfx(struct sf_kernel_reader *reader, struct sf_gpu_cursor *curs
     reader->kernel->gfx = sf_gfx_find(sf_copy(reader->arena, cursor->at, (size_t)(cursor->end - cursor->at)));
     cursor->at = cursor->end;
     if (reader->kernel->gfx < SF_OLDEST_EMULATED)
-        sf_reader_fail(reader, ".gfx takes 10.3, 11, 11.5 or 12");
+        sf_reader_fail(reader, ".gfx takes 10, 10.3, 11, 11.5 or 12");
 }
 
 static void read_setting(struct sf_kernel_reader *reader, struct sf_gpu_cursor *cursor)

@@ -1,4 +1,4 @@
-/* A row for each ALU instruction, after AMD's RDNA 2, 3 and 4 instruction set guides. Sources are in the order of the
+/* A row for each ALU instruction, after AMD's RDNA 1 to 4 instruction set guides. Sources are in the order of the
  * assembly text. An instruction whose rounding the guides leave unsaid, such as a float dot product, has no row. */
 #include "core/gpu/execute/operations.h"
 
@@ -307,6 +307,8 @@ static const struct sf_semantics rows[] = {
     {"v_mul_legacy_f32 v_mul_dx9_zero_f32", F32, {F32, F32}, legacy_multiply},
     {"v_fma_legacy_f32 v_fma_dx9_zero_f32", F32, {F32, F32, F32}, legacy_fma},
     {"v_fmac_legacy_f32 v_fmac_dx9_zero_f32", F32, {F32, F32, F32}, legacy_fma, ACCUMULATES},
+    {"v_mad_f32 v_madak_f32 v_madmk_f32", F32, {F32, F32, F32}, real_mad, FLUSHES_DENORMALS},
+    {"v_mac_f32", F32, {F32, F32, F32}, real_mad, FLUSHES_DENORMALS | ACCUMULATES},
     {"v_fma_mix_f32", F32, {F32, F32, F32}, real_fma, MIXED},
     {"v_fma_mixlo_f16", F16, {F32, F32, F32}, mixed_fma_to_half, MIXED},
     {"v_fma_mixhi_f16", F16, {F32, F32, F32}, mixed_fma_to_half, MIXED | HIGH_RESULT},

@@ -62,7 +62,8 @@ enum sf_semantics_flag {
     KEEPS_DENORMALS = 1 << 14,
     SIGNS_IN_NEG = 1 << 15, /* `neg_lo` says which sources are signed */
     FLAG_TO_EXEC = 1 << 16,
-    HOLDS_HALVES = 1 << 17 /* in a word, where the mode that flushes them is not modelled */
+    HOLDS_HALVES = 1 << 17, /* in a word, where the mode that flushes them is not modelled */
+    FLUSHES_DENORMALS = 1 << 18
 };
 
 struct sf_semantics {
