@@ -29,7 +29,7 @@ struct sf_alternatives sf_case_try_alternatives(struct sf_arena *arena, const st
 
         if (outcome.failure == SF_FAILURE_WRONG_CODE)
             sf_vec_push(arena, &tried.wrong, alternative->label);
-        else if (!outcome.failure && !outcome.error && outcome.compared)
+        else if (!outcome.failure && !outcome.error && outcome.compared && !outcome.undecided)
             sf_vec_push(arena, &tried.right, alternative->label);
         else
             sf_vec_push(arena, &tried.unknown, alternative->label);
