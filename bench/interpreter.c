@@ -2,32 +2,31 @@
  *
  *     interpreter [--device NAME] [--generate COUNT [--seed S]] [--keep DIR] [PATH...]
  *
- * Prints a line for each module that does not translate, loses something or disagrees, and then the totals. */
+ * Prints a line for each module that does not translate, loses something or fails on the device, and then the totals.
+ * The device is judged as by `repro --against vulkan:NAME`. */
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/exec/refine.h"
+#include "core/base/text.h"
 #include "core/ir/from_spirv/from_spirv.h"
 #include "core/ir/text.h"
 #include "core/spirv/decode.h"
-#include "fuzzers/execute/device.h"
-#include "fuzzers/execute/reference.h"
+#include "fuzzers/campaign/reasons.h"
 #include "fuzzers/generate/generator.h"
+#include "fuzzers/judge/judge.h"
 #include "fuzzers/system/clock.h"
 #include "fuzzers/system/files.h"
 
-enum { INPUT_SETS = 2 * SF_INPUT_KINDS, FUEL = 16 * SF_EXEC_DEFAULT_FUEL };
-
 struct totals {
-    struct sf_device device;
+    struct sf_subject device; /* with no kind when none was asked for */
     const char *keep;
 
     unsigned modules, invalid, translated, unsupported, faults;
     uint64_t instructions;
     double translating;
 
-    unsigned runnable, compared_modules, refused, disagreeing, outcomes[SF_EXEC_CANNOT_RUN + 1];
-    uint64_t words, compared, written, written_compared;
+    unsigned for_vulkan, compared, failures[SF_FAILURE_COUNT];
+    sf_reason_vec not_compared;
 };
 
 struct effects {
@@ -56,7 +55,8 @@ static struct effects effects_of_shader(const struct sf_ir_shader *shader)
             sf_ir_for_instrs (instr, node) {
                 unsigned op = instr->kind == SF_IR_INTRINSIC ? instr->op : SF_IR_INTRINSIC_COUNT;
 
-                effects.stores += op == SF_IR_STORE_VAR || op == SF_IR_STORE_SSBO || op == SF_IR_COPY_VAR;
+                effects.stores +=
+                    op == SF_IR_STORE_VAR || op == SF_IR_STORE_SSBO || op == SF_IR_STORE_GLOBAL || op == SF_IR_COPY_VAR;
                 effects.image_operations +=
                     instr->kind == SF_IR_TEX || (op >= SF_IR_IMAGE_LOAD && op <= SF_IR_IMAGE_SAMPLES);
             }
@@ -81,69 +81,34 @@ static const char *fault_of(struct sf_arena *arena, struct sf_bytes binary, cons
     return NULL;
 }
 
-static void count_words(struct totals *totals, const struct sf_launch *input, const struct sf_launch *expected,
-                        const struct sf_launch *actual)
+static void must(const char *error)
 {
-    for (uint32_t i = 0; i < expected->buffers.count; i++) {
-        const struct sf_buffer *buffer = &expected->buffers.data[i];
-
-        for (uint32_t word = 0; buffer->kind == SF_BUFFER_STORAGE && word < buffer->size / 4; word++) {
-            bool promised = sf_buffer_promised_bits(buffer, word) == UINT32_MAX;
-            bool written =
-                sf_buffer_word(&actual->buffers.data[i], word) != sf_buffer_word(&input->buffers.data[i], word);
-
-            totals->words++;
-            totals->compared += promised;
-            totals->written += written;
-            totals->written_compared += written && promised;
-        }
+    if (error) {
+        fprintf(stderr, "interpreter: %s\n", error);
+        exit(2);
     }
 }
 
-/* NULL when the device agrees, or is not asked. */
-static const char *disagreement(struct sf_arena *arena, struct totals *totals, struct sf_bytes binary)
+/* NULL when the device passes, or is not asked. */
+static const char *failure_on_device(struct sf_arena *arena, struct totals *totals, struct sf_bytes binary)
 {
-    const struct sf_reference *reference = sf_reference_prepare(arena, binary, NULL);
-    struct sf_launch inputs[INPUT_SETS], expected[INPUT_SETS];
-    struct sf_result actual[INPUT_SETS];
-    struct sf_executor device = sf_device_executor(arena, &totals->device, binary);
-    unsigned seeds[INPUT_SETS], count = 0;
+    struct sf_trial trial = {{&sf_spirv_format, binary}, sf_options_default(), .is_thorough = true};
+    struct sf_arena *lasting = totals->device.arena;
 
-    for (unsigned seed = 0; seed < INPUT_SETS && !reference->refusal; seed++) {
-        inputs[count] = sf_reference_inputs(arena, reference, seed);
-        expected[count] = sf_launch_copy(arena, &inputs[count]);
-        actual[count].launch = sf_launch_copy(arena, &inputs[count]);
-
-        struct sf_execution run = sf_reference_run(arena, reference, &expected[count], &(struct sf_exec_options){FUEL});
-
-        if (run.outcome == SF_EXEC_CANNOT_RUN || reference->shader->stage != SF_IR_COMPUTE ||
-            !sf_launch_is_plain(&inputs[count]))
-            return NULL;
-        totals->runnable += seed == 0;
-        totals->outcomes[run.outcome]++;
-        if (run.outcome == SF_EXEC_FINISHED && (!device.loop_limit || run.loop_iterations < device.loop_limit))
-            seeds[count++] = seed;
-    }
-    if (count == 0)
+    sf_subject_adjust_options(&totals->device, &trial.options);
+    if (sf_program_verdict(arena->heap, trial.program, &trial.options) == SF_INVALID)
         return NULL;
 
-    struct sf_attempt result = device.run(&device, arena, actual, count, NULL);
+    struct sf_outcome outcome = sf_judge(&totals->device, arena, &trial);
 
-    totals->refused += result.status == SF_ATTEMPT_REFUSED || result.status == SF_ATTEMPT_WITHHELD;
-    if (result.status != SF_ATTEMPT_DONE)
-        return result.status == SF_ATTEMPT_DIED ? result.message : NULL;
-    totals->compared_modules++;
-    for (unsigned i = 0; i < count; i++) {
-        struct sf_comparison comparison = sf_launch_compare(&inputs[i], &expected[i], &actual[i].launch);
-        const struct sf_difference *first = comparison.differences;
-
-        count_words(totals, &inputs[i], &expected[i], &actual[i].launch);
-        if (comparison.differing)
-            return sf_printf(arena, "seed %u, %s: expected %s, got %s; %u words differ", seeds[i],
-                             sf_difference_place(arena, first), sf_claim_text(arena, first, &first->expected),
-                             sf_claim_text(arena, first, &first->actual), comparison.differing);
-    }
-    return NULL;
+    must(outcome.error);
+    totals->for_vulkan++;
+    totals->compared += outcome.compared;
+    totals->failures[outcome.failure]++;
+    if (!outcome.compared)
+        sf_reasons_add(lasting, &totals->not_compared,
+                       (struct sf_reason){sf_printf(lasting, "%s", outcome.not_compared), 1});
+    return outcome.failure ? sf_printf(arena, "%s: %s", sf_failure_name(outcome.failure), outcome.summary) : NULL;
 }
 
 static void measure(struct sf_arena *arena, struct totals *totals, const char *name, struct sf_bytes binary,
@@ -171,8 +136,7 @@ static void measure(struct sf_arena *arena, struct totals *totals, const char *n
     totals->faults += problem && !translation.unsupported;
     if (problem)
         printf("%s: %s\n", name, problem);
-    problem = translation.shader && totals->device.name ? disagreement(arena, totals, binary) : NULL;
-    totals->disagreeing += problem != NULL;
+    problem = totals->device.kind ? failure_on_device(arena, totals, binary) : NULL;
     if (problem)
         printf("%s: %s\n", name, problem);
     if (problem && totals->keep)
@@ -181,30 +145,18 @@ static void measure(struct sf_arena *arena, struct totals *totals, const char *n
 
 static void print_totals(const struct totals *totals)
 {
-    const unsigned *outcomes = totals->outcomes;
-
     printf("%u modules: %u invalid, %u translated, %u unsupported, %u faults; %.0f modules and %.0f instructions per "
            "CPU second\n",
            totals->modules, totals->invalid, totals->translated, totals->unsupported, totals->faults,
            (totals->modules - totals->invalid) / totals->translating, totals->instructions / totals->translating);
-    if (!totals->device.name)
+    if (!totals->device.kind)
         return;
-    printf("%u can be interpreted; of their runs, %u finished, %u undefined, %u undecided, %u out of fuel\n",
-           totals->runnable, outcomes[SF_EXEC_FINISHED], outcomes[SF_EXEC_UNDEFINED], outcomes[SF_EXEC_UNDECIDED],
-           outcomes[SF_EXEC_OUT_OF_FUEL]);
-    printf("%u ran on the device, %u were refused, %u disagree or crash it\n", totals->compared_modules,
-           totals->refused, totals->disagreeing);
-    printf("compared %.1f%% of %ju words, and %.1f%% of the %ju that the device changed\n",
-           100.0 * totals->compared / SF_MAX(totals->words, 1), (uintmax_t)totals->words,
-           100.0 * totals->written_compared / SF_MAX(totals->written, 1), (uintmax_t)totals->written);
-}
-
-static void must(const char *error)
-{
-    if (error) {
-        fprintf(stderr, "interpreter: %s\n", error);
-        exit(2);
-    }
+    printf("%u are valid for Vulkan, and %u were compared on the device\n", totals->for_vulkan, totals->compared);
+    for (int failure = SF_FAILURE_NONE + 1; failure < SF_FAILURE_COUNT; failure++)
+        if (totals->failures[failure])
+            printf("%6u %s\n", totals->failures[failure], sf_failure_name(failure));
+    sf_vec_for (reason, &totals->not_compared)
+        printf("%6ju not compared: %s\n", (uintmax_t)reason->count, reason->text);
 }
 
 int main(int argc, char **argv)
@@ -226,19 +178,15 @@ int main(int argc, char **argv)
         if (number)
             must(sf_parse_unsigned(argv[++i], number) ? NULL : "an option needs a number");
         else if (strcmp(argv[i], "--device") == 0)
-            totals.device.name = argv[++i];
+            must(sf_subject_open(&totals.device, &arena, "--against", sf_printf(&arena, "vulkan:%s", argv[++i]),
+                                 SF_DEFAULT_TIMEOUT));
         else if (strcmp(argv[i], "--keep") == 0)
             must(sf_make_folders(&arena, totals.keep = argv[++i]));
         else
             must(sf_list_files(&arena, argv[i], &paths));
     }
-    if (totals.device.name) {
-        struct sf_device_info info;
-        struct sf_attempt result = sf_device_describe(&arena, &totals.device, &info);
-
-        must(result.status == SF_ATTEMPT_DONE ? NULL : result.message);
-        printf("%s\n", info.driver);
-    }
+    if (totals.device.kind)
+        printf("%s\n", totals.device.version);
     sf_vec_for (path, &paths) {
         struct sf_bytes file;
 
@@ -248,6 +196,9 @@ int main(int argc, char **argv)
         sf_arena_reset(&scratch);
     }
     options.env = sf_target_env_find("vulkan1.3");
+    for (unsigned i = 0; i < sf_spirv_generator.feature_count; i++)
+        if (sf_has_string(&totals.device.without, sf_spirv_generator.features[i]))
+            request.without |= SF_FEATURE(i);
     for (uint64_t i = 0; i < count; i++) {
         struct sf_choices choices = sf_choices_from_seed(seed, i);
         struct sf_bytes binary = sf_spirv_generator.generate(&scratch, &choices, &request);
@@ -256,7 +207,8 @@ int main(int argc, char **argv)
         sf_arena_reset(&scratch);
     }
     print_totals(&totals);
-    sf_device_close(&totals.device);
+    if (totals.device.kind)
+        sf_subject_close(&totals.device);
     sf_heap_release(&heap);
-    return totals.faults || totals.disagreeing;
+    return totals.faults || totals.failures[SF_FAILURE_NONE] < totals.for_vulkan;
 }

@@ -22,8 +22,8 @@ static const char *ask_device(const struct cli *cli, const struct sf_trial *tria
     if (!cli_value(cli, "--device") || outcome->failure != SF_FAILURE_WRONG_CODE || !outcome->output.size)
         return NULL;
 
-    if (!sf_launch_is_plain(outcome->expected) || outcome->filling || *outcome->cause)
-        return "not confirmed: a device confirms only wrong values in the buffers of compute shaders";
+    if (outcome->filling || *outcome->cause)
+        return "not confirmed: a device confirms only wrong values that every run shows";
 
     struct sf_device device = {.name = cli_value(cli, "--device"),
                                .timeout = cli_seconds(cli, "--timeout", SF_DEFAULT_TIMEOUT)};

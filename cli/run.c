@@ -237,9 +237,6 @@ static int run(struct cli *cli)
         launch.buffers =
             sf_reference_inputs(cli->arena, reference, cli_number(cli, "--seed", SF_INPUTS_TAME, 0, UINT64_MAX))
                 .buffers;
-    if (cli_value(cli, "--device") && !is_emulated &&
-        (!sf_launch_is_plain(&launch) || (reference->shader && reference->shader->stage != SF_IR_COMPUTE)))
-        return cli_refuse(path, "a device runs only compute shaders on buffers", false);
     if (cli_value(cli, "--save-inputs"))
         cli_must(sf_launch_write(cli->arena, cli_value(cli, "--save-inputs"), &launch));
     if (is_emulated)

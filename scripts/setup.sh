@@ -6,7 +6,7 @@ set -eu
 build="gcc libc6-dev make libjansson-dev"
 fuzz="$build binutils spirv-tools"
 engines="clang libclang-rt-dev llvm afl++ g++ zip unzip pkg-config"
-drivers="libvulkan-dev mesa-vulkan-drivers llvm-22 spirv-cross glslang-tools"
+drivers="libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers llvm-22 spirv-cross glslang-tools"
 
 case "${1:-}" in
 build) packages=$build ;;

@@ -40,6 +40,31 @@ bool sf_launch_is_plain(const struct sf_launch *launch)
     return true;
 }
 
+static void move_pointers(const struct sf_launch *launch, const uint64_t *addresses, struct sf_buffer *holder)
+{
+    for (uint32_t offset = 0; offset + 8 <= holder->size; offset += 4) {
+        uint64_t pointer = sf_buffer_get(holder, offset, 8);
+
+        sf_vec_for (target, &launch->buffers) {
+            if (target->kind == SF_BUFFER_ADDRESSED && pointer - target->address <= target->size) {
+                sf_buffer_put(holder, offset, 8, pointer - target->address + addresses[target - launch->buffers.data]);
+                offset += 4;
+                break;
+            }
+        }
+    }
+}
+
+void sf_launch_move(struct sf_launch *launch, const uint64_t *addresses)
+{
+    sf_vec_for (buffer, &launch->buffers)
+        if (buffer->kind <= SF_BUFFER_ADDRESSED)
+            move_pointers(launch, addresses, buffer);
+    sf_vec_for (buffer, &launch->buffers)
+        if (buffer->kind == SF_BUFFER_ADDRESSED)
+            buffer->address = addresses[buffer - launch->buffers.data];
+}
+
 static const char *slot_name(struct sf_arena *arena, const struct sf_buffer *buffer)
 {
     static const char *const effects[SF_EFFECT_COUNT] = {"discards", "emitted vertices", "mesh counts", "task payload"};

@@ -36,7 +36,7 @@ enum sf_effect {
 };
 
 /* Fragments come in quads, whose top left pixels are (0, 0) and (2, 2). Each quad is of another primitive. */
-enum { SF_QUAD = 4, SF_FRAGMENTS = 2 * SF_QUAD };
+enum { SF_QUAD = 4, SF_FRAGMENTS = 2 * SF_QUAD, SF_VERTICES = 4 };
 
 static inline uint32_t sf_fragment_pixel(uint32_t fragment, unsigned axis)
 {
@@ -116,6 +116,10 @@ struct sf_buffer *sf_launch_twin(const struct sf_launch *launch, const struct sf
 
 /* Whether it has nothing but storage and uniform buffers and push constants. */
 bool sf_launch_is_plain(const struct sf_launch *launch);
+
+/* Moves the addressed memory to `addresses`, which go by position in the launch. Any pair of words that points into it
+ * is taken for a pointer, and follows. */
+void sf_launch_move(struct sf_launch *launch, const uint64_t *addresses);
 
 /* Whether a shader can write it. */
 static inline bool sf_buffer_is_result(const struct sf_buffer *buffer)

@@ -306,7 +306,7 @@ static void read_descriptor(struct reflector *reflector, const struct sf_spv_ins
         .binding = decoration_or(reflector, variable->id, WHOLE_TYPE, SPV_DECORATION_BINDING, 0),
         .count = count,
         .attachment_index =
-            decoration_or(reflector, variable->id, WHOLE_TYPE, SPV_DECORATION_INPUT_ATTACHMENT_INDEX, 0),
+            decoration_or(reflector, variable->id, WHOLE_TYPE, SPV_DECORATION_INPUT_ATTACHMENT_INDEX, UINT32_MAX),
         .size = facts_of(reflector, type).size,
         .used = sf_map_get(&reflector->used_variables, variable->id) != 0};
 
@@ -427,6 +427,8 @@ static void read_interface(const struct reflector *reflector, const struct sf_sp
         if (!splitter.next.per_patch && sf_spv_def_opcode(module, type) == SPV_OP_TYPE_ARRAY &&
             is_per_vertex(reflector, entry_point->model, variable->id, is_input))
             type = sf_spv_element_type(module, type, 0);
+        splitter.next.variable = variable->id;
+        splitter.next.whole_type = type;
         split_varying(&splitter, type, 0);
     }
 }

@@ -31,8 +31,8 @@ struct sf_spv_descriptor {
     enum sf_spv_descriptor_kind kind;
     uint32_t variable, type; /* `type` is that of one descriptor: the block, image or sampler */
     uint32_t set, binding;
-    uint32_t count; /* 1 unless it is an array; 0 for a run-time array */
-    uint32_t attachment_index;
+    uint32_t count;                /* 1 unless it is an array; 0 for a run-time array */
+    uint32_t attachment_index;     /* UINT32_MAX for none */
     struct sf_spv_block_size size; /* of a buffer */
     bool used;                     /* by some function */
 };
@@ -44,6 +44,7 @@ struct sf_spv_varying {
     uint32_t location, component;
     uint32_t index; /* 1 for the second source of dual-source blending */
     bool per_patch, per_primitive;
+    uint32_t variable, whole_type; /* that it was split from */
 };
 
 typedef SF_VEC(struct sf_spv_varying) sf_spv_varying_vec;

@@ -27,10 +27,11 @@ struct sf_device {
 
     struct sf_process worker;
     int socket;
-    unsigned route;             /* which way to the chip this version of the driver offers */
-    char shim_folder[PATH_MAX]; /* of the build in `manifest`; empty for the installed shim */
-    unsigned requests;          /* served by this worker */
-    uint32_t loop_limit;        /* once it has been described */
+    unsigned route;                     /* which way to the chip this version of the driver offers */
+    char shim_folder[PATH_MAX];         /* of the build in `manifest`; empty for the installed shim */
+    unsigned requests;                  /* served by this worker */
+    uint64_t address;                   /* of its addressed memory, once it has been asked */
+    uint32_t loop_limit, subgroup_size; /* once it has been described */
     enum { SF_DEVICE_UNTESTED, SF_DEVICE_EXECUTES, SF_DEVICE_IDLES } liveness;
 };
 
@@ -38,13 +39,14 @@ struct sf_device_info {
     const char *name, *driver; /* "llvmpipe (LLVM 15.0.6, 256 bits)", "llvmpipe Mesa 22.3.6" */
     uint32_t api_version;      /* SF_VERSION() */
     uint32_t loop_limit;       /* the iterations, summed over a shader, after which it leaves loops; 0 for no limit */
-    bool shows_nir;            /* it may, in a form that we read */
-    sf_u32_vec capabilities;   /* SPIR-V's */
+    uint32_t subgroup_size;
+    bool shows_nir;          /* it may, in a form that we read */
+    sf_u32_vec capabilities; /* SPIR-V's */
 };
 
 /* A pipeline to compile. The layout and any missing stage are made up. */
 struct sf_pipeline {
-    struct sf_bytes module;           /* its first entry point is compiled */
+    struct sf_bytes module;           /* its first entry point is compiled, unless `settings` names one */
     struct sf_bytes partner;          /* the other of a vertex and a fragment shader; or empty */
     const struct sf_launch *settings; /* specializations for both; or NULL */
 };
@@ -67,14 +69,16 @@ struct sf_pipeline_report {
 
 struct sf_attempt sf_device_describe(struct sf_arena *arena, struct sf_device *device, struct sf_device_info *info);
 
+#define SF_RUNS_THREE_STAGES "a device runs only compute, vertex and fragment shaders"
 #define SF_EXECUTES_NOTHING "the device executes nothing, like any under a drm-shim"
 
-/* Found by experiment, since the user's environment may hold a shim too. A device that does not is never asked to run a
- * shader: its buffers would come back unchanged, and read as wrong code. */
-bool sf_device_executes(struct sf_arena *arena, struct sf_device *device);
+/* Done when the device carries out commands, and withheld when it only pretends to. Found by experiment, since the
+ * user's environment may hold a shim too. Such a device is never asked to run a shader: its buffers would come back
+ * unchanged, and read as wrong code. One that fails the experiment in any other way is unavailable. */
+struct sf_attempt sf_device_probe(struct sf_arena *arena, struct sf_device *device);
 
-/* Runs the module's first compute entry point, and overwrites the launch's storage buffers with the results. The
- * module must be valid for Vulkan, and use no descriptors but buffers. */
+/* Runs a compute, vertex or fragment shader, overwrites what it writes in the launch, and adds its outputs. The module
+ * must be valid for Vulkan. Addresses are moved to the device's and back. */
 struct sf_attempt sf_device_run(struct sf_arena *arena, struct sf_device *device, struct sf_bytes module,
                                 struct sf_launch *launch);
 

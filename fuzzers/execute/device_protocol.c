@@ -12,6 +12,17 @@ void sf_message_put(struct sf_message *message, uint32_t word)
     sf_vec_push(message->arena, &message->words, word);
 }
 
+void sf_message_put_wide(struct sf_message *message, uint64_t value)
+{
+    sf_message_put(message, (uint32_t)value);
+    sf_message_put(message, (uint32_t)(value >> 32));
+}
+
+static void put_record(struct sf_message *message, const void *record, size_t size)
+{
+    sf_message_put_bytes(message, (struct sf_bytes){record, size});
+}
+
 void sf_message_put_bytes(struct sf_message *message, struct sf_bytes bytes)
 {
     uint32_t count = (uint32_t)((bytes.size + 3) / 4);
@@ -28,18 +39,24 @@ void sf_message_put_bytes(struct sf_message *message, struct sf_bytes bytes)
 void sf_message_put_launch(struct sf_message *message, const struct sf_launch *launch)
 {
     sf_vec_append(message->arena, &message->words, launch->groups, 3);
+    sf_message_put_bytes(message, sf_bytes_of(launch->entry_point ? launch->entry_point : ""));
+    sf_message_put(message, launch->entry_point != NULL);
+    sf_message_put(message, launch->stage);
+    sf_message_put(message, launch->subgroup_size);
     sf_message_put(message, launch->buffers.count);
     sf_vec_for (buffer, &launch->buffers) {
         const uint32_t place[] = {buffer->kind, buffer->set, buffer->binding, buffer->element};
 
         sf_vec_append(message->arena, &message->words, place, SF_COUNT(place));
-        sf_message_put_bytes(message, (struct sf_bytes){buffer->data, buffer->size});
+        sf_message_put_wide(message, buffer->address);
+        put_record(message, &buffer->shape, sizeof buffer->shape);
+        put_record(message, &buffer->sampler, sizeof buffer->sampler);
+        put_record(message, buffer->data, buffer->size);
     }
     sf_message_put(message, launch->specializations.count);
     sf_vec_for (specialization, &launch->specializations) {
         sf_message_put(message, specialization->id);
-        sf_message_put(message, (uint32_t)specialization->bits);
-        sf_message_put(message, (uint32_t)(specialization->bits >> 32));
+        sf_message_put_wide(message, specialization->bits);
     }
 }
 
@@ -49,6 +66,7 @@ void sf_message_put_info(struct sf_message *message, const struct sf_device_info
     sf_message_put_bytes(message, sf_bytes_of(info->driver));
     sf_message_put(message, info->api_version);
     sf_message_put(message, info->loop_limit);
+    sf_message_put(message, info->subgroup_size);
     sf_message_put(message, info->shows_nir);
     sf_message_put(message, info->capabilities.count);
     sf_vec_append(message->arena, &message->words, info->capabilities.data, info->capabilities.count);
@@ -56,8 +74,8 @@ void sf_message_put_info(struct sf_message *message, const struct sf_device_info
 
 void sf_message_put_report(struct sf_message *message, const struct sf_pipeline_report *report)
 {
-    sf_message_put_bytes(message, (struct sf_bytes){(const uint8_t *)&report->waves, sizeof report->waves});
-    sf_message_put_bytes(message, (struct sf_bytes){(const uint8_t *)&report->dispatch, sizeof report->dispatch});
+    put_record(message, &report->waves, sizeof report->waves);
+    put_record(message, &report->dispatch, sizeof report->dispatch);
     sf_message_put_bytes(message, sf_bytes_of(report->no_kernel ? report->no_kernel : ""));
     sf_message_put_bytes(message, sf_bytes_of(report->descriptors ? report->descriptors : ""));
     sf_message_put(message, report->nir.count);
@@ -73,6 +91,13 @@ static uint32_t words_left(const struct sf_message *message)
 uint32_t sf_message_take(struct sf_message *message)
 {
     return words_left(message) ? message->words.data[message->taken++] : 0;
+}
+
+uint64_t sf_message_take_wide(struct sf_message *message)
+{
+    uint32_t low = sf_message_take(message);
+
+    return sf_pair(sf_message_take(message), low);
 }
 
 struct sf_bytes sf_message_take_bytes(struct sf_message *message)
@@ -93,18 +118,33 @@ const char *sf_message_take_string(struct sf_message *message)
     return (const char *)sf_copy_bytes(message->arena, sf_message_take_bytes(message)).data;
 }
 
+static void take_record(struct sf_message *message, void *record, size_t size)
+{
+    struct sf_bytes bytes = sf_message_take_bytes(message);
+
+    memcpy(record, bytes.data, SF_MIN(bytes.size, size));
+}
+
 struct sf_launch sf_message_take_launch(struct sf_message *message)
 {
     struct sf_launch launch = {0};
 
     for (unsigned axis = 0; axis < 3; axis++)
         launch.groups[axis] = sf_message_take(message);
+    launch.entry_point = sf_message_take_string(message);
+    if (!sf_message_take(message))
+        launch.entry_point = NULL;
+    launch.stage = sf_message_take(message);
+    launch.subgroup_size = sf_message_take(message);
     for (uint32_t count = sf_message_take(message); count && words_left(message); count--) {
         struct sf_buffer buffer = {.kind = sf_message_take(message)};
 
         buffer.set = sf_message_take(message);
         buffer.binding = sf_message_take(message);
         buffer.element = sf_message_take(message);
+        buffer.address = sf_message_take_wide(message);
+        take_record(message, &buffer.shape, sizeof buffer.shape);
+        take_record(message, &buffer.sampler, sizeof buffer.sampler);
 
         struct sf_bytes data = sf_message_take_bytes(message);
 
@@ -115,8 +155,7 @@ struct sf_launch sf_message_take_launch(struct sf_message *message)
     for (uint32_t count = sf_message_take(message); count && words_left(message); count--) {
         struct sf_specialization specialization = {.id = sf_message_take(message)};
 
-        specialization.bits = sf_message_take(message);
-        specialization.bits |= (uint64_t)sf_message_take(message) << 32;
+        specialization.bits = sf_message_take_wide(message);
         sf_vec_push(message->arena, &launch.specializations, specialization);
     }
     return launch;
@@ -129,6 +168,7 @@ struct sf_device_info sf_message_take_info(struct sf_message *message)
     info.driver = sf_message_take_string(message);
     info.api_version = sf_message_take(message);
     info.loop_limit = sf_message_take(message);
+    info.subgroup_size = sf_message_take(message);
     info.shows_nir = sf_message_take(message);
     for (uint32_t count = sf_message_take(message); count && words_left(message); count--)
         sf_vec_push(message->arena, &info.capabilities, sf_message_take(message));
@@ -138,11 +178,12 @@ struct sf_device_info sf_message_take_info(struct sf_message *message)
 struct sf_pipeline_report sf_message_take_report(struct sf_message *message)
 {
     struct sf_pipeline_report report = {0};
-    struct sf_bytes waves = sf_message_take_bytes(message), dispatch = sf_message_take_bytes(message);
+
+    take_record(message, &report.waves, sizeof report.waves);
+    take_record(message, &report.dispatch, sizeof report.dispatch);
+
     const char *no_kernel = sf_message_take_string(message);
 
-    memcpy(&report.waves, waves.data, SF_MIN(waves.size, sizeof report.waves));
-    memcpy(&report.dispatch, dispatch.data, SF_MIN(dispatch.size, sizeof report.dispatch));
     report.no_kernel = *no_kernel ? no_kernel : NULL;
     report.descriptors = sf_message_take_string(message);
     for (uint32_t count = sf_message_take(message); count && words_left(message); count--)

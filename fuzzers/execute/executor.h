@@ -33,12 +33,15 @@ struct sf_executor {
     struct sf_attempt (*run)(const struct sf_executor *executor, struct sf_arena *arena, struct sf_result *results,
                              uint32_t count, const struct sf_exec_options *options);
     const void *program;
-    uint32_t batch;         /* how many launches are worth one call */
-    uint32_t loop_limit;    /* it is not trusted with runs of this many loop iterations; 0 for no limit */
-    uint32_t subgroup_size; /* when it fills subgroups of this size in order; otherwise 0 */
-    /* When it is the interpreter, which tracks promises. The others run only compute shaders on plain buffers. */
-    const struct sf_reference *reference;
-    bool is_emulator; /* it tracks promises too, and knows device addresses */
+    uint32_t batch;                       /* how many launches are worth one call */
+    uint32_t loop_limit;                  /* it is not trusted with runs of this many loop iterations; 0 for no limit */
+    uint32_t subgroup_size;               /* when it fills subgroups of this size in order; otherwise 0 */
+    const struct sf_reference *reference; /* when it is the interpreter, which tracks promises */
+    bool is_emulator;                     /* it tracks promises too */
+    /* Before the source runs, puts into the launch what a device settles for itself: addresses and the subgroup size.
+     * Returns why it cannot run such a shader, or NULL. Without this, all but the interpreter run only compute. */
+    const char *(*suit)(const struct sf_executor *executor, struct sf_arena *arena, const struct sf_reference *source,
+                        struct sf_launch *launch);
     /* Says what last wrote a byte of a buffer in the run on these inputs. May be NULL. */
     const char *(*find_store)(const struct sf_executor *executor, struct sf_arena *arena,
                               const struct sf_launch *inputs, const struct sf_exec_options *options,

@@ -60,34 +60,26 @@ static bool has_several_entry_points(const struct sf_spv_module *module)
     return module->sections[SF_SPV_ENTRY_POINTS].first != module->sections[SF_SPV_ENTRY_POINTS].last;
 }
 
-void sf_check_module_refines(const struct sf_hearing *hearing)
+static void compare_entry_points(const struct sf_hearing *hearing,
+                                 bool (*compare)(const struct sf_hearing *, struct sf_launch))
 {
     const struct sf_trial *trial = hearing->trial;
     struct sf_outcome *outcome = hearing->outcome;
+    const struct sf_spv_module *module = sf_spv_module_read(hearing->arena, trial->program.bytes);
+    const struct sf_spv_module *output = sf_spv_module_read(hearing->arena, outcome->output);
     struct sf_launch settings = trial->settings ? *trial->settings : (struct sf_launch){0};
     const char *reason = NULL;
     uint32_t count = 0;
 
-    outcome->compared = sf_bytes_equal(trial->program.bytes, outcome->output);
-    if (outcome->compared)
-        return;
-    if (trial->inputs) {
-        outcome->compared = compare_modules(hearing, trial->inputs, false);
-        return;
-    }
-
-    const struct sf_spv_module *module = sf_spv_module_read(hearing->arena, trial->program.bytes);
-    const struct sf_spv_module *output = sf_spv_module_read(hearing->arena, outcome->output);
-
     sf_spv_for_insts (entry, module, SF_SPV_ENTRY_POINTS) {
-        if (entry->opcode != SPV_OP_ENTRY_POINT || outcome->failure || count++ >= MOST_ENTRY_POINTS)
+        if (entry->opcode != SPV_OP_ENTRY_POINT || outcome->failure || outcome->error || count++ >= MOST_ENTRY_POINTS)
             continue;
         /* An only one goes unnamed, which keeps stored inputs short. */
-        if (has_several_entry_points(module) || has_several_entry_points(output)) {
+        if (has_several_entry_points(module) || (output && has_several_entry_points(output))) {
             settings.entry_point = sf_spv_string(module, entry, 2);
             settings.stage = entry->operands[0];
         }
-        if (!compare_entry_point(hearing, settings) && !reason)
+        if (!compare(hearing, settings) && !reason)
             reason = outcome->not_compared;
     }
     if (count == 0 || count > MOST_ENTRY_POINTS)
@@ -96,11 +88,33 @@ void sf_check_module_refines(const struct sf_hearing *hearing)
     outcome->not_compared = reason ? reason : "";
 }
 
+void sf_check_module_refines(const struct sf_hearing *hearing)
+{
+    const struct sf_trial *trial = hearing->trial;
+
+    if (sf_bytes_equal(trial->program.bytes, hearing->outcome->output))
+        hearing->outcome->compared = true;
+    else if (trial->inputs)
+        hearing->outcome->compared = compare_modules(hearing, trial->inputs, false);
+    else
+        compare_entry_points(hearing, compare_entry_point);
+}
+
+static bool compare_on_executor(const struct sf_hearing *hearing, struct sf_launch settings)
+{
+    const struct sf_reference *source = sf_reference_prepare(hearing->arena, hearing->trial->program.bytes, &settings);
+
+    return sf_compare_runs(hearing, source, &hearing->compilation->executor, effort_for(hearing->trial));
+}
+
+/* A kernel is of one entry point, but a device takes the whole module. */
 void sf_check_executor_refines(const struct sf_hearing *hearing)
 {
     const struct sf_trial *trial = hearing->trial;
-    const struct sf_reference *source =
-        sf_reference_prepare(hearing->arena, trial->program.bytes, trial->inputs ? trial->inputs : trial->settings);
+    const struct sf_launch *settings = trial->inputs ? trial->inputs : trial->settings;
 
-    hearing->outcome->compared = sf_compare_runs(hearing, source, &hearing->compilation->executor, effort_for(trial));
+    if (trial->inputs || hearing->compilation->executor.is_emulator)
+        hearing->outcome->compared = compare_on_executor(hearing, settings ? *settings : (struct sf_launch){0});
+    else
+        compare_entry_points(hearing, compare_on_executor);
 }

@@ -196,21 +196,20 @@ static void run_pending(struct search *search)
     }
 }
 
-static const char *why_not_on(const struct sf_executor *output, const struct sf_reference *source,
-                              const struct sf_launch *launch)
+static const char *why_not_on(struct sf_arena *arena, const struct sf_executor *output,
+                              const struct sf_reference *source, struct sf_launch *launch)
 {
     if (output->reference || source->refusal)
         return source->refusal;
-    if (source->shader->stage != SF_IR_COMPUTE)
-        return "only the interpreter runs stages other than compute";
-    return output->is_emulator || sf_launch_is_plain(launch) ? NULL
-                                                             : "only the interpreter runs images and device addresses";
+    if (output->suit)
+        return output->suit(output, arena, source, launch);
+    return source->shader->stage == SF_IR_COMPUTE ? NULL : "the emulator runs only compute shaders";
 }
 
 static void try_launch(struct search *search, struct sf_launch launch)
 {
     const struct sf_hearing *hearing = search->hearing;
-    const char *obstacle = why_not_on(search->output, search->source, &launch);
+    const char *obstacle = why_not_on(hearing->arena, search->output, search->source, &launch);
     struct pending *pending = &search->pending[search->pending_count];
     const struct sf_execution *run = &pending->expected.execution;
     struct sf_exec_options strict = {.fuel = search->fuel, .leads = hearing->trial->inputs ? NULL : &search->leads};

@@ -231,9 +231,9 @@ static const char *read_dispatch(struct sf_arena *arena, const struct sf_case *f
     const struct sf_spv_entry_point *entry =
         sf_spv_find_entry_point(&dispatch->reflection, SPV_EXECUTION_MODEL_GL_COMPUTE);
 
-    if (!entry)
-        return "shadefray writes one only for a compute shader";
-    dispatch->entry_point = entry->name;
+    if (!entry || (dispatch->settings->entry_point && dispatch->settings->stage != SPV_EXECUTION_MODEL_GL_COMPUTE))
+        return "shadefray writes one only for a compute shader, so use `shadefray repro .`";
+    dispatch->entry_point = dispatch->settings->entry_point ? dispatch->settings->entry_point : entry->name;
     if (dispatch->launch && !sf_launch_is_plain(dispatch->launch))
         return "its inputs hold images or device addresses, and shadefray writes one only for bound buffers";
     sf_vec_for (descriptor, &dispatch->reflection.descriptors)

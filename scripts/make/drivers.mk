@@ -11,6 +11,8 @@ build/libexec/shadefray/vulkan-worker: $(call objects,release,$(call sources_in,
 	@echo "  LINK  $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -lvulkan -lm -o $@
 
+build/tests/execute/test_runtime_rules: build/obj/sanitized/fuzzers/helpers/vulkan/runtime_rules.o
+
 # The compiled seeds are committed, so that fuzzing needs no glslang.
 .PHONY: corpus
 

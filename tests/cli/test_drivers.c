@@ -53,8 +53,8 @@ TEST(one_worker_serves_many_requests_and_refuses_cleanly)
 
     assert_contains(sf_device_run(test_arena(), &device, seed("prefix_sum.comp"), &empty).message,
                     "no buffer for set 0");
-    assert_contains(sf_device_run(test_arena(), &device, seed("blur.comp"), &empty).message, "is not a buffer");
-    assert_contains(sf_device_run(test_arena(), &device, seed("sprites.vert"), &empty).message, "only compute");
+    assert_contains(sf_device_run(test_arena(), &device, seed("blur.comp"), &empty).message, "the inputs have no");
+    assert_contains(sf_device_run(test_arena(), &device, seed("terrain.tese"), &empty).message, "only compute");
     assert_contains(compile(&device, seed("amd_lanes.comp")).message, "lacks extension");
     assert_contains(compile(&device, sf_bytes_of("text")).message, "not a SPIR-V module");
     expect_sum(&device);
@@ -116,9 +116,10 @@ TEST(a_worker_dies_with_its_parent)
 
 TEST(lavapipe_agrees_with_the_interpreter_on_the_seeds)
 {
-    static const char *const names[] = {"prefix_sum.comp", "stack_machine.comp", "sort.comp",   "particles.comp",
-                                        "bits.comp",       "atomics.comp",       "int8.comp",   "int16.comp",
-                                        "float16.comp",    "wide_types.comp",    "scratch.comp"};
+    static const char *const names[] = {"prefix_sum.comp", "stack_machine.comp", "sort.comp",    "particles.comp",
+                                        "bits.comp",       "atomics.comp",       "int8.comp",    "int16.comp",
+                                        "float16.comp",    "wide_types.comp",    "scratch.comp", "sprites.vert",
+                                        "skinning.vert",   "lighting.frag",      "quads.frag"};
     struct sf_subject subject;
 
     assert_null(sf_subject_open(&subject, test_arena(), "--against", "vulkan:lavapipe", 60));

@@ -7,7 +7,7 @@
 #define PLANTED(fault) "--optimizer \"$ROOT/build/tests/planted-optimizer " fault " {in} {out}\""
 #define FUZZ_ONE "shadefray fuzz --seed 1 --jobs 1 --time 300 --max-findings 1 "
 
-/* A device confirms only compute shaders on buffers. */
+/* Any device can confirm these. */
 #define FOR_DEVICES                                                                                                    \
     "$(printf -- '--without %s ' fragment-entry vertex-entry tessellation-entry geometry-entry task-entry mesh-entry " \
     "textures storage-images device-addresses subgroups)"

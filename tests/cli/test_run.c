@@ -92,8 +92,8 @@ TEST(runs_on_a_device)
 
 TEST(says_why_it_cannot_run)
 {
-    assert_contains(shell_expect(3, "shadefray run $ROOT/corpus/spirv/lighting.frag.spv --device llvmpipe"),
-                    "only compute shaders");
+    assert_contains(shell_expect(3, "shadefray run $ROOT/corpus/spirv/terrain.tesc.spv --device llvmpipe"),
+                    "only compute, vertex");
     shell_expect(0, "printf '#version 460\\n#extension GL_EXT_ray_tracing : require\\nvoid main() {}\\n' >a.rgen && "
                     "glslangValidator --quiet --target-env vulkan1.3 a.rgen -o ray.spv");
     assert_contains(shell_expect(3, "shadefray convert ray.spv --to ir"), "RayGeneration");

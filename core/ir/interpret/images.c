@@ -1,5 +1,6 @@
 /* Image instructions that name a texel by integers, and queries. As with robustImageAccess, which Vulkan 1.3 requires,
- * a write outside the image has no effect, and a read there gives an undefined value. */
+ * a write outside the image has no effect, and a read there gives an undefined value. A texel buffer
+ * has only the robustness of buffers, under which such a write may land anywhere in it. */
 #include <math.h>
 
 #include "core/base/floats.h"
@@ -132,9 +133,12 @@ static void access_texel(struct access *access, uint32_t coherence)
     struct sf_ir_location location = {.bound = access->image, .size = 4, .access = coherence};
     bool is_intrinsic = command->instr->kind == SF_IR_INTRINSIC, is_inside = find_texel(access, &location.offset);
     bool is_float = command->image->type->element->base == SF_IR_FLOAT;
+    bool writes = is_intrinsic && command->instr->op != SF_IR_IMAGE_LOAD;
 
-    if (access->doubt.open && is_intrinsic && command->instr->op != SF_IR_IMAGE_LOAD) {
+    if (access->doubt.open && writes) {
         sf_ir_stop(machine, SF_EXEC_UNDECIDED, "it writes a texel that is not promised");
+    } else if (!is_inside && writes && access->image->buffer->shape.dim == SF_IR_DIM_BUFFER) {
+        sf_ir_misbehave(machine, "it writes outside a texel buffer");
     } else if (access->doubt.open || !is_inside) {
         sf_ir_set_result(machine, command,
                          access->doubt.open ? (struct sf_ir_scalar){.open = UINT32_MAX, .undefined = true}

@@ -4,7 +4,7 @@
 
 #include "core/spirv/grammar.h"
 
-enum { VERTICES = 4, LARGEST_GROUP = 1 << 16, MOST_SLOTS = 1 << 17, MOST_ROWS = 1 << 14, MOST_INTERFACES = 1024 };
+enum { LARGEST_GROUP = 1 << 16, MOST_SLOTS = 1 << 17, MOST_ROWS = 1 << 14, MOST_INTERFACES = 1024 };
 
 struct walk {
     struct sf_ir_preparer *preparer;
@@ -233,7 +233,7 @@ static uint64_t group_size_of(const struct sf_ir_shader *shader)
         return SF_MAX(shader->modes.invocations, 1);
     if (shader->stage == SF_IR_TESS_CONTROL && shader->modes.output_vertices)
         return shader->modes.output_vertices;
-    return shader->stage == SF_IR_FRAGMENT ? SF_FRAGMENTS : VERTICES;
+    return shader->stage == SF_IR_FRAGMENT ? SF_FRAGMENTS : SF_VERTICES;
 }
 
 void sf_ir_prepare_stage(struct sf_ir_preparer *preparer)

@@ -50,16 +50,18 @@ static const char *pick_device(struct sf_arena *arena, struct sf_vk_device *devi
     return sf_printf(arena, "no Vulkan device matches '%s'; the devices are %s", name, sf_join(arena, &names, "; "));
 }
 
-static uint32_t find_compute_queue(VkPhysicalDevice physical)
+static void pick_queue(struct sf_vk_device *device)
 {
     VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
     uint32_t count = MAX_QUEUE_FAMILIES;
 
-    vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
-    for (uint32_t i = 0; i < count; i++)
-        if (families[i].queueFlags & VK_QUEUE_COMPUTE_BIT)
-            return i;
-    return 0;
+    vkGetPhysicalDeviceQueueFamilyProperties(device->physical, &count, families);
+    for (uint32_t i = 0; i < count && !device->has_graphics; i++) {
+        if (families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) {
+            device->queue_family = i;
+            device->has_graphics = families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT;
+        }
+    }
 }
 
 const char *sf_vk_open(struct sf_arena *arena, struct sf_vk_device *device, const char *name)
@@ -77,10 +79,18 @@ const char *sf_vk_open(struct sf_arena *arena, struct sf_vk_device *device, cons
 
     if (refusal)
         return refusal;
-    device->queue_family = find_compute_queue(device->physical);
+    pick_queue(device);
+    device->addressed = SF_NEW(arena, struct sf_vk_memory);
     /* A device that runs shaders keeps robust access, since a stray write could take a real GPU down. */
     if (device->forced_wave)
         support->features.features.robustBufferAccess = support->features13.robustImageAccess = VK_FALSE;
+    /* These may rule robust access out. */
+    if (!support->properties12.robustBufferAccessUpdateAfterBind) {
+        support->features12.descriptorBindingUniformBufferUpdateAfterBind = VK_FALSE;
+        support->features12.descriptorBindingStorageBufferUpdateAfterBind = VK_FALSE;
+        support->features12.descriptorBindingUniformTexelBufferUpdateAfterBind = VK_FALSE;
+        support->features12.descriptorBindingStorageTexelBufferUpdateAfterBind = VK_FALSE;
+    }
     /* Only a capture needs it, and other drivers may compile differently once it is on. */
     if (!device->forced_wave)
         support->descriptor_buffer = (VkPhysicalDeviceDescriptorBufferFeaturesEXT){support->descriptor_buffer.sType,
@@ -122,6 +132,7 @@ struct sf_device_info sf_vk_describe(struct sf_arena *arena, const struct sf_vk_
             SF_VERSION(VK_API_VERSION_MAJOR(properties->apiVersion), VK_API_VERSION_MINOR(properties->apiVersion)),
         /* Newer versions have lifted the limit, but assuming it only leaves out long-running programs. */
         .loop_limit = driver->driverID == VK_DRIVER_ID_MESA_LLVMPIPE ? LAVAPIPE_LOOP_LIMIT : 0,
+        .subgroup_size = device->support.properties11.subgroupSize,
         .shows_nir = sf_vk_shows_nir(device),
         .capabilities = device->support.capabilities};
 }

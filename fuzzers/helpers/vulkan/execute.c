@@ -1,22 +1,14 @@
-/* Runs a compute pipeline on a launch's buffers, which share one host-visible allocation. */
+/* Dispatches or draws on a launch. Its buffers and texels share one host-visible allocation, but for the addressed
+ * memory, which outlasts it. */
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "fuzzers/execute/device_protocol.h"
 #include "fuzzers/helpers/vulkan/worker.h"
 
 enum { BUFFER_ALIGNMENT = 256 }; /* the most that a device may ask of a descriptor's offset */
 
-struct execution {
-    const struct sf_launch *launch;
-    void (*record)(const struct sf_vk_job *job, const struct execution *execution, VkCommandBuffer commands);
-    VkBuffer buffer;
-    VkDeviceMemory memory;
-    VkDescriptorPool descriptor_pool;
-    VkCommandPool command_pool;
-    VkDeviceSize *offsets; /* per buffer of the launch */
-    uint8_t *mapped;
-    VkDescriptorSet *sets;
-};
+typedef void recorder(const struct sf_vk_job *job, const struct sf_vk_execution *execution, VkCommandBuffer commands);
 
 static uint32_t find_host_memory(VkPhysicalDevice physical, uint32_t allowed_types)
 {
@@ -32,123 +24,147 @@ static uint32_t find_host_memory(VkPhysicalDevice physical, uint32_t allowed_typ
     return type;
 }
 
-static const char *upload(const struct sf_vk_job *job, struct execution *execution)
+static const char *allocate(const struct sf_vk_job *job, VkDeviceSize size, VkBufferUsageFlags usage,
+                            struct sf_vk_memory *memory)
 {
-    const struct sf_launch *launch = execution->launch;
+    const VkBufferCreateInfo buffer = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage};
+    const VkMemoryAllocateFlagsInfo flags = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                             .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
     VkDevice device = job->device->handle;
-    VkBufferCreateInfo buffer = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                 .size = BUFFER_ALIGNMENT,
-                                 .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-                                          VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     VkMemoryRequirements needs;
     void *mapped;
 
-    execution->offsets = SF_NEW_ARRAY(job->arena, VkDeviceSize, launch->buffers.count);
+    SF_VK_TRY(job->arena, vkCreateBuffer, device, &buffer, NULL, &memory->buffer);
+    vkGetBufferMemoryRequirements(device, memory->buffer, &needs);
+
+    const VkMemoryAllocateInfo allocation = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                             usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT ? &flags : NULL,
+                                             needs.size, find_host_memory(job->device->physical, needs.memoryTypeBits)};
+
+    SF_VK_TRY(job->arena, vkAllocateMemory, device, &allocation, NULL, &memory->memory);
+    SF_VK_TRY(job->arena, vkBindBufferMemory, device, memory->buffer, memory->memory, 0);
+    SF_VK_TRY(job->arena, vkMapMemory, device, memory->memory, 0, VK_WHOLE_SIZE, 0, &mapped);
+    memory->mapped = mapped;
+    return NULL;
+}
+
+uint64_t sf_vk_address(const struct sf_vk_job *job)
+{
+    struct sf_vk_memory *memory = job->device->addressed;
+
+    if (!memory->buffer && job->device->support.features12.bufferDeviceAddress &&
+        !allocate(job, SF_ADDRESSED_MEMORY,
+                  VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT, memory))
+        memory->address = vkGetBufferDeviceAddress(
+            job->device->handle,
+            &(VkBufferDeviceAddressInfo){VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = memory->buffer});
+    return memory->address;
+}
+
+static const char *upload(const struct sf_vk_job *job, struct sf_vk_execution *execution)
+{
+    const VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                                     VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
+                                     VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                                     VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+    const struct sf_vk_memory *addressed = job->device->addressed;
+    const struct sf_launch *launch = execution->launch;
+    VkDeviceSize size = BUFFER_ALIGNMENT;
+
     for (uint32_t i = 0; i < launch->buffers.count; i++) {
-        execution->offsets[i] = buffer.size;
-        buffer.size += ((VkDeviceSize)launch->buffers.data[i].size / BUFFER_ALIGNMENT + 1) * BUFFER_ALIGNMENT;
+        struct sf_buffer *buffer = &launch->buffers.data[i];
+
+        execution->resources[i] = (struct sf_vk_resource){buffer, {.offset = size, .range = buffer->size}};
+        size += ((VkDeviceSize)buffer->size / BUFFER_ALIGNMENT + 1) * BUFFER_ALIGNMENT;
+        if (buffer->kind == SF_BUFFER_ADDRESSED &&
+            (!addressed->address || buffer->size > SF_ADDRESSED_MEMORY ||
+             buffer->address - addressed->address > SF_ADDRESSED_MEMORY - buffer->size))
+            return "the device has no room for the memory that the inputs address";
     }
-    SF_VK_TRY(job->arena, vkCreateBuffer, device, &buffer, NULL, &execution->buffer);
-    vkGetBufferMemoryRequirements(device, execution->buffer, &needs);
 
-    const VkMemoryAllocateInfo allocation = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                             .allocationSize = needs.size,
-                                             .memoryTypeIndex =
-                                                 find_host_memory(job->device->physical, needs.memoryTypeBits)};
+    const char *refusal = allocate(job, size, usage, &execution->memory);
 
-    SF_VK_TRY(job->arena, vkAllocateMemory, device, &allocation, NULL, &execution->memory);
-    SF_VK_TRY(job->arena, vkBindBufferMemory, device, execution->buffer, execution->memory, 0);
-    SF_VK_TRY(job->arena, vkMapMemory, device, execution->memory, 0, VK_WHOLE_SIZE, 0, &mapped);
-    execution->mapped = memset(mapped, 0, buffer.size);
-    for (uint32_t i = 0; i < launch->buffers.count; i++)
-        memcpy(execution->mapped + execution->offsets[i], launch->buffers.data[i].data, launch->buffers.data[i].size);
+    if (refusal)
+        return refusal;
+    memset(execution->memory.mapped, 0, size);
+    for (struct sf_vk_resource *each = execution->resources; each < execution->resources + launch->buffers.count;
+         each++) {
+        each->place.buffer = execution->memory.buffer;
+        each->mapped = each->buffer->kind == SF_BUFFER_ADDRESSED
+                           ? addressed->mapped + (each->buffer->address - addressed->address)
+                           : execution->memory.mapped + each->place.offset;
+        memcpy(each->mapped, each->buffer->data, each->buffer->size);
+    }
     return NULL;
 }
 
-static const char *write_binding(const struct sf_vk_job *job, const struct execution *execution, uint32_t set,
-                                 const VkDescriptorSetLayoutBinding *binding)
+static void download(const struct sf_vk_resource *resource)
 {
-    const VkPhysicalDeviceLimits *limits = &job->device->support.properties.properties.limits;
-    bool is_storage = binding->descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-    VkDescriptorBufferInfo *ranges = SF_NEW_ARRAY(job->arena, VkDescriptorBufferInfo, binding->descriptorCount);
-
-    for (uint32_t element = 0; element < binding->descriptorCount; element++) {
-        const struct sf_buffer *buffer = sf_launch_find(
-            execution->launch, is_storage ? SF_BUFFER_STORAGE : SF_BUFFER_UNIFORM, set, binding->binding, element);
-
-        if (!buffer || !buffer->size)
-            return sf_printf(job->arena, "the inputs have no buffer for set %u, binding %u, element %u", set,
-                             binding->binding, element);
-        if (buffer->size > (is_storage ? limits->maxStorageBufferRange : limits->maxUniformBufferRange))
-            return sf_printf(job->arena, "a buffer of %u bytes is too large for the device", buffer->size);
-        ranges[element] = (VkDescriptorBufferInfo){
-            execution->buffer, execution->offsets[buffer - execution->launch->buffers.data], buffer->size};
-    }
-
-    const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                        .dstSet = execution->sets[set],
-                                        .dstBinding = binding->binding,
-                                        .descriptorCount = binding->descriptorCount,
-                                        .descriptorType = binding->descriptorType,
-                                        .pBufferInfo = ranges};
-
-    vkUpdateDescriptorSets(job->device->handle, 1, &write, 0, NULL);
-    return NULL;
+    if (resource->buffer->kind != SF_BUFFER_IMAGE)
+        memcpy(resource->buffer->data, resource->mapped, resource->buffer->size);
+    else if (resource->is_written)
+        sf_vk_copy_texels(resource, false);
 }
 
-static const char *bind_buffers(const struct sf_vk_job *job, struct execution *execution)
+static const char *create_framebuffer(const struct sf_vk_job *job, struct sf_vk_execution *execution)
 {
-    VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1}, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1}};
-    const VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                             .maxSets = job->sets.count + 1,
-                                             .poolSizeCount = SF_COUNT(sizes),
-                                             .pPoolSizes = sizes};
+    VkImageView *views = SF_NEW_ARRAY(job->arena, VkImageView, job->input_attachments.count);
+    VkFramebufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                    .renderPass = job->render_pass,
+                                    .pAttachments = views,
+                                    .width = SF_VK_DRAWN_SIDE,
+                                    .height = SF_VK_DRAWN_SIDE,
+                                    .layers = 1};
 
-    sf_vec_for (set, &job->sets)
-        sf_vec_for (binding, &set->bindings)
-            sizes[binding->descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER].descriptorCount +=
-                binding->descriptorCount;
-    SF_VK_TRY(job->arena, vkCreateDescriptorPool, job->device->handle, &pool, NULL, &execution->descriptor_pool);
-    execution->sets = SF_NEW_ARRAY(job->arena, VkDescriptorSet, job->sets.count);
-    for (uint32_t set = 0; set < job->sets.count; set++) {
-        const VkDescriptorSetAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                                  .descriptorPool = execution->descriptor_pool,
-                                                  .descriptorSetCount = 1,
-                                                  .pSetLayouts = &job->sets.data[set].layout};
-
-        SF_VK_TRY(job->arena, vkAllocateDescriptorSets, job->device->handle, &info, &execution->sets[set]);
-        sf_vec_for (binding, &job->sets.data[set].bindings) {
-            const char *refusal = write_binding(job, execution, set, binding);
-
-            if (refusal)
-                return refusal;
-        }
-    }
+    sf_vec_for (place, &job->input_attachments)
+        views[info.attachmentCount++] = sf_vk_find_resource(execution, *place)->view;
+    SF_VK_TRY(job->arena, vkCreateFramebuffer, job->device->handle, &info, NULL, &execution->framebuffer);
     return NULL;
 }
 
-static void record_dispatch(const struct sf_vk_job *job, const struct execution *execution, VkCommandBuffer commands)
+static void record_binding(const struct sf_vk_job *job, const struct sf_vk_execution *execution,
+                           VkCommandBuffer commands, VkPipelineBindPoint point)
 {
     const struct sf_buffer *given = sf_launch_find(execution->launch, SF_BUFFER_PUSH_CONSTANT, 0, 0, 0);
     uint32_t push_size = job->push_constants.size;
     uint8_t *constants = sf_alloc(job->arena, push_size, 1);
-    const uint32_t *groups = execution->launch->groups;
 
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, job->pipeline);
+    vkCmdBindPipeline(commands, point, job->pipeline);
     if (job->sets.count)
-        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, job->layout, 0, job->sets.count,
-                                execution->sets, 0, NULL);
+        vkCmdBindDescriptorSets(commands, point, job->layout, 0, job->sets.count, execution->sets, 0, NULL);
     if (given)
         memcpy(constants, given->data, SF_MIN(given->size, push_size));
     if (push_size)
-        vkCmdPushConstants(commands, job->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, push_size, constants);
+        vkCmdPushConstants(commands, job->layout, job->push_constants.stageFlags, 0, push_size, constants);
+}
+
+static void record_dispatch(const struct sf_vk_job *job, const struct sf_vk_execution *execution,
+                            VkCommandBuffer commands)
+{
+    const uint32_t *groups = execution->launch->groups;
+
+    record_binding(job, execution, commands, VK_PIPELINE_BIND_POINT_COMPUTE);
     vkCmdDispatch(commands, groups[0], groups[1], groups[2]);
 }
 
-static void record_fill(const struct sf_vk_job *job, const struct execution *execution, VkCommandBuffer commands)
+static void record_draw(const struct sf_vk_job *job, const struct sf_vk_execution *execution, VkCommandBuffer commands)
+{
+    enum { TWO_TRIANGLES = 6 };
+    const VkRenderPassBeginInfo pass = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                        .renderPass = job->render_pass,
+                                        .framebuffer = execution->framebuffer,
+                                        .renderArea.extent = {SF_VK_DRAWN_SIDE, SF_VK_DRAWN_SIDE}};
+
+    vkCmdBeginRenderPass(commands, &pass, VK_SUBPASS_CONTENTS_INLINE);
+    record_binding(job, execution, commands, VK_PIPELINE_BIND_POINT_GRAPHICS);
+    vkCmdDraw(commands, job->partner.module ? TWO_TRIANGLES : SF_VERTICES, 1, 0, 0);
+    vkCmdEndRenderPass(commands);
+}
+
+static void record_fill(const struct sf_vk_job *job, const struct sf_vk_execution *execution, VkCommandBuffer commands)
 {
     (void)job;
-    vkCmdFillBuffer(commands, execution->buffer, 0, VK_WHOLE_SIZE, UINT32_MAX);
+    vkCmdFillBuffer(commands, execution->memory.buffer, 0, VK_WHOLE_SIZE, UINT32_MAX);
 }
 
 const char *sf_vk_begin_commands(const struct sf_vk_job *job, VkCommandPool *command_pool, VkCommandBuffer *commands)
@@ -184,44 +200,67 @@ const char *sf_vk_submit(const struct sf_vk_job *job, VkCommandBuffer commands)
     return NULL;
 }
 
-static const char *submit(const struct sf_vk_job *job, struct execution *execution)
+static void record_barrier(VkCommandBuffer commands)
 {
-    const VkMemoryBarrier to_host = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                     .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                                     .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
+    const VkMemoryBarrier all = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                 .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                 .dstAccessMask =
+                                     VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT};
+
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &all, 0, NULL, 0, NULL);
+}
+
+static void record_image_copies(const struct sf_vk_execution *execution, VkCommandBuffer commands, bool to_device)
+{
+    for (uint32_t i = 0; i < execution->launch->buffers.count; i++)
+        if (execution->resources[i].image && (to_device || execution->resources[i].is_written))
+            sf_vk_record_image_copy(commands, &execution->resources[i], to_device);
+    record_barrier(commands);
+}
+
+static const char *submit(const struct sf_vk_job *job, struct sf_vk_execution *execution, recorder *record)
+{
     VkCommandBuffer commands;
     const char *refusal = sf_vk_begin_commands(job, &execution->command_pool, &commands);
 
     if (refusal)
         return refusal;
-    execution->record(job, execution, commands);
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0,
-                         NULL, 0, NULL);
+    record_image_copies(execution, commands, true);
+    record(job, execution, commands);
+    record_barrier(commands);
+    record_image_copies(execution, commands, false);
     return sf_vk_submit(job, commands);
 }
 
-static const char *carry_out(const struct sf_vk_job *job, struct execution execution)
+static const char *carry_out(const struct sf_vk_job *job, const struct sf_launch *launch, recorder *record)
 {
     VkDevice device = job->device->handle;
-    const struct sf_launch *launch = execution.launch;
+    struct sf_vk_execution execution = {launch, SF_NEW_ARRAY(job->arena, struct sf_vk_resource, launch->buffers.count)};
     const char *refusal = upload(job, &execution);
 
     if (!refusal)
-        refusal = bind_buffers(job, &execution);
+        refusal = sf_vk_fill_sets(job, &execution);
+    if (!refusal && job->render_pass)
+        refusal = create_framebuffer(job, &execution);
     if (!refusal)
-        refusal = submit(job, &execution);
-    for (uint32_t i = 0; !refusal && i < launch->buffers.count; i++)
-        memcpy(launch->buffers.data[i].data, execution.mapped + execution.offsets[i], launch->buffers.data[i].size);
+        refusal = submit(job, &execution, record);
     vkDestroyCommandPool(device, execution.command_pool, NULL);
+    vkDestroyFramebuffer(device, execution.framebuffer, NULL);
     vkDestroyDescriptorPool(device, execution.descriptor_pool, NULL);
-    vkDestroyBuffer(device, execution.buffer, NULL);
-    vkFreeMemory(device, execution.memory, NULL);
+    for (uint32_t i = 0; i < launch->buffers.count; i++) {
+        if (!refusal)
+            download(&execution.resources[i]);
+        sf_vk_destroy_resource(device, &execution.resources[i]);
+    }
+    vkDestroyBuffer(device, execution.memory.buffer, NULL);
+    vkFreeMemory(device, execution.memory.memory, NULL);
     return refusal;
 }
 
 const char *sf_vk_execute(const struct sf_vk_job *job, struct sf_launch *launch)
 {
-    return carry_out(job, (struct execution){launch, record_dispatch});
+    return carry_out(job, launch, job->render_pass ? record_draw : record_dispatch);
 }
 
 /* With no shader, so that a broken compiler is not taken for an idle device. */
@@ -232,7 +271,7 @@ const char *sf_vk_probe(const struct sf_vk_job *job)
 
     sf_vec_push(job->arena, &launch.buffers, (struct sf_buffer){.size = sizeof word, .data = word});
 
-    const char *refusal = carry_out(job, (struct execution){&launch, record_fill});
+    const char *refusal = carry_out(job, &launch, record_fill);
 
     return refusal || word[0] ? refusal : SF_EXECUTES_NOTHING;
 }

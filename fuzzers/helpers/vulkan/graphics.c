@@ -1,4 +1,5 @@
-/* A graphics pipeline around one shader: the other stages, vertex formats and attachments all follow from it. */
+/* A graphics pipeline around one shader: the other stages, vertex formats and attachments all follow from it. One
+ * that is to be run has its harness instead of vertex buffers and attachments to write. */
 #include "fuzzers/helpers/vulkan/worker.h"
 
 enum { STAGE_COUNT = 4, MAX_ATTACHMENTS = 8, MAX_ATTRIBUTES = 32, PATCH_VERTICES = 3 };
@@ -116,8 +117,8 @@ static void add_stand_ins(const struct sf_vk_job *job, struct graphics *graphics
 
         graphics->shaders[i] = job->shader;
         if (models[i] != given->model)
-            graphics->shaders[i] =
-                sf_vk_stand_in(job->arena, models[i], follows ? given : NULL, precedes ? given : NULL);
+            graphics->shaders[i] = sf_vk_stand_in(job->arena, models[i], job->shader.module, follows ? given : NULL,
+                                                  precedes ? given : NULL);
     }
 }
 
@@ -136,6 +137,8 @@ static const char *create_stages(struct sf_vk_job *job, struct graphics *graphic
         graphics->shaders[is_fragment] = job->shader;
         graphics->shaders[!is_fragment] = job->partner;
         refusal = check_pair(job, graphics->shaders[0].entry_point, graphics->shaders[1].entry_point);
+    } else if (job->launch) {
+        graphics->shaders[graphics->stage_count++] = job->shader;
     } else {
         add_stand_ins(job, graphics);
     }
@@ -187,17 +190,34 @@ static VkAttachmentReference attach(struct attachments *attachments, VkFormat fo
     return (VkAttachmentReference){attachments->count++, VK_IMAGE_LAYOUT_GENERAL};
 }
 
+static const char *attach_input(struct sf_vk_job *job, const struct sf_vk_shader *fragment,
+                                const struct sf_spv_descriptor *descriptor, struct attachments *attachments,
+                                VkAttachmentReference *inputs)
+{
+    uint32_t index = descriptor->attachment_index;
+
+    if (index >= MAX_ATTACHMENTS)
+        return sf_printf(job->arena, "an input attachment has no index below %d", MAX_ATTACHMENTS);
+    if (inputs[index].attachment != VK_ATTACHMENT_UNUSED)
+        return job->launch ? "two descriptors stand for one input attachment" : NULL;
+    inputs[index] = attach(attachments, sf_vk_format_of(sf_vk_widest_format(fragment->module, descriptor->type)));
+    sf_vec_push(job->arena, &job->input_attachments,
+                (struct sf_buffer){SF_BUFFER_IMAGE, descriptor->set, descriptor->binding});
+    return NULL;
+}
+
 static const char *create_render_pass(struct sf_vk_job *job, struct graphics *graphics)
 {
     const struct sf_vk_shader *fragment = &graphics->shaders[graphics->stage_count - 1];
     struct attachments attachments = {.samples = graphics->samples};
     VkAttachmentReference colors[MAX_ATTACHMENTS], inputs[MAX_ATTACHMENTS];
-    const VkAttachmentReference depth = attach(&attachments, VK_FORMAT_D32_SFLOAT_S8_UINT);
+    const VkAttachmentReference none = {VK_ATTACHMENT_UNUSED, VK_IMAGE_LAYOUT_GENERAL};
+    const VkAttachmentReference depth = job->launch ? none : attach(&attachments, VK_FORMAT_D32_SFLOAT_S8_UINT);
     VkSubpassDescription subpass = {
         .pInputAttachments = inputs, .pColorAttachments = colors, .pDepthStencilAttachment = &depth};
 
     for (uint32_t i = 0; i < MAX_ATTACHMENTS; i++)
-        colors[i] = inputs[i] = (VkAttachmentReference){VK_ATTACHMENT_UNUSED, VK_IMAGE_LAYOUT_GENERAL};
+        colors[i] = inputs[i] = none;
     sf_vec_for (output, &fragment->entry_point->outputs) {
         VkPipelineColorBlendAttachmentState *blend = &graphics->blends[output->location];
 
@@ -205,6 +225,8 @@ static const char *create_render_pass(struct sf_vk_job *job, struct graphics *gr
             colors[output->location] = attach(&attachments, format_of(output->shape, 4));
         graphics->color_count = subpass.colorAttachmentCount = SF_MAX(graphics->color_count, output->location + 1);
         blend->colorWriteMask = 0xf;
+        if (output->index && (!job->device->support.features.features.dualSrcBlend || output->location))
+            return "the device lacks dual-source blending at that location";
         if (output->index) {
             blend->blendEnable = VK_TRUE;
             blend->srcColorBlendFactor = blend->srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE;
@@ -213,15 +235,14 @@ static const char *create_render_pass(struct sf_vk_job *job, struct graphics *gr
         }
     }
     sf_vec_for (descriptor, &fragment->reflection.descriptors) {
-        uint32_t index = descriptor->attachment_index;
-
         if (descriptor->kind != SF_SPV_INPUT_ATTACHMENT || !descriptor->used)
             continue;
-        if (index >= MAX_ATTACHMENTS)
-            return sf_printf(job->arena, "input attachment %u is beyond the limit of %d", index, MAX_ATTACHMENTS);
-        if (inputs[index].attachment == VK_ATTACHMENT_UNUSED)
-            inputs[index] = attach(&attachments, VK_FORMAT_R32G32B32A32_SFLOAT);
-        subpass.inputAttachmentCount = SF_MAX(subpass.inputAttachmentCount, index + 1);
+
+        const char *refusal = attach_input(job, fragment, descriptor, &attachments, inputs);
+
+        if (refusal)
+            return refusal;
+        subpass.inputAttachmentCount = SF_MAX(subpass.inputAttachmentCount, descriptor->attachment_index + 1);
     }
 
     const VkRenderPassCreateInfo info = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
@@ -251,24 +272,30 @@ static VkPrimitiveTopology topology_for(const struct sf_spv_entry_point *shader)
 
 static const char *create_pipeline(struct sf_vk_job *job, const struct graphics *graphics)
 {
+    /* Its middle is the framebuffer's, and it is large enough that no triangle of the quads is clipped. */
+    const VkViewport area = {-30, -30, 64, 64, 0, 1};
+    bool stops_at_vertices = graphics->stage_count == 1;
     const VkPipelineVertexInputStateCreateInfo vertices = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
-        .vertexBindingDescriptionCount = 1,
+        .vertexBindingDescriptionCount = graphics->attribute_count != 0,
         .pVertexBindingDescriptions = &(VkVertexInputBindingDescription){.stride = MAX_ATTRIBUTES * 16},
         .vertexAttributeDescriptionCount = graphics->attribute_count,
         .pVertexAttributeDescriptions = graphics->attributes};
     const VkPipelineInputAssemblyStateCreateInfo assembly = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-        .topology = topology_for(job->shader.entry_point)};
+        .topology = stops_at_vertices ? VK_PRIMITIVE_TOPOLOGY_POINT_LIST : topology_for(job->shader.entry_point)};
     const VkPipelineTessellationStateCreateInfo tessellation = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO, .patchControlPoints = PATCH_VERTICES};
-    const VkPipelineViewportStateCreateInfo viewport = {.sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
-                                                        .viewportCount = 1,
-                                                        .pViewports = &(VkViewport){0, 0, 64, 64, 0, 1},
-                                                        .scissorCount = 1,
-                                                        .pScissors = &(VkRect2D){.extent = {64, 64}}};
+    const VkPipelineViewportStateCreateInfo viewport = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+        .viewportCount = 1,
+        .pViewports = &area,
+        .scissorCount = 1,
+        .pScissors = &(VkRect2D){.extent = {SF_VK_DRAWN_SIDE, SF_VK_DRAWN_SIDE}}};
     const VkPipelineRasterizationStateCreateInfo rasterization = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+        .rasterizerDiscardEnable = stops_at_vertices,
+        .lineWidth = 1};
     const VkPipelineMultisampleStateCreateInfo multisample = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO, .rasterizationSamples = graphics->samples};
     const VkPipelineDepthStencilStateCreateInfo depth = {.sType =
@@ -309,7 +336,7 @@ static bool wants_samples(const struct sf_spv_module *module)
 
 const char *sf_vk_create_graphics_pipeline(struct sf_vk_job *job)
 {
-    bool multisampled = wants_samples(job->shader.module) || wants_samples(job->partner.module);
+    bool multisampled = !job->launch && (wants_samples(job->shader.module) || wants_samples(job->partner.module));
     struct graphics graphics = {.samples = multisampled ? VK_SAMPLE_COUNT_4_BIT : VK_SAMPLE_COUNT_1_BIT};
     const char *refusal = create_stages(job, &graphics);
 

@@ -14,19 +14,33 @@ struct worker {
     const char *device_name;
 };
 
+/* With no name, a run takes the first compute one, as the interpreter does, and a compilation the first of all. */
+static const struct sf_spv_entry_point *pick_entry_point(const struct sf_vk_job *job, const struct sf_vk_shader *shader)
+{
+    const struct sf_launch *settings = job->settings;
+    bool is_named = settings->entry_point && shader == &job->shader;
+
+    sf_vec_for (entry_point, &shader->reflection.entry_points)
+        if (is_named ? entry_point->model == settings->stage && strcmp(entry_point->name, settings->entry_point) == 0
+                     : !job->launch || entry_point->model == SPV_EXECUTION_MODEL_GL_COMPUTE)
+            return entry_point;
+    return is_named ? NULL : shader->reflection.entry_points.data;
+}
+
 static const char *read_shader(const struct sf_vk_job *job, struct sf_vk_shader *shader)
 {
     shader->module = sf_spv_module_read(job->arena, shader->binary);
     if (!shader->module)
         return "the program is not a SPIR-V module";
     shader->reflection = sf_spv_reflect(shader->module, job->settings);
-    if (shader->reflection.entry_points.count == 0)
-        return "the module has no entry point";
-    shader->entry_point = job->launch ? sf_spv_find_entry_point(&shader->reflection, SPV_EXECUTION_MODEL_GL_COMPUTE)
-                                      : shader->reflection.entry_points.data;
+    shader->entry_point = pick_entry_point(job, shader);
     if (!shader->entry_point)
-        return "only compute shaders can be run";
-    if (!sf_vk_stage_bit(shader->entry_point->model))
+        return shader->reflection.entry_points.count ? "the module has no such entry point"
+                                                     : "the module has no entry point";
+    if (job->launch)
+        sf_vk_survey(job->arena, shader);
+    shader->stage = sf_vk_stage_bit(shader->entry_point->model);
+    if (!shader->stage)
         return sf_printf(job->arena, "pipelines are not built for %s shaders",
                          sf_spv_enumerant_name(SPV_KIND_EXECUTION_MODEL, shader->entry_point->model));
     return sf_vk_check_support(job, shader);
@@ -37,8 +51,7 @@ static const char *read_partner(struct sf_vk_job *job)
     const char *refusal = read_shader(job, &job->partner);
 
     if (!refusal &&
-        (sf_vk_stage_bit(job->shader.entry_point->model) | sf_vk_stage_bit(job->partner.entry_point->model)) !=
-            (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT))
+        (job->shader.stage | job->partner.stage) != (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT))
         return "a pair is one vertex shader and one fragment shader";
     return refusal;
 }
@@ -55,8 +68,7 @@ static const char *build_pipeline(struct sf_vk_job *job)
         return refusal;
     if (job->shader.entry_point->model == SPV_EXECUTION_MODEL_GL_COMPUTE)
         return sf_vk_create_compute_pipeline(job);
-    return sf_vk_stage_bit(job->shader.entry_point->model) & graphics ? sf_vk_create_graphics_pipeline(job)
-                                                                      : sf_vk_create_ray_tracing_pipeline(job);
+    return job->shader.stage & graphics ? sf_vk_create_graphics_pipeline(job) : sf_vk_create_ray_tracing_pipeline(job);
 }
 
 static struct sf_message start_reply(struct sf_arena *arena, enum sf_attempt_status failure, const char *refusal)
@@ -106,6 +118,43 @@ static struct sf_message compile(struct sf_vk_job *job, struct sf_message *reque
     return reply;
 }
 
+static struct sf_message address(struct sf_vk_job *job, struct sf_message *request)
+{
+    struct sf_message reply = start_reply(request->arena, SF_ATTEMPT_WITHHELD, NULL);
+
+    sf_message_put_wide(&reply, sf_vk_address(job));
+    return reply;
+}
+
+static const char *check_drawing(const struct sf_vk_job *job)
+{
+    const VkPhysicalDeviceFeatures *features = &job->device->support.features.features;
+    bool is_vertex = job->shader.entry_point->model == SPV_EXECUTION_MODEL_VERTEX;
+
+    if (!is_vertex && job->shader.entry_point->model != SPV_EXECUTION_MODEL_FRAGMENT)
+        return SF_RUNS_THREE_STAGES;
+    if (!job->device->has_graphics ||
+        !(is_vertex ? features->vertexPipelineStoresAndAtomics : features->fragmentStoresAndAtomics))
+        return "the device cannot write buffers from this stage";
+    return job->launch->subgroup_size ? "a draw cannot choose its subgroups" : NULL;
+}
+
+static const char *harness_shader(struct sf_vk_job *job)
+{
+    enum spv_execution_model model = job->shader.entry_point->model;
+    const char *refusal = model == SPV_EXECUTION_MODEL_GL_COMPUTE ? NULL : check_drawing(job);
+    struct sf_bytes binary;
+
+    if (!refusal)
+        refusal = sf_vk_fit_harness(job, &binary);
+    if (refusal)
+        return refusal;
+    job->shader = (struct sf_vk_shader){binary};
+    if (model == SPV_EXECUTION_MODEL_FRAGMENT)
+        job->partner.binary = sf_vk_quads_shader(job->arena);
+    return read_shader(job, &job->shader);
+}
+
 static struct sf_message run(struct sf_vk_job *job, struct sf_message *request)
 {
     uint32_t count = sf_message_take(request);
@@ -117,15 +166,21 @@ static struct sf_message run(struct sf_vk_job *job, struct sf_message *request)
 
     const char *refusal = read_shader(job, &job->shader);
 
+    if (!refusal && (job->shader.entry_point->model != SPV_EXECUTION_MODEL_GL_COMPUTE || launches->subgroup_size))
+        refusal = harness_shader(job);
     if (!refusal)
         refusal = build_pipeline(job);
-    for (uint32_t i = 0; i < count && !refusal; i++)
-        refusal = sf_vk_execute(job, &launches[i]);
 
     struct sf_message reply = start_reply(job->arena, SF_ATTEMPT_WITHHELD, refusal);
 
-    for (uint32_t i = 0; i < count && !refusal; i++)
+    for (uint32_t i = 0; i < count && !refusal; i++) {
+        const char *obstacle = (job->harness ? sf_vk_execute_in_harness : sf_vk_execute)(job, &launches[i]);
+
+        if (obstacle && strstr(obstacle, SF_VK_CALL_FAILED))
+            return start_reply(job->arena, SF_ATTEMPT_WITHHELD, obstacle);
+        sf_message_put_bytes(&reply, sf_bytes_of(obstacle ? obstacle : ""));
         sf_message_put_launch(&reply, &launches[i]);
+    }
     return reply;
 }
 
@@ -135,7 +190,8 @@ static struct sf_message answer(const struct sf_vk_device *device, struct sf_mes
                                                  struct sf_message *) = {[SF_REQUEST_DESCRIBE] = describe,
                                                                          [SF_REQUEST_PROBE] = probe,
                                                                          [SF_REQUEST_RUN] = run,
-                                                                         [SF_REQUEST_COMPILE] = compile};
+                                                                         [SF_REQUEST_COMPILE] = compile,
+                                                                         [SF_REQUEST_ADDRESS] = address};
     enum sf_device_request kind = sf_message_take(request);
     struct sf_vk_job job = {.arena = request->arena, .device = device, .shader.binary = sf_message_take_bytes(request)};
     struct sf_message reply = handlers[kind](&job, request);

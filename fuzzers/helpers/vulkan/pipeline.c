@@ -62,9 +62,8 @@ static const char *add_binding(struct sf_vk_job *job, const struct sf_spv_descri
 
     if (descriptor->kind == SF_SPV_OTHER_DESCRIPTOR)
         return sf_printf(job->arena, "variable %%%u is no known kind of descriptor", descriptor->variable);
-    if (job->launch && descriptor->kind != SF_SPV_STORAGE_BUFFER && descriptor->kind != SF_SPV_UNIFORM_BUFFER)
-        return sf_printf(job->arena, "set %u, binding %u is not a buffer, and only buffers can be supplied",
-                         descriptor->set, descriptor->binding);
+    if (job->launch && descriptor->kind == SF_SPV_ACCELERATION_STRUCTURE)
+        return "acceleration structures are not supplied";
     if (descriptor->set >= limits->maxBoundDescriptorSets || descriptor->binding > MAX_BINDING)
         return sf_printf(job->arena, "set %u, binding %u is beyond the device's limits", descriptor->set,
                          descriptor->binding);
@@ -89,19 +88,33 @@ static const char *add_binding(struct sf_vk_job *job, const struct sf_spv_descri
 
 static bool descriptors_fit(const struct sf_vk_job *job)
 {
+#define TYPE(name) (1u << VK_DESCRIPTOR_TYPE_##name)
     const VkPhysicalDeviceLimits *limits = &job->device->support.properties.properties.limits;
-    uint64_t total = 0, storage = 0, uniform = 0;
+    const struct {
+        uint32_t types, most;
+    } budgets[] = {
+        {UINT32_MAX, SF_MIN(MAX_DESCRIPTORS, limits->maxPerStageResources)},
+        {TYPE(STORAGE_BUFFER), limits->maxPerStageDescriptorStorageBuffers},
+        {TYPE(UNIFORM_BUFFER), limits->maxPerStageDescriptorUniformBuffers},
+        {TYPE(SAMPLER) | TYPE(COMBINED_IMAGE_SAMPLER), limits->maxPerStageDescriptorSamplers},
+        {TYPE(SAMPLED_IMAGE) | TYPE(COMBINED_IMAGE_SAMPLER) | TYPE(UNIFORM_TEXEL_BUFFER),
+         limits->maxPerStageDescriptorSampledImages},
+        {TYPE(STORAGE_IMAGE) | TYPE(STORAGE_TEXEL_BUFFER), limits->maxPerStageDescriptorStorageImages},
+        {TYPE(INPUT_ATTACHMENT), limits->maxPerStageDescriptorInputAttachments},
+    };
+#undef TYPE
 
-    sf_vec_for (set, &job->sets) {
-        sf_vec_for (binding, &set->bindings) {
-            total += binding->descriptorCount;
-            storage += binding->descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ? binding->descriptorCount : 0;
-            uniform += binding->descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER ? binding->descriptorCount : 0;
-        }
+    for (size_t i = 0; i < SF_COUNT(budgets); i++) {
+        uint64_t total = 0;
+
+        sf_vec_for (set, &job->sets)
+            sf_vec_for (binding, &set->bindings)
+                if (budgets[i].types >> SF_MIN(binding->descriptorType, 31) & 1)
+                    total += binding->descriptorCount;
+        if (total > budgets[i].most)
+            return false;
     }
-    return total <= SF_MIN(MAX_DESCRIPTORS, limits->maxPerStageResources) &&
-           storage <= limits->maxPerStageDescriptorStorageBuffers &&
-           uniform <= limits->maxPerStageDescriptorUniformBuffers;
+    return true;
 }
 
 static const char *add_resources(struct sf_vk_job *job, const struct sf_vk_shader *shader)
@@ -113,6 +126,8 @@ static const char *add_resources(struct sf_vk_job *job, const struct sf_vk_shade
     sf_vec_for (descriptor, &shader->reflection.descriptors) {
         const char *refusal = descriptor->used ? add_binding(job, descriptor, stage) : NULL;
 
+        if (!refusal && descriptor->used && job->launch)
+            refusal = sf_vk_check_image(job, descriptor);
         if (refusal)
             return refusal;
     }

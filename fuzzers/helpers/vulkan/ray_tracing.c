@@ -46,9 +46,11 @@ const char *sf_vk_create_ray_tracing_pipeline(struct sf_vk_job *job)
     if (!vkCreateRayTracingPipelinesKHR)
         return "the device lacks ray-tracing pipelines";
     if (given->model != SPV_EXECUTION_MODEL_RAY_GENERATION_KHR)
-        shaders[count++] = sf_vk_stand_in(job->arena, SPV_EXECUTION_MODEL_RAY_GENERATION_KHR, NULL, given);
+        shaders[count++] =
+            sf_vk_stand_in(job->arena, SPV_EXECUTION_MODEL_RAY_GENERATION_KHR, job->shader.module, NULL, given);
     if (makes_calls(job->shader.module))
-        shaders[count++] = sf_vk_stand_in(job->arena, SPV_EXECUTION_MODEL_CALLABLE_KHR, given, NULL);
+        shaders[count++] =
+            sf_vk_stand_in(job->arena, SPV_EXECUTION_MODEL_CALLABLE_KHR, job->shader.module, given, NULL);
     for (uint32_t i = 0; i < count; i++) {
         const char *refusal = sf_vk_create_stage(job, &shaders[i], &stages[i]);
 

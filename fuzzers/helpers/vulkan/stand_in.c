@@ -3,12 +3,19 @@
 #include "core/base/floats.h"
 #include "fuzzers/helpers/vulkan/worker.h"
 
-enum { NOT_BUILT_IN = -1, CONTROL_POINTS = 3, MAX_PATCH_VERTICES = 32, MAX_LANES = 4 };
+enum {
+    NOT_BUILT_IN = -1,
+    CONTROL_POINTS = 3,
+    MAX_PATCH_VERTICES = 32,
+    MAX_LANES = 4,
+    BY_MEMBERS = SF_SPV_LOCATION_LIMIT
+};
 
 struct stand_in {
     struct sf_spv_module *module;
     struct sf_spv_cursor code;
     enum spv_execution_model model;
+    const struct sf_spv_module *given; /* the module of its neighbours */
     sf_u32_vec interface;
     uint32_t float_type;
     uint32_t sum;
@@ -56,19 +63,24 @@ static uint32_t add_variable(struct stand_in *stage, uint32_t storage, uint32_t 
     return variable;
 }
 
+static bool must_be_flat(const struct sf_spv_varying *varying)
+{
+    return varying->shape.opcode != SPV_OP_TYPE_FLOAT || varying->shape.width == 64;
+}
+
 /* Declares a varying and gives a pointer to this invocation's value. */
-static uint32_t point_at(struct stand_in *stage, uint32_t storage, const struct sf_spv_varying *varying, int built_in)
+static uint32_t declare_varying(struct stand_in *stage, uint32_t storage, uint32_t type,
+                                const struct sf_spv_varying *varying, int built_in)
 {
     struct sf_spv_module *module = stage->module;
     bool is_input = storage == SPV_STORAGE_CLASS_INPUT;
     bool arrayed = !varying->per_patch && stage->vertex &&
                    is_input == (stage->model == SPV_EXECUTION_MODEL_TESSELLATION_EVALUATION);
-    uint32_t type = type_for(module, varying->shape, varying->shape.width);
     uint32_t variable =
         add_variable(stage, storage,
                      arrayed ? array_of(module, type, is_input ? MAX_PATCH_VERTICES : CONTROL_POINTS) : type, built_in);
 
-    if (built_in == NOT_BUILT_IN)
+    if (built_in == NOT_BUILT_IN && varying->location != BY_MEMBERS)
         sf_spv_declare(module, SPV_OP_DECORATE, 0,
                        SF_SPV_OPERANDS(variable, SPV_DECORATION_LOCATION, varying->location));
     if (varying->component)
@@ -80,13 +92,18 @@ static uint32_t point_at(struct stand_in *stage, uint32_t storage, const struct 
         require_mesh_shading(module);
         sf_spv_declare(module, SPV_OP_DECORATE, 0, SF_SPV_OPERANDS(variable, SPV_DECORATION_PER_PRIMITIVE_EXT));
     }
-    if (is_input && stage->model == SPV_EXECUTION_MODEL_FRAGMENT &&
-        (varying->shape.opcode != SPV_OP_TYPE_FLOAT || varying->shape.width == 64))
+    if (is_input && stage->model == SPV_EXECUTION_MODEL_FRAGMENT && must_be_flat(varying))
         sf_spv_declare(module, SPV_OP_DECORATE, 0, SF_SPV_OPERANDS(variable, SPV_DECORATION_FLAT));
     if (!arrayed)
         return variable;
     return sf_spv_emit(stage->code, SPV_OP_ACCESS_CHAIN, sf_spv_pointer_type(module, storage, type),
                        SF_SPV_OPERANDS(variable, stage->vertex));
+}
+
+static uint32_t point_at(struct stand_in *stage, uint32_t storage, const struct sf_spv_varying *varying, int built_in)
+{
+    return declare_varying(stage, storage, type_for(stage->module, varying->shape, varying->shape.width), varying,
+                           built_in);
 }
 
 static uint32_t resize(struct stand_in *stage, uint32_t value, struct sf_spv_shape shape, uint32_t width)
@@ -100,10 +117,8 @@ static uint32_t resize(struct stand_in *stage, uint32_t value, struct sf_spv_sha
 }
 
 /* Returns the value as it was loaded. */
-static uint32_t read_input(struct stand_in *stage, const struct sf_spv_varying *input, int built_in)
+static uint32_t add_to_sum(struct stand_in *stage, struct sf_spv_shape shape, uint32_t pointer)
 {
-    struct sf_spv_shape shape = input->shape;
-    uint32_t pointer = point_at(stage, SPV_STORAGE_CLASS_INPUT, input, built_in);
     uint32_t loaded = sf_spv_emit(stage->code, SPV_OP_LOAD, type_for(stage->module, shape, shape.width), &pointer, 1);
     uint32_t value = resize(stage, loaded, shape, 32);
 
@@ -120,6 +135,11 @@ static uint32_t read_input(struct stand_in *stage, const struct sf_spv_varying *
     return loaded;
 }
 
+static uint32_t read_input(struct stand_in *stage, const struct sf_spv_varying *input, int built_in)
+{
+    return add_to_sum(stage, input->shape, point_at(stage, SPV_STORAGE_CLASS_INPUT, input, built_in));
+}
+
 static uint32_t float_constant(struct stand_in *stage, double value)
 {
     return sf_spv_constant(stage->module, stage->float_type, sf_float_bits(value, 32));
@@ -132,9 +152,8 @@ static uint32_t next_multiple(struct stand_in *stage)
     return sf_spv_emit(stage->code, SPV_OP_F_MUL, stage->float_type, SF_SPV_OPERANDS(stage->sum, factor));
 }
 
-static void write_output(struct stand_in *stage, const struct sf_spv_varying *output, int built_in)
+static void store_multiples(struct stand_in *stage, struct sf_spv_shape shape, uint32_t pointer)
 {
-    struct sf_spv_shape shape = output->shape;
     uint32_t lanes[MAX_LANES] = {0}, count = SF_MIN(shape.lanes, MAX_LANES);
 
     for (uint32_t lane = 0; lane < count; lane++)
@@ -147,11 +166,97 @@ static void write_output(struct stand_in *stage, const struct sf_spv_varying *ou
 
     if (shape.opcode != SPV_OP_TYPE_FLOAT)
         value = sf_spv_emit(stage->code, SPV_OP_CONVERT_F_TO_S, type_for(stage->module, shape, 32), &value, 1);
-    value = resize(stage, value, shape, shape.width);
+    sf_spv_emit(stage->code, SPV_OP_STORE, 0, SF_SPV_OPERANDS(pointer, resize(stage, value, shape, shape.width)));
+}
 
-    uint32_t pointer = point_at(stage, SPV_STORAGE_CLASS_OUTPUT, output, built_in);
+/* Gives it the layout of its model. True when its members have locations. */
+static bool copy_struct_decorations(struct stand_in *stage, uint32_t model, uint32_t type)
+{
+    bool has_locations = false;
 
-    sf_spv_emit(stage->code, SPV_OP_STORE, 0, SF_SPV_OPERANDS(pointer, value));
+    sf_spv_for_insts (inst, stage->given, SF_SPV_ANNOTATIONS) {
+        uint32_t of_member = inst->opcode == SPV_OP_MEMBER_DECORATE ? sf_spv_operand(inst, 2) : 0;
+
+        if (sf_spv_operand(inst, 0) != model)
+            continue;
+        if (inst->opcode == SPV_OP_DECORATE && sf_spv_operand(inst, 1) == SPV_DECORATION_BLOCK)
+            sf_spv_declare(stage->module, SPV_OP_DECORATE, 0, SF_SPV_OPERANDS(type, SPV_DECORATION_BLOCK));
+        if (of_member == SPV_DECORATION_LOCATION || of_member == SPV_DECORATION_COMPONENT)
+            sf_spv_declare(stage->module, SPV_OP_MEMBER_DECORATE, 0,
+                           SF_SPV_OPERANDS(type, inst->operands[1], of_member, sf_spv_operand(inst, 3)));
+        has_locations |= of_member == SPV_DECORATION_LOCATION;
+    }
+    return has_locations;
+}
+
+/* 0 for a type with an array whose length is specialized, or with more than `*room` parts. */
+static uint32_t copy_type(struct stand_in *stage, uint32_t model, uint32_t *room, bool *has_locations)
+{
+    struct sf_spv_shape shape = sf_spv_shape_of(stage->given, model);
+    uint32_t opcode = sf_spv_def_opcode(stage->given, model), count = sf_spv_element_count(stage->given, model);
+    sf_u32_vec parts = {0};
+
+    if (shape.opcode)
+        return type_for(stage->module, shape, shape.width);
+    if (!count || count > *room)
+        return 0;
+    *room -= count;
+    for (uint32_t i = 0; i < (opcode == SPV_OP_TYPE_STRUCT ? count : 1); i++) {
+        sf_vec_push(stage->module->arena, &parts,
+                    copy_type(stage, sf_spv_element_type(stage->given, model, i), room, has_locations));
+        if (!sf_vec_last(&parts))
+            return 0;
+    }
+    if (opcode == SPV_OP_TYPE_MATRIX)
+        return sf_spv_intern(stage->module, opcode, 0, SF_SPV_OPERANDS(parts.data[0], count));
+    if (opcode != SPV_OP_TYPE_STRUCT)
+        return array_of(stage->module, parts.data[0], count);
+
+    uint32_t type = sf_spv_declare(stage->module, opcode, 0, parts.data, count);
+
+    *has_locations |= copy_struct_decorations(stage, model, type);
+    return type;
+}
+
+static void use_parts(struct stand_in *stage, uint32_t storage, uint32_t type, uint32_t pointer, uint32_t *room)
+{
+    struct sf_spv_module *module = stage->module;
+    struct sf_spv_shape shape = sf_spv_shape_of(module, type);
+
+    *room -= shape.opcode != 0;
+    if (shape.opcode && storage == SPV_STORAGE_CLASS_INPUT)
+        add_to_sum(stage, shape, pointer);
+    else if (shape.opcode)
+        store_multiples(stage, shape, pointer);
+    for (uint32_t i = 0; !shape.opcode && *room && i < sf_spv_element_count(module, type); i++) {
+        uint32_t part = sf_spv_element_type(module, type, i);
+
+        use_parts(stage, storage, part,
+                  sf_spv_emit(stage->code, SPV_OP_ACCESS_CHAIN, sf_spv_pointer_type(module, storage, part),
+                              SF_SPV_OPERANDS(pointer, sf_spv_uint_constant(module, i))),
+                  room);
+    }
+}
+
+/* Stages match only where their variables have the same types, so each is copied whole where that can be done. */
+static void mirror(struct stand_in *stage, uint32_t storage, const sf_spv_varying_vec *varyings)
+{
+    for (uint32_t first = 0, end; first < varyings->count; first = end) {
+        struct sf_spv_varying whole = varyings->data[first];
+        uint32_t room = SF_SPV_LOCATION_LIMIT;
+        bool has_locations = false;
+        uint32_t type = copy_type(stage, whole.whole_type, &room, &has_locations);
+
+        for (end = first + 1; type && end < varyings->count && varyings->data[end].variable == whole.variable; end++)
+            whole.shape = must_be_flat(&whole) ? whole.shape : varyings->data[end].shape;
+        if (has_locations && type) {
+            whole.location = BY_MEMBERS;
+            whole.component = 0;
+        }
+        type = type ? type : type_for(stage->module, whole.shape, whole.shape.width);
+        room = end - first;
+        use_parts(stage, storage, type, declare_varying(stage, storage, type, &whole, NOT_BUILT_IN), &room);
+    }
 }
 
 static void write_levels(struct stand_in *stage, int built_in, uint32_t count)
@@ -258,12 +363,13 @@ static void write_varyings(struct stand_in *stage, const struct sf_spv_entry_poi
         stage->vertex = sf_spv_uint_constant(stage->module, 0);
         read_input(stage, &float_vector, SPV_BUILT_IN_POSITION);
     }
-    for (uint32_t i = 0; previous && i < previous->outputs.count; i++)
-        read_input(stage, &previous->outputs.data[i], NOT_BUILT_IN);
-    for (uint32_t i = 0; next && i < next->inputs.count; i++)
-        write_output(stage, &next->inputs.data[i], NOT_BUILT_IN);
-    write_output(stage, &float_vector,
-                 stage->model == SPV_EXECUTION_MODEL_FRAGMENT ? NOT_BUILT_IN : SPV_BUILT_IN_POSITION);
+    if (previous)
+        mirror(stage, SPV_STORAGE_CLASS_INPUT, &previous->outputs);
+    if (next)
+        mirror(stage, SPV_STORAGE_CLASS_OUTPUT, &next->inputs);
+    store_multiples(stage, float_vector.shape,
+                    point_at(stage, SPV_STORAGE_CLASS_OUTPUT, &float_vector,
+                             stage->model == SPV_EXECUTION_MODEL_FRAGMENT ? NOT_BUILT_IN : SPV_BUILT_IN_POSITION));
     if (stage->model == SPV_EXECUTION_MODEL_TESSELLATION_CONTROL) {
         write_levels(stage, SPV_BUILT_IN_TESS_LEVEL_OUTER, 4);
         write_levels(stage, SPV_BUILT_IN_TESS_LEVEL_INNER, 2);
@@ -347,10 +453,11 @@ static void declare_stage(struct sf_spv_module *module, enum spv_execution_model
 }
 
 struct sf_vk_shader sf_vk_stand_in(struct sf_arena *arena, enum spv_execution_model model,
-                                   const struct sf_spv_entry_point *previous, const struct sf_spv_entry_point *next)
+                                   const struct sf_spv_module *given, const struct sf_spv_entry_point *previous,
+                                   const struct sf_spv_entry_point *next)
 {
     struct sf_spv_module *module = sf_spv_module_create(arena, SF_VERSION(1, 3));
-    struct stand_in stage = {module, sf_spv_at_end(module, SF_SPV_FUNCTIONS), model};
+    struct stand_in stage = {module, sf_spv_at_end(module, SF_SPV_FUNCTIONS), model, given};
     uint32_t void_type = sf_spv_intern(module, SPV_OP_TYPE_VOID, 0, NULL, 0);
     uint32_t signature = sf_spv_intern(module, SPV_OP_TYPE_FUNCTION, 0, &void_type, 1);
     uint32_t function = sf_spv_emit(stage.code, SPV_OP_FUNCTION, void_type, SF_SPV_OPERANDS(0, signature));

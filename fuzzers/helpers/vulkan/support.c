@@ -41,10 +41,12 @@ static const struct {
     {AT(derivatives),             (VkStructureType)1000201000,                             "VK_KHR_compute_shader_derivatives"},
     {AT(replicated),              (VkStructureType)1000564000,                             "VK_EXT_shader_replicated_composites"},
     {AT(relaxed_instructions),    (VkStructureType)1000558000,                             "VK_KHR_shader_relaxed_extended_instruction"},
+    /* With it, a stage that makes points need not write their size. */
+    {AT(maintenance5),            (VkStructureType)1000470000,                             "VK_KHR_maintenance5"},
 };
 
-/* Device extensions that only those above need. */
-static const char *const dependencies[] = {"VK_KHR_deferred_host_operations"};
+/* Device extensions that only those above need, and one for images of any depths. */
+static const char *const dependencies[] = {"VK_KHR_deferred_host_operations", "VK_EXT_depth_range_unrestricted"};
 
 /* A SPIR-V extension is usable from a core version, or with a device extension. */
 static const struct {
@@ -59,7 +61,6 @@ static const struct {
     {"SPV_KHR_storage_buffer_storage_class",     VK_API_VERSION_1_1},
     {"SPV_KHR_variable_pointers",                VK_API_VERSION_1_1},
     {"SPV_EXT_descriptor_indexing",              VK_API_VERSION_1_2},
-    {"SPV_EXT_physical_storage_buffer",          VK_API_VERSION_1_2},
     {"SPV_EXT_shader_viewport_index_layer",      VK_API_VERSION_1_2},
     {"SPV_KHR_8bit_storage",                     VK_API_VERSION_1_2},
     {"SPV_KHR_float_controls",                   VK_API_VERSION_1_2},
@@ -170,6 +171,7 @@ static const struct requirement capabilities[] = {
     {CAPABILITY(UNIFORM_AND_STORAGE_BUFFER8_BIT_ACCESS),          FEATURE(features12.uniformAndStorageBuffer8BitAccess)},
     {CAPABILITY(STORAGE_PUSH_CONSTANT8),                          FEATURE(features12.storagePushConstant8)},
     {CAPABILITY(INT64_ATOMICS),                                   FEATURE(features12.shaderBufferInt64Atomics)},
+    {CAPABILITY(INT64_ATOMICS),                                   FEATURE(features12.shaderSharedInt64Atomics)},
     {CAPABILITY(FLOAT16),                                         FEATURE(features12.shaderFloat16)},
     {CAPABILITY(INT8),                                            FEATURE(features12.shaderInt8)},
     {CAPABILITY(RUNTIME_DESCRIPTOR_ARRAY),                        FEATURE(features12.runtimeDescriptorArray)},
@@ -448,6 +450,8 @@ const char *sf_vk_check_support(const struct sf_vk_job *job, const struct sf_vk_
 
     const char *refusal = check_float_controls(job, shader);
 
+    if (!refusal)
+        refusal = sf_vk_check_runtime_rules(job->arena, support, shader);
     if (!refusal && shader->entry_point->model == SPV_EXECUTION_MODEL_MESH_EXT)
         refusal = check_mesh_outputs(job, shader);
     return refusal ? refusal : check_workgroup(job, shader);
