@@ -129,6 +129,18 @@ static const char *complaint_in(struct sf_arena *arena, const char *log)
     return first_line(arena, line ? line : log);
 }
 
+/* A report has the files beside it, under the same names. */
+static struct sf_bytes without_folder(struct sf_arena *arena, struct sf_bytes log, const char *folder)
+{
+    const char *prefix = sf_printf(arena, "%s/", folder), *rest = (const char *)log.data;
+    struct sf_text plain = {.arena = arena};
+
+    for (const char *at; (at = strstr(rest, prefix)); rest = at + strlen(prefix))
+        sf_text_append(&plain, rest, (size_t)(at - rest));
+    sf_text_add(&plain, rest);
+    return sf_bytes_of(sf_text_string(&plain));
+}
+
 static void read_ending(const struct sf_subject *subject, struct sf_arena *arena, struct sf_process_result result,
                         struct sf_attempt *attempt)
 {
@@ -136,6 +148,7 @@ static void read_ending(const struct sf_subject *subject, struct sf_arena *arena
     if (attempt->status == SF_ATTEMPT_REFUSED) {
         attempt->log = result.err.size ? result.err : result.out;
         attempt->message = complaint_in(arena, (const char *)attempt->log.data);
+        attempt->log = without_folder(arena, attempt->log, subject->folder);
     }
 
     /* A message may name the scratch file, which differs from run to run. */

@@ -236,6 +236,8 @@ static void examine_operations(struct inquiry *inquiry, const struct sf_spv_modu
     if (inquiry->failing.outcome.failure == SF_FAILURE_INVALID_OUTPUT && !sf_has_string(&inquiry->needs, TYPE_RULES) &&
         (is_translated || (!needs_signedness && inquiry->knob)))
         return;
+    if (is_translated && !suspects.count)
+        note(inquiry, inquiry->failing.outcome.cause);
     /* An optimizer's folds share their code for signs, while a translator spells each operation by itself. */
     sf_vec_for (family, &suspects)
         note(inquiry, needs_signedness && !is_translated && sf_is_plain_operation(*family) ? "plain integer operations"
@@ -378,7 +380,7 @@ static const char *title_of(struct sf_arena *arena, const struct sf_case *failin
     sf_string_vec besides_cause = {0};
 
     sf_vec_for (need, &inquiry->needs)
-        if (strcmp(*need, class_of_rule(outcome->cause)) != 0)
+        if (strcmp(*need, class_of_rule(outcome->cause)) != 0 && strcmp(*need, outcome->cause) != 0)
             sf_vec_push(arena, &besides_cause, *need);
 
     const char *needs = sf_join(arena, &besides_cause, ", ");

@@ -67,10 +67,11 @@ TEST(a_malformed_chain_is_an_error)
 TEST(a_finding_keeps_the_text_between_the_stages)
 {
     write_script("write", WRITE);
-    write_script("read", "if grep -q OpISub \"$1\"; then echo 'error: bad'; exit 1; fi; exit 3");
+    write_script("read", "if grep -q OpISub \"$1\"; then echo \"error: bad\nin $1\"; exit 1; fi; exit 3");
     shell_expect(1, "shadefray fuzz --seed 1 --jobs 1 --time 60 --max-findings 1 -o kept" CHAIN);
     shell_expect(0, "grep -q OpEntryPoint kept/invalid-output-*/between.txt");
     assert_contains(shell_expect(0, "cat kept/invalid-output-*/report.md"), "./read between.txt out.spv");
+    shell_expect(0, "grep -qx 'in between.txt' kept/invalid-output-*/report.md");
 }
 
 TEST(a_promise_that_source_cannot_hold_is_not_judged)
