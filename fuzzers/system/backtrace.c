@@ -27,6 +27,11 @@ static _Unwind_Reason_Code print_frame(struct _Unwind_Context *context, void *co
     if (*count > 0 && dladdr1((void *)address, &module, (void **)&map, RTLD_DL_LINKMAP) && module.dli_fname) {
         const char *slash = strrchr(module.dli_fname, '/');
         bool is_program = !*map->l_name && readlink("/proc/self/exe", program, sizeof program - 1) > 0;
+
+        /* Code with no unwind table, as in SwiftShader, is left with the start of the frame before it. */
+        if (function < (uintptr_t)module.dli_fbase || function > address)
+            function = address;
+
         /* A return address may lie in the line after the call. */
         int length =
             snprintf(line, sizeof line, SF_FRAME_PREFIX "%.128s+0x%zx (+0x%zx) 0x%zx 0x%zx %.*s\n",
