@@ -190,6 +190,7 @@ static const struct sf_pass passes[] = {
     /* Tidy up. */
     PASS(5, "make a library",              make_library,        0,                DECLARATIONS, FULLY_CHECKED, SINGLY),
     PASS(5, "use parameters",              pass_handles,        0,                CODE,         FULLY_CHECKED, 0),
+    PASS(5, "undefine handles",            undefine_handles,    0,                DECLARATIONS, FULLY_CHECKED, 0),
     PASS(5, "zero constants",              small_constants,     0,                NOTHING,      FULLY_CHECKED, 0),
     PASS(5, "set constants to one",        small_constants,     1,                NOTHING,      FULLY_CHECKED, 0),
     PASS(5, "anonymise",                   anonymise,           0,                NOTHING,      ANY_MODULE,    0),

@@ -1,6 +1,6 @@
 /* What the SPIR-V passes share. A pass only says what should go and what stands in for it; afterwards the module is
  * mended so that nothing refers to what went, and swept of what became unused. Until then every instruction stays in
- * place, so a pass meets the same sites whatever it is granted. No pass adds an OpUndef. */
+ * place, so a pass meets the same sites whatever it is granted. Only one pass adds an OpUndef. */
 #ifndef SF_REDUCERS_SPIRV_SHRINK_H
 #define SF_REDUCERS_SPIRV_SHRINK_H
 
@@ -117,7 +117,7 @@ bool sf_shrink_is_handle(const struct sf_shrink *shrink, uint32_t type);
 enum { SF_OUTER_EFFECTS = 1, SF_LOCAL_STORES = 2, SF_LIVE_VALUES = 4, SF_DEAD_CODE = 8 };
 sf_shrink_step sf_shrink_remove_code; /* the variant is a union of the above */
 sf_shrink_step sf_shrink_remove_variables, sf_shrink_fix_conditions, sf_shrink_values_to_one, sf_shrink_forward_stores,
-    sf_shrink_values_to_earlier, sf_shrink_values_to_variables;
+    sf_shrink_values_to_earlier, sf_shrink_values_to_variables, sf_shrink_undefine_handles;
 sf_shrink_step sf_shrink_values_to_operands; /* the variant says which of those that fit */
 
 /* flow.c */

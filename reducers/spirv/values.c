@@ -213,3 +213,15 @@ void sf_shrink_values_to_variables(struct sf_shrink *shrink)
         }
     }
 }
+
+/* No driver owes anything for an undefined handle, so this is only for a user who asks for the universal rules. */
+void sf_shrink_undefine_handles(struct sf_shrink *shrink)
+{
+    const struct sf_options *options = shrink->edit->options;
+
+    if (!options->env_given || options->env->api != SF_API_UNIVERSAL)
+        return;
+    sf_spv_for_insts (inst, shrink->module, SF_SPV_FUNCTIONS)
+        if (inst->opcode == SPV_OP_LOAD && sf_shrink_is_handle(shrink, inst->type) && sf_shrink_take(shrink, inst, 0))
+            sf_shrink_replace(shrink, inst, sf_spv_intern(shrink->module, SPV_OP_UNDEF, inst->type, NULL, 0));
+}

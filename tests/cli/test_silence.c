@@ -136,6 +136,17 @@ TEST(a_reduced_case_keeps_its_stage_and_vulkans_rules)
                     " shadefray check --target-env vulkan1.1 small.spv");
 }
 
+TEST(a_handle_becomes_undefined_only_under_the_universal_rules)
+{
+    shell_expect(1, "shadefray reduce $ROOT/corpus/spirv/lighting.frag.spv -o small.spv --match OpImageSample &&"
+                    " spirv-dis small.spv | grep OpUndef");
+    shell_expect(
+        0, "printf '#version 450\\nlayout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s;"
+           " layout(location = 0) out vec4 c; void main() { c = texture(sampler2D(t, s), vec2(0)); }' >a.frag;"
+           "glslangValidator -V a.frag && shadefray reduce frag.spv -o small.spv --match OpSampledImage"
+           " --target-env spv1.6 && spirv-dis small.spv | grep -c OpVariable | grep -x 0");
+}
+
 TEST(a_reduced_case_stays_defined_and_ends)
 {
     shell_expect(0, "shadefray reduce " SORT " -o small.spv --match OpLoopMerge OpAccessChain OpLoad &&"
@@ -155,6 +166,7 @@ int main(void)
         cmocka_unit_test(every_program_is_compared_or_counted_by_reason),
         cmocka_unit_test(an_old_validator_silences_no_rule),
         cmocka_unit_test(a_reduced_case_keeps_its_stage_and_vulkans_rules),
+        cmocka_unit_test(a_handle_becomes_undefined_only_under_the_universal_rules),
         cmocka_unit_test(a_reduced_case_stays_defined_and_ends),
     };
 
