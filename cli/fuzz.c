@@ -161,7 +161,10 @@ static void mention_backlog(const struct cli *cli, const struct sf_campaign *cam
     unsigned waiting = campaign->left_waiting;
     uint64_t dropped = sf_campaign_count(campaign, SF_DROPPED);
 
-    if (waiting)
+    /* `repro` would report what these two hold back. */
+    if (waiting && (campaign->baseline || campaign->known.count))
+        fprintf(stderr, "%u more cases wait for triage. The next run takes them up.\n", waiting);
+    else if (waiting)
         cli_mention_backlog(cli, campaign->backlog.folder, sf_printf(cli->arena, "%u more cases wait", waiting));
     if (dropped)
         fprintf(stderr, "The backlog was full, so %ju cases that look like others in it were dropped.\n",
@@ -177,6 +180,10 @@ static void check_reach(const struct sf_campaign *campaign, unsigned findings)
         cli_fail("no program reached the subject");
     if (submitted && sf_campaign_count(campaign, SF_SLOW) == submitted && !sf_campaign_count(campaign, SF_FAILURES))
         cli_fail("no run of the subject ended within the time; give it more --time");
+    /* Beside silenced ones, some always look known and are left. */
+    if (!findings && sf_campaign_count(campaign, SF_NOT_TRIAGED) && !sf_campaign_count(campaign, SF_SILENCED) &&
+        !sf_interrupted())
+        cli_fail("the subject failed, but triage did not finish; run again, or give it more --time");
     if (campaign->baseline && sf_interrupted() && !findings)
         cli_fail("interrupted, so the change was not cleared");
     if (submitted && refused == submitted)
@@ -215,6 +222,7 @@ static int report(const struct cli *cli, const struct sf_campaign *campaign, con
     }
     fflush(stdout);
     mention_backlog(cli, campaign);
+    cli_must(campaign->progress->failed ? campaign->progress->error : NULL);
     check_reach(campaign, count);
     return count ? STATUS_FAILURE : STATUS_OK;
 }
@@ -231,8 +239,19 @@ static void set_subject(struct sf_campaign *campaign, const struct sf_subject *s
 
 void cli_mention_backlog(const struct cli *cli, const char *backlog, const char *what_waits)
 {
-    fputs(sf_blank_controls(sf_printf(cli->arena, "%s for triage. The next run takes them up, as does: %s repro %s\n",
-                                      what_waits, cli->program, sf_shell_quote(cli->arena, backlog))),
+    const char *const given[][2] = {{cli->program, "repro"},
+                                    {backlog, ""},
+                                    {cli->subject_option, cli->subject_value},
+                                    {"--tool", cli_value(cli, "--tool")},
+                                    {"--passes", cli_value(cli, "--passes")},
+                                    {"--timeout", cli_value(cli, "--timeout")}};
+    sf_string_vec words = {0};
+
+    for (size_t i = 0; i < SF_COUNT(given); i++)
+        if (given[i][1])
+            sf_vec_append(cli->arena, &words, given[i], *given[i][1] ? 2 : 1);
+    fputs(sf_blank_controls(sf_printf(cli->arena, "%s for triage. The next run takes them up, as does:\n  %s\n",
+                                      what_waits, sf_shell_line(cli->arena, &words))),
           stderr);
 }
 
@@ -243,7 +262,7 @@ static void show_backlog(const struct sf_campaign *campaign, double elapsed)
                 (uintmax_t)sf_campaign_count(campaign, SF_NEW_FINDINGS));
 }
 
-void cli_triage_backlog(const struct cli *cli, const char *campaign_folder, const struct sf_subject *subject)
+bool cli_triage_backlog(const struct cli *cli, const char *campaign_folder, const struct sf_subject *subject)
 {
     struct sf_campaign campaign = {.seconds = SECONDS_IN_A_YEAR,
                                    .jobs = cli_jobs(cli),
@@ -260,6 +279,10 @@ void cli_triage_backlog(const struct cli *cli, const char *campaign_folder, cons
             (uintmax_t)sf_campaign_count(&campaign, SF_UNCONFIRMED));
     if (sf_interrupted())
         cli_fail("interrupted; the rest of the backlog is kept");
+    if (campaign.left_waiting)
+        fprintf(stderr, "%u cases are left: they are another compiler's, or could not be run or reduced.\n",
+                campaign.left_waiting);
+    return !campaign.left_waiting;
 }
 
 static int run(struct cli *cli)
@@ -307,8 +330,11 @@ static int run(struct cli *cli)
           stderr);
 
     double start = sf_now();
+    const char *error = sf_campaign_run(cli->arena, &campaign);
 
-    cli_must(sf_campaign_run(cli->arena, &campaign));
+    /* What was found before an error is still reported. */
+    if (!campaign.progress || !sf_campaign_count(&campaign, SF_PROGRAMS))
+        cli_must(error);
     return report(cli, &campaign, &earlier, sf_now() - start);
 }
 

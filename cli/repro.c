@@ -312,10 +312,20 @@ static int replay_backlog(struct cli *cli, const char *path, const struct sf_fin
         cli_open_subject(cli, &subject);
     else
         cli_must(open_stored_subject(cli, sample, &subject));
-    cli_triage_backlog(cli, cli->arguments.data[0], &subject);
+    /* What does not fail again is deleted, so the wrong build would wipe the backlog. */
+    if (!cli_value(cli, "--tool") && strcmp(subject.compiler, sample->compiler) == 0 &&
+        strcmp(subject.version, sample->tool_version) != 0)
+        cli_fail("these cases are of %s, and this is %s; name the build with --tool",
+                 sf_blank_controls(sf_copy_string(cli->arena, sample->tool_version)), subject.version);
+
+    bool is_empty = cli_triage_backlog(cli, cli->arguments.data[0], &subject);
+
     sf_subject_close(&subject);
     cli_must(sf_findings_below(cli->arena, cli->arguments.data[0], &findings));
-    return findings.count ? replay_folders(cli) : STATUS_OK;
+
+    int status = findings.count ? replay_folders(cli) : STATUS_OK;
+
+    return status == STATUS_OK && !is_empty ? STATUS_ERROR : status;
 }
 
 static int replay_on_subject(struct cli *cli, const char *path)

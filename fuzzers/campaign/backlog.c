@@ -139,19 +139,22 @@ const char *sf_backlog_add(struct sf_arena *arena, const struct sf_backlog *back
     const char *folder = sf_path(arena, backlog->folder, group->name);
     const char *file = sf_printf(arena, "%s/%08zu-%ju-%ju.%s", folder, program.bytes.size, (uintmax_t)waiting.seed,
                                  (uintmax_t)waiting.program_index, program.format->extension);
-    const char *error = sf_make_folders(arena, folder);
+    const char *error = "";
 
     waiting.signature = waiting.released_signature = group->name;
     waiting.title = waiting.part = "";
     /* Inputs are large, and unless the trial fixes them its seed brings them back. */
     waiting.outcome.inputs = waiting.trial.inputs;
-    error = error ? error : sf_write_file(arena, file, program.bytes);
-    error = error ? error : sf_record_write(arena, with_extension(arena, file, WAITING), &waiting);
+    /* The user, or another run that tidies up, may remove the folder at any moment. */
+    for (unsigned tries = 0; tries < 2 && error; tries++) {
+        error = sf_make_folders(arena, folder);
+        error = error ? error : sf_write_file(arena, file, program.bytes);
+        error = error ? error : sf_record_write(arena, with_extension(arena, file, WAITING), &waiting);
+    }
     if (error)
         unlink(file);
     group->waiting += !error;
-    /* The user may remove the folder at any moment. */
-    return sf_exists(backlog->folder) ? error : sf_make_folders(arena, backlog->folder);
+    return error;
 }
 
 struct sf_group *sf_backlog_next(const struct sf_backlog *backlog, bool hangs)

@@ -3,14 +3,14 @@
 #include "fuzzers/campaign/intake.h"
 
 #include "core/base/text.h"
-#include "fuzzers/system/files.h"
 #include "fuzzers/triage/baseline.h"
 #include "fuzzers/triage/released.h"
 #include "fuzzers/triage/signature.h"
 
 enum {
-    LARGE_CASE = 100,   /* instructions; a finding with more is worth reducing again */
-    DULL_DEBT = 1000000 /* that a group starts with when it promises no new defect */
+    MOST_SLOW_RUNS = 200, /* in a group; at a time limit each, no more would ever be tried */
+    LARGE_CASE = 100,     /* instructions; a finding with more is worth reducing again */
+    DULL_DEBT = 1000000   /* that a group starts with when it promises no new defect */
 };
 
 const char *sf_intake_open(struct sf_intake *intake, struct sf_arena *arena, const struct sf_campaign *campaign)
@@ -80,11 +80,8 @@ bool sf_intake_count_old(struct sf_intake *intake, struct sf_arena *scratch, con
     if (!intake->campaign->baseline || failing->outcome.refused)
         return false;
 
-    bool is_old = sf_baseline_fails(&intake->baseline, scratch, failing);
+    bool is_old = sf_baseline_fails(&intake->baseline, scratch, failing, error) && !*error;
 
-    /* A baseline that cannot run would make every failure look new. */
-    if (!sf_exists(intake->baseline.tool))
-        *error = sf_printf(scratch, "cannot test %s: there is no such file", intake->baseline.tool);
     intake->campaign->progress->counters[SF_IN_BASELINE] += is_old;
     return is_old;
 }
@@ -161,12 +158,32 @@ static const char *find_lookalike(struct sf_intake *intake, struct sf_arena *scr
     const sf_finding_vec *lists[] = {sf_intake_stored(intake), &intake->aliases};
     struct looks looks = looks_of(scratch, failing);
 
-    for (size_t i = 0; i < SF_COUNT(lists); i++)
-        sf_vec_for (seen, lists[i])
-            if (resembles(scratch, failing, &looks, seen) && (sf_finding_named(lists[0], seen->signature) ||
-                                                              sf_has_string(&intake->campaign->known, seen->signature)))
+    for (size_t i = 0; i < SF_COUNT(lists); i++) {
+        sf_vec_for (seen, lists[i]) {
+            if (!resembles(scratch, failing, &looks, seen))
+                continue;
+
+            const struct sf_finding *stored = sf_finding_named(lists[0], seen->signature);
+            /* An old crash that comes and goes may pass a baseline once, and must not count as a regression for it. */
+            bool counts =
+                stored && (!intake->campaign->baseline || stored->baseline_version || stored->outcome.refused);
+
+            if (counts || sf_has_string(&intake->campaign->known, seen->signature))
                 return sf_copy_string(scratch, seen->signature);
+        }
+    }
     return NULL;
+}
+
+bool sf_cause_is_telling(const struct sf_outcome *outcome)
+{
+    return outcome->failure != SF_FAILURE_WRONG_CODE && outcome->failure != SF_FAILURE_INVALID_OUTPUT &&
+           outcome->failure != SF_FAILURE_HANG;
+}
+
+bool sf_is_only_slow(const struct sf_case *failing, const struct sf_finding *origin)
+{
+    return failing->outcome.failure == SF_FAILURE_HANG && !origin->is_confirmed && !origin->found_with.count;
 }
 
 struct sf_resemblance sf_intake_look_at(struct sf_intake *intake, struct sf_arena *scratch,
@@ -175,21 +192,18 @@ struct sf_resemblance sf_intake_look_at(struct sf_intake *intake, struct sf_aren
     const struct sf_outcome *outcome = &failing->outcome;
     const char *plain = sf_released_signature(scratch, failing->subject, &failing->trial, outcome, NULL);
     bool is_wrong_code = outcome->failure == SF_FAILURE_WRONG_CODE;
-    bool is_narrowed = origin->found_with.count || !failing->trial.knobs.count;
+    bool is_narrowed = origin->found_with.count || (!failing->trial.knobs.count && !sf_is_only_slow(failing, origin));
 
-    if (!is_wrong_code && sf_has_string(&intake->campaign->known, plain))
+    if (!is_wrong_code && !sf_is_only_slow(failing, origin) && sf_has_string(&intake->campaign->known, plain))
         return (struct sf_resemblance){plain, .is_certain = true};
 
     /* Several passes touch most of a program, so all wrong code looks alike until one is blamed. */
     struct sf_resemblance like = {is_wrong_code && !is_narrowed ? NULL : find_lookalike(intake, scratch, failing)};
     const struct sf_finding *stored = like.signature ? sf_finding_named(&intake->stored, like.signature) : NULL;
-    /* Several defects may share a rule, or hang a pass. */
-    bool is_telling =
-        !is_wrong_code && outcome->failure != SF_FAILURE_INVALID_OUTPUT && outcome->failure != SF_FAILURE_HANG;
     bool is_large = stored && !outcome->refused && (!stored->fully_reduced || stored->reduced_size > LARGE_CASE);
 
     like.part = stored ? sf_copy_string(scratch, stored->part) : NULL;
-    like.is_certain = like.signature && is_telling && !is_large;
+    like.is_certain = like.signature && sf_cause_is_telling(outcome) && !is_large;
     if (like.is_certain)
         return like;
 
@@ -212,15 +226,17 @@ struct sf_resemblance sf_intake_take(struct sf_intake *intake, struct sf_arena *
     const struct sf_campaign *campaign = intake->campaign;
     struct sf_resemblance like = sf_intake_look_at(intake, scratch, failing, origin);
     bool has_samples = like.is_certain || like.group->waiting >= SF_SAMPLES_PER_GROUP;
+    bool is_slow = sf_is_only_slow(failing, origin);
 
-    /* The looks of wrong code are too weak a reason to let a case go. */
-    if (like.signature && has_samples && failing->outcome.failure != SF_FAILURE_WRONG_CODE) {
+    /* The looks of wrong code are too weak a reason to let a case go, and a slow run may yet crash. */
+    if (like.signature && has_samples && failing->outcome.failure != SF_FAILURE_WRONG_CODE && !is_slow) {
         if (sf_intake_count_known(intake, scratch, &failing->outcome, like.signature))
             return like;
         like = sf_intake_look_at(intake, scratch, failing, origin);
         has_samples = false;
     }
-    if (!like.group || (has_samples && sf_backlog_count(&campaign->backlog) >= SF_BACKLOG_LIMIT)) {
+    if (!like.group || (is_slow && like.group->waiting >= MOST_SLOW_RUNS) ||
+        (has_samples && sf_backlog_count(&campaign->backlog) >= SF_BACKLOG_LIMIT)) {
         campaign->progress->counters[SF_DROPPED] += !failing->outcome.refused;
         return like;
     }
@@ -233,6 +249,7 @@ struct sf_resemblance sf_intake_take(struct sf_intake *intake, struct sf_arena *
                                  .trial = failing->trial,
                                  .outcome = failing->outcome,
                                  .found_with = origin->found_with,
+                                 .is_confirmed = origin->is_confirmed,
                                  .seed = origin->seed,
                                  .program_index = origin->program_index};
 

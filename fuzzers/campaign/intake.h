@@ -25,13 +25,20 @@ void sf_intake_close(struct sf_intake *intake);
 /* Valid until the next call of a function here. */
 const sf_finding_vec *sf_intake_stored(struct sf_intake *intake);
 
+/* Whether failures with this cause have one signature. Several defects may share a rule, or hang a pass. */
+bool sf_cause_is_telling(const struct sf_outcome *outcome);
+
+/* Whether it has only passed the short time limit of the search. */
+bool sf_is_only_slow(const struct sf_case *failing, const struct sf_finding *origin);
+
 struct sf_resemblance {
     const char *signature, *part; /* of a reduced case that a failure looks like; or NULL */
     bool is_certain;              /* reducing the failure would tell nothing more */
     struct sf_group *group;       /* where it would wait; NULL when it is certain */
 };
 
-/* `origin` has the seed, the program's index and, once the case's knobs have been narrowed, `found_with`. */
+/* `origin` has the seed, the program's index, `is_confirmed` and, once the knobs have been narrowed, `found_with`.
+ * Looking enters the group in the backlog's table; taking also counts the case or stores it there. */
 struct sf_resemblance sf_intake_look_at(struct sf_intake *intake, struct sf_arena *scratch,
                                         const struct sf_case *failing, const struct sf_finding *origin);
 struct sf_resemblance sf_intake_take(struct sf_intake *intake, struct sf_arena *scratch, const struct sf_case *failing,
@@ -41,7 +48,7 @@ struct sf_resemblance sf_intake_take(struct sf_intake *intake, struct sf_arena *
 bool sf_intake_count_known(struct sf_intake *intake, struct sf_arena *scratch, const struct sf_outcome *outcome,
                            const char *signature);
 
-/* Counts a failure that the baseline has too, and says so. Sets `error` when the baseline has vanished. */
+/* Counts a failure that the baseline has too, and says so. Sets `error` when the baseline cannot be run. */
 bool sf_intake_count_old(struct sf_intake *intake, struct sf_arena *scratch, const struct sf_case *failing,
                          const char **error);
 

@@ -99,21 +99,18 @@ static const char *try_program(struct searcher *searcher, struct sf_arena *scrat
         note_duration(searcher, outcome, sf_now() - start);
         sf_supply_learn(&searcher->supply, scratch, outcome);
     }
-    if ((outcome->failure || (outcome->refused && verdict == SF_VALID)) &&
-        !sf_intake_count_old(intake, scratch, &tried, &error) && !error)
-        repeated_part = sf_intake_take(intake, scratch, &tried,
-                                       &(struct sf_finding){.seed = campaign->seed, .program_index = index})
-                            .part;
+    if (outcome->failure || (outcome->refused && verdict == SF_VALID)) {
+        struct sf_finding origin = {.seed = campaign->seed, .program_index = index};
+        bool is_old = !sf_is_only_slow(&tried, &origin) && sf_intake_count_old(intake, scratch, &tried, &error);
+
+        if (!is_old && !error)
+            repeated_part = sf_intake_take(intake, scratch, &tried, &origin).part;
+    }
     if (error)
         return error;
     count_program(campaign, outcome, is_judged, verdict);
     sf_steering_learn(&searcher->steering, scratch, &tried.trial, repeated_part);
     return NULL;
-}
-
-static bool is_over(const struct sf_campaign *campaign)
-{
-    return sf_campaign_is_stopped(campaign) || sf_now() >= campaign->deadline;
 }
 
 void sf_search(struct sf_intake *intake)
@@ -124,18 +121,19 @@ void sf_search(struct sf_intake *intake)
     struct sf_arena scratch = {.heap = intake->arena->heap};
     const char *error = NULL;
 
-    while (!error && !is_over(campaign) &&
+    while (!error && !sf_campaign_is_stopped(campaign) && sf_now() < campaign->deadline &&
            (!campaign->most_programs || campaign->progress->begun++ < campaign->most_programs)) {
         uint64_t index = campaign->progress->next_index++;
         /* A tool that has never run is not being rebuilt. */
         double give_up = sf_campaign_count(campaign, SF_SUBMITTED) ? sf_now() + LONGEST_OUTAGE_SECONDS : 0;
 
+        give_up = SF_MIN(give_up, campaign->deadline + SF_GRACE_SECONDS - 1);
         do {
             sf_arena_reset(&scratch);
             if (error)
                 poll(NULL, 0, SF_RETRY_MS);
             error = try_program(&searcher, &scratch, index);
-        } while (error && sf_now() < give_up && !is_over(campaign));
+        } while (error && sf_now() < give_up && !sf_campaign_is_stopped(campaign));
     }
     /* An interrupt makes the trial in hand fail to run, which is no error. */
     if (!sf_interrupted())

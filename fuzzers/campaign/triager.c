@@ -15,7 +15,7 @@
 /* For groups that have a debt: some seconds, so that a short run settles all, and a share of the time. */
 #define FREE_SECONDS 3.0
 #define SHARE 0.25
-/* The same for all work on hangs, with the share for each job. */
+/* The same for hangs, with the share for each job. */
 #define FREE_SECONDS_FOR_HANGS 30.0
 #define SHARE_FOR_HANGS 0.05
 
@@ -33,9 +33,8 @@ struct job {
     struct sf_case failing;
     struct sf_finding finding;
     struct sf_triage_limits limits;
-    double run_seconds;  /* that confirming it took */
-    bool is_provisional; /* a hang that had the whole time limit before it was narrowed, but not since */
-    const char *error;   /* why the tool could not be run */
+    double run_seconds; /* that confirming it took */
+    const char *error;  /* why the tool could not be run */
 };
 
 enum result {
@@ -73,15 +72,20 @@ static enum result pass_on(struct job *job)
     return group->debt == 0 && group->discoveries == 0 && group->waiting <= 1 ? DISCOVERED : SETTLED;
 }
 
-/* Whether the campaign will end with something to show of this kind of failure, even without the case in hand. */
+/* Whether a failure of this kind will be reported anyway, or may be a silenced one. */
 static bool has_its_kind(const struct job *job)
 {
     const struct sf_campaign *campaign = job->intake->campaign;
+    const sf_finding_vec *stored = sf_intake_stored(job->intake);
+    bool has_kind = job->failing.outcome.refused;
 
-    sf_vec_for (stored, sf_intake_stored(job->intake))
-        if (stored->outcome.failure == job->failing.outcome.failure)
-            return true;
-    return campaign->known.count || job->failing.outcome.refused;
+    if (campaign->baseline)
+        return has_kind || sf_campaign_count(campaign, SF_NEW_FINDINGS);
+    sf_vec_for (finding, stored)
+        has_kind |= finding->outcome.failure == job->failing.outcome.failure;
+    sf_vec_for (signature, &campaign->known)
+        has_kind |= sf_starts_with(*signature, sf_failure_name(job->failing.outcome.failure));
+    return has_kind;
 }
 
 static enum result store(struct job *job)
@@ -135,30 +139,35 @@ static enum result reduce_and_sign(struct job *job, bool looks_known)
     job->limits.deadline = SF_MIN(own_end, last_moment(intake->campaign) - 1.5 * job->run_seconds);
     job->error = sf_triage_reduce(job->arena, &job->failing, &job->limits, finding);
 
-    bool is_cut_short = job->error || (!finding->fully_reduced && job->limits.deadline < own_end);
+    bool is_cut_short =
+        job->error || (!finding->fully_reduced && job->limits.deadline < own_end && !sf_cause_is_telling(outcome));
 
     /* The signature of a half-reduced case says little, and would pass for a new defect. */
     if ((job->error && !sf_interrupted()) || (is_cut_short && has_its_kind(job)))
         return POSTPONED;
-    if (job->is_provisional && sf_bytes_equal(finding->original, job->failing.trial.program.bytes) &&
+    /* A reduced case has been confirmed, but a hang that was only narrowed has not. */
+    if (!finding->is_confirmed && sf_bytes_equal(finding->original, job->failing.trial.program.bytes) &&
         !sf_triage_confirm(job->arena, &job->failing, &job->limits)) {
         if (outcome->error)
             return POSTPONED;
         count(job, SF_UNCONFIRMED);
         return SETTLED;
     }
-    if (job->limits.baseline && !sf_is_regression(job->limits.baseline, job->arena, &job->failing)) {
-        if (sf_interrupted())
+    if (job->limits.baseline && !sf_is_regression(job->limits.baseline, job->arena, &job->failing, &job->error)) {
+        if (job->error)
             return POSTPONED;
         count(job, SF_IN_BASELINE);
         return SETTLED;
     }
+    finding->is_confirmed = false; /* every stored finding is */
     sf_triage_sign(job->arena, &job->failing, finding);
     sf_intake_remember(intake, &job->failing, finding);
     if (sf_intake_count_known(intake, job->arena, outcome, finding->released_signature) ||
         sf_intake_count_known(intake, job->arena, outcome, finding->signature)) {
         improve_stored(job);
-        return sf_intake_look_at(intake, job->arena, &job->failing, finding).is_certain ? SWEPT : SETTLED;
+        return sf_cause_is_telling(outcome) && sf_intake_look_at(intake, job->arena, &job->failing, finding).is_certain
+                   ? SWEPT
+                   : SETTLED;
     }
     return looks_known && !finding->fully_reduced ? POSTPONED : store(job);
 }
@@ -177,50 +186,65 @@ static bool is_safe(const struct job *job)
 
 static unsigned count_refusals(struct sf_intake *intake)
 {
+    const sf_finding_vec *stored = sf_intake_stored(intake);
     unsigned refusals = 0;
 
-    sf_vec_for (stored, sf_intake_stored(intake))
-        refusals += stored->outcome.refused;
+    sf_vec_for (finding, stored)
+        refusals += finding->outcome.refused;
     return refusals;
 }
 
-/* Runs it again, and sets the time limit for the work that follows. False when that leaves no failure to triage. */
-static bool confirm(struct job *job)
+/* Runs it again, and sets the time limit for the work that follows. False when it does not fail as it did. */
+static bool run_again(struct job *job)
 {
     struct sf_case *failing = &job->failing;
-    const struct sf_outcome first = failing->outcome;
     double searching = (double)job->intake->campaign->progress->time_limit / 1000, whole = job->limits.timeout;
     double brief = SF_MIN(whole, searching > 0 ? searching : SF_MAX(whole / 10, 1.0)), start = sf_now();
+    /* A hang has had the whole limit once, and gets it once more when it is reduced. */
+    bool is_brief = failing->outcome.failure == SF_FAILURE_HANG && !sf_is_only_slow(failing, &job->finding);
+    bool is_same = sf_triage_confirm(job->arena, failing, &(struct sf_triage_limits){is_brief ? brief : whole});
 
-    job->is_provisional = first.failure == SF_FAILURE_HANG && job->finding.found_with.count;
-
-    bool is_same =
-        sf_triage_confirm(job->arena, failing, &(struct sf_triage_limits){job->is_provisional ? brief : whole});
-    bool hangs = failing->outcome.failure == SF_FAILURE_HANG;
-
-    job->run_seconds = job->is_provisional ? whole : sf_now() - start;
+    job->run_seconds = is_brief ? whole : sf_now() - start;
     job->error = failing->outcome.error;
-    failing->subject->timeout = hangs ? brief : SF_MIN(whole, SF_MAX(2 * brief, 3 * job->run_seconds));
+    job->finding.is_confirmed |= !is_brief;
+    if (failing->outcome.failure == SF_FAILURE_HANG)
+        failing->subject->timeout = brief;
+    else
+        failing->subject->timeout = SF_MIN(whole, SF_MAX(2 * brief, 3 * job->run_seconds));
+    return is_same;
+}
+
+/* False when that leaves no failure of this build's own to triage. */
+static bool confirm(struct job *job)
+{
+    bool was_only_slow = sf_is_only_slow(&job->failing, &job->finding), was_refused = job->failing.outcome.refused;
+    bool is_same = run_again(job);
+
     if (job->error)
         return false;
-    if (first.failure != SF_FAILURE_HANG || job->finding.found_with.count) {
-        job->intake->campaign->progress->counters[SF_UNCONFIRMED] += !is_same && !first.refused;
-        return is_same;
-    }
-    /* So far it was only a slow run. */
-    if (!is_same)
+    if (was_only_slow && !is_same)
         note_slow_run(job);
-    if (failing->outcome.failure)
+    if (was_only_slow ? !job->failing.outcome.failure : !is_same) {
+        job->intake->campaign->progress->counters[SF_UNCONFIRMED] += !was_only_slow && !was_refused;
+        return false;
+    }
+
+    bool is_old = sf_intake_count_old(job->intake, job->arena, &job->failing, &job->error);
+
+    if (was_only_slow && !job->error)
         count(job, SF_FAILURES);
-    return failing->outcome.failure != SF_FAILURE_NONE;
+    return !is_old && !job->error;
 }
 
 static enum result narrow(struct job *job)
 {
-    job->finding.found_with = job->failing.trial.knobs;
+    const struct sf_trial before = job->failing.trial;
+
+    job->finding.found_with = before.knobs;
     if (!job->failing.outcome.refused)
         sf_case_isolate_pass(job->arena, &job->failing);
     sf_case_drop_knobs(job->arena, &job->failing);
+    job->finding.is_confirmed = job->failing.trial.knobs.data == before.knobs.data;
     if (sf_interrupted())
         return POSTPONED;
     return pass_on(job) == DISCOVERED ? DISCOVERED : SETTLED;
@@ -246,7 +270,7 @@ static enum result triage(struct job *job, const struct sf_group *group)
     /* A translator has a hundred ways to refuse. */
     if (failing->outcome.refused && count_refusals(intake) >= MOST_REFUSAL_GROUPS)
         return SWEPT;
-    if (!confirm(job) || sf_intake_count_old(intake, job->arena, failing, &job->error) || job->error)
+    if (!confirm(job))
         return job->error ? POSTPONED : SETTLED;
     if (failing->trial.knobs.count && !finding->found_with.count)
         return narrow(job);
@@ -267,7 +291,11 @@ static enum result triage_patiently(struct sf_intake *intake, struct sf_arena *s
             intake,
             scratch,
             {&intake->subject, taken->trial, taken->outcome},
-            {.found_with = taken->found_with, .seed = taken->seed, .program_index = taken->program_index, .hits = 1},
+            {.found_with = taken->found_with,
+             .seed = taken->seed,
+             .program_index = taken->program_index,
+             .hits = 1,
+             .is_confirmed = taken->is_confirmed && taken->timeout >= campaign->timeout},
             {campaign->timeout, .baseline = campaign->baseline && !taken->outcome.refused ? &intake->baseline : NULL}};
         enum result result = triage(&job, group);
         uint64_t programs = sf_campaign_count(campaign, SF_PROGRAMS);
@@ -308,13 +336,14 @@ static bool may_serve(const struct sf_campaign *campaign, const struct sf_group 
 {
     double elapsed = sf_now() - campaign->started;
 
-    if (campaign->only_triages)
+    /* Against a baseline few cases wait, and each may be the regression. */
+    if (!group->debt || campaign->only_triages || campaign->baseline)
         return true;
-    if (group->debt && sf_now() >= campaign->deadline)
+    if (sf_now() >= campaign->deadline)
         return false;
     if (hangs)
         return spent < FREE_SECONDS_FOR_HANGS + SHARE_FOR_HANGS * campaign->jobs * elapsed;
-    return !group->debt || spent < FREE_SECONDS + SHARE * elapsed;
+    return spent < FREE_SECONDS + SHARE * elapsed;
 }
 
 static void serve_groups(struct sf_intake *intake, bool hangs)

@@ -17,6 +17,7 @@
 #include "fuzzers/system/json.h"
 
 #define RECORD "finding.json"
+#define REPORT "report.md"
 
 static const char *write_program(struct sf_arena *arena, const char *folder, const char *stem,
                                  struct sf_program program)
@@ -53,8 +54,7 @@ const char *sf_finding_write(struct sf_arena *arena, const char *folder, const s
         error = sf_write_file(arena, sf_path(arena, folder, SF_PROGRAM_FILE), sf_bytes_of(finding->standalone.program));
     if (!error && finding->standalone.script)
         error = sf_write_file(arena, sf_path(arena, folder, SF_SCRIPT_FILE), sf_bytes_of(finding->standalone.script));
-    error =
-        error ? error : sf_write_file(arena, sf_path(arena, folder, "report.md"), sf_finding_markdown(arena, finding));
+    error = error ? error : sf_write_file(arena, sf_path(arena, folder, REPORT), sf_finding_markdown(arena, finding));
     return error ? error : sf_record_write(arena, sf_path(arena, folder, RECORD), finding);
 }
 
@@ -83,13 +83,15 @@ static const char *move_into_place(struct sf_arena *arena, const char *draft, co
     return NULL;
 }
 
-const char *sf_finding_store(struct sf_arena *arena, const char *campaign_folder, struct sf_finding *finding)
+typedef const char *placing(struct sf_arena *arena, const char *draft, const char *folder, struct sf_finding *finding);
+
+static const char *write_by_draft(struct sf_arena *arena, const char *folder, struct sf_finding *finding,
+                                  placing *place)
 {
     char resolved[PATH_MAX];
-    const char *error = sf_make_folders(arena, campaign_folder);
 
-    if (error || !realpath(campaign_folder, resolved))
-        return error ? error : sf_printf(arena, "cannot write to %s: %s", campaign_folder, strerror(errno));
+    if (!realpath(folder, resolved))
+        return sf_printf(arena, "cannot write to %s: %s", folder, strerror(errno));
 
     /* Two levels down in a hidden folder, where nothing looks for findings. */
     const char *hidden = sf_printf(arena, "%s/.partial-%ld", resolved, (long)getpid());
@@ -97,9 +99,35 @@ const char *sf_finding_store(struct sf_arena *arena, const char *campaign_folder
 
     sf_janitor_watch_folder(hidden);
     sf_remove_tree(hidden);
-    error = sf_finding_write(arena, draft, finding);
-    error = error ? error : move_into_place(arena, draft, campaign_folder, finding);
+
+    const char *error = sf_finding_write(arena, draft, finding);
+
+    error = error ? error : place(arena, draft, folder, finding);
     sf_remove_tree(hidden);
+    return error;
+}
+
+const char *sf_finding_store(struct sf_arena *arena, const char *campaign_folder, struct sf_finding *finding)
+{
+    const char *error = sf_make_folders(arena, campaign_folder);
+
+    return error ? error : write_by_draft(arena, campaign_folder, finding, move_into_place);
+}
+
+static const char *replace_files(struct sf_arena *arena, const char *draft, const char *folder,
+                                 struct sf_finding *finding __attribute__((unused)))
+{
+    sf_string_vec files = {0};
+    const char *error = sf_list_folder(arena, draft, &files);
+
+    /* The user may have written in the first report. Programs for the old case would not fit the new one. */
+    if (link(sf_path(arena, folder, REPORT), sf_path(arena, folder, "first-" REPORT)) != 0 && errno == ENOSPC)
+        return sf_printf(arena, "cannot write to %s: %s", folder, strerror(errno));
+    unlink(sf_path(arena, folder, SF_PROGRAM_FILE));
+    unlink(sf_path(arena, folder, SF_SCRIPT_FILE));
+    sf_vec_for (file, &files)
+        if (!error && rename(*file, sf_path(arena, folder, sf_base_name(*file))) != 0)
+            error = sf_printf(arena, "cannot write to %s: %s", folder, strerror(errno));
     return error;
 }
 
@@ -112,7 +140,7 @@ const char *sf_finding_improve(struct sf_arena *arena, const char *folder, struc
     if (!sf_finding_read(arena, folder, &stored) && smaller.reduced_size < stored.reduced_size) {
         smaller.hits = stored.hits;
         smaller.found_at = stored.found_at;
-        error = sf_finding_write(arena, folder, &smaller);
+        error = write_by_draft(arena, folder, &smaller, replace_files);
     }
     if (lock >= 0)
         close(lock);

@@ -31,6 +31,7 @@ struct sf_finding {
     int64_t found_at; /* Unix time */
     uint32_t original_size, reduced_size;
     bool fully_reduced;
+    bool is_confirmed; /* only for a case in the backlog: as it stands, it has failed with the whole time limit */
 };
 
 typedef SF_VEC(struct sf_finding) sf_finding_vec;

@@ -18,7 +18,7 @@ static json_t *to_json(struct sf_arena *arena, const struct sf_finding *finding)
     /* clang-format off */
     return json_pack(
         "{s:i, s:s, s:s, s:o, s:o, s:o, s:{s:o, s:o}, s:o, s:o, s:s, s:s, s:o, s:o, s:o, s:f, s:I, s:I, s:I, s:I,"
-        " s:{s:i, s:i}, s:b, s:s, s:o, s:o, s:o, s:o, s:b, s:o*, s:o*, s:I, s:o*, s:s*, s:o*, s:s*}",
+        " s:{s:i, s:i}, s:b, s:s, s:o, s:o, s:o, s:o, s:b, s:o*, s:o*, s:I, s:o*, s:s*, s:o*, s:s*, s:o*}",
         "format_version",    SF_FINDING_FORMAT,
         "kind",              sf_outcome_name(outcome),
         "signature",         finding->signature,
@@ -53,7 +53,8 @@ static json_t *to_json(struct sf_arena *arena, const struct sf_finding *finding)
         "inputs",            outcome->inputs ? sf_launch_to_json(outcome->inputs) : NULL,
         "chip",              finding->trial.chip,
         "settings",          finding->trial.settings ? sf_launch_to_json(finding->trial.settings) : NULL,
-        "partner",           finding->trial.partner.size ? SF_PARTNER_STEM ".spv" : NULL);
+        "partner",           finding->trial.partner.size ? SF_PARTNER_STEM ".spv" : NULL,
+        "confirmed",         finding->is_confirmed ? json_true() : NULL);
     /* clang-format on */
 }
 
@@ -139,6 +140,7 @@ static const char *from_json(struct sf_arena *arena, const json_t *record, struc
     finding->original_size = (uint32_t)sf_json_get_number(json_object_get(record, "instructions"), "original");
     finding->reduced_size = (uint32_t)sf_json_get_number(json_object_get(record, "instructions"), "reduced");
     finding->fully_reduced = json_is_true(json_object_get(record, "fully_reduced"));
+    finding->is_confirmed = json_is_true(json_object_get(record, "confirmed"));
     finding->trial.program.format = sf_format_named(sf_json_get_text(arena, record, "program_format", ""));
     finding->trial.knobs = sf_json_get_words(arena, record, "passes");
     finding->trial.chip = sf_json_get_text(arena, record, "chip", NULL);

@@ -128,11 +128,13 @@ static enum sf_test_outcome judge_regression(struct sf_reduction *reduction, voi
 {
     const struct regression *regression = state;
     struct sf_case smaller = *regression->failing;
+    const char *error;
 
     smaller.trial.program = candidate;
-    if (sf_baseline_fails(regression->baseline, arena, &smaller))
-        return sf_reduction_because(reduction, SF_TEST_UNINTERESTING, "the baseline fails too");
-    return SF_TEST_INTERESTING;
+    if (!sf_baseline_fails(regression->baseline, arena, &smaller, &error))
+        return SF_TEST_INTERESTING;
+    return error ? sf_reduction_because(reduction, SF_TEST_ERROR, "%s", error)
+                 : sf_reduction_because(reduction, SF_TEST_UNINTERESTING, "the baseline fails too");
 }
 
 void sf_reduction_keep_regression(struct sf_reduction *reduction, const struct sf_case *failing,

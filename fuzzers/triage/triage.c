@@ -115,7 +115,7 @@ void sf_triage_describe(struct sf_arena *arena, struct sf_case failing, const st
     struct sf_case plainer = failing;
 
     sf_triage_reduce_inputs(arena, &plainer);
-    if (!limits->baseline || !sf_baseline_fails(limits->baseline, arena, &plainer))
+    if (!limits->baseline || !sf_baseline_fails(limits->baseline, arena, &plainer, &(const char *){NULL}))
         failing = plainer;
     finding->subject_option = subject->option;
     finding->subject_value = subject->value;

@@ -54,7 +54,6 @@ TEST(choices_are_shown_as_their_program_and_reduced)
 
 #define OPTIMIZE "$ROOT/build/libexec/shadefray/replay/spirv_optimize"
 
-/* Wrong code is left out, since its signature needs a reduction that a loaded machine may cut short. */
 TEST(the_optimizers_target_runs_on_past_what_is_known)
 {
     if (shell("test -x " OPTIMIZE " && spirv-opt --version 2>&1 | grep -q v2023.1").status != 0) {
@@ -64,7 +63,7 @@ TEST(the_optimizers_target_runs_on_past_what_is_known)
     shell_expect(0, OPTIMIZE " --seeds $ROOT/corpus all && echo 'crash-other-00000000 none' >known; mkdir failing;"
                              "export SHADEFRAY_KNOWN=known; for seed in all/*; do"
                              "  timeout 20 " OPTIMIZE
-                             " $seed 2>&1 | grep -Eom1 '(crash|invalid-output)-[a-zO-]*[0-9a-f]{8}' >sign &&"
+                             " $seed 2>&1 | grep -Eom1 '(crash|invalid-output|wrong-code)-[a-zO-]*[0-9a-f]{8}' >sign &&"
                              "  cp $seed failing && echo \"$(cat sign) met\" >>met; done; test -s met");
     shell_expect(0, "SHADEFRAY_KNOWN=met " OPTIMIZE " failing/*");
 }

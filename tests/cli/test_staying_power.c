@@ -20,7 +20,7 @@ static void write_mock(const char *script)
 TEST(a_hang_holds_up_neither_the_search_nor_the_end)
 {
     write_mock(COUNT_RUNS "test $run != 3 || cp \"$1\" hangs.spv; ! cmp -s \"$1\" hangs.spv || sleep 1000\n");
-    assert_contains(shell_expect(0, "timeout 200 shadefray fuzz --jobs 1 -o out --time 8 --timeout 900 " MOCK),
+    assert_contains(shell_expect(0, "timeout 40 shadefray fuzz --jobs 1 -o out --time 8 --timeout 900 " MOCK),
                     "wait for triage");
     shell_expect(0, "test $(wc -l <runs) -gt 10 && cmp hangs.spv out/backlog/hang-*/*.spv");
 }
@@ -38,6 +38,9 @@ TEST(repro_takes_up_the_backlog)
 {
     assert_contains(shell_expect(2, "shadefray repro out/backlog"), "custom command");
     shell_expect(0, "shadefray fuzz --count 1 -o out --consumer 'true {in}' && test -e out/backlog");
+    assert_contains(shell_expect(2, "mv mock.sh kept.sh; echo 'exit 127' >mock.sh; shadefray repro out/backlog " MOCK),
+                    "cases are left");
+    shell_expect(0, "mv kept.sh mock.sh");
     assert_contains(shell_expect(1, "shadefray repro out/backlog --timeout 1 " MOCK), "1 still fail");
     shell_expect(1, "test -e out/backlog");
 }
@@ -61,7 +64,7 @@ TEST(a_finding_that_was_left_large_is_reduced_again)
     assert_int_equal(shell_findings("out").count, 1);
     assert_true(shell_findings("out").data[0].reduced_size < first.reduced_size / 2);
     assert_int_equal(shell_findings("out").data[0].hits, 2);
-    shell_expect(0, "test -s %s/notes", first.folder);
+    shell_expect(0, "cd %s && test -s notes && ! cmp -s report.md first-report.md", first.folder);
 }
 
 TEST(a_finding_may_be_moved_away_or_damaged)
@@ -83,6 +86,36 @@ TEST(a_compiler_that_is_being_rebuilt_is_waited_for)
 {
     write_mock(COUNT_RUNS "test $run -lt 5 -o $run -gt 8 || ./missing\n");
     assert_contains(shell_expect(0, FUZZ "--count 10 --json " MOCK), "\"programs\":10,");
+}
+
+TEST(what_is_known_hides_no_other_failure)
+{
+    write_mock("sleep 1000\n");
+    shell_expect(1, FUZZ "--count 1 --timeout 0.3 " MOCK);
+
+    struct sf_finding hang = shell_findings("out").data[0];
+
+    shell_expect(0, "printf '%s met\\n%s met\\n' >known", hang.signature, hang.released_signature);
+    write_mock("sleep 1.2; " CRASH "\n");
+    assert_contains(shell_expect(1, FUZZ "--time 4 --known known " MOCK), "dies of SIGSEGV");
+}
+
+static const char *gate(int status, const char *old, const char *new)
+{
+    const char *const scripts[] = {old, new};
+
+    for (size_t i = 0; i < SF_COUNT(scripts); i++)
+        shell_write(i ? "new" : "old",
+                    sf_bytes_of(sf_printf(test_arena(), "#!/bin/sh\ntest $# != 1 || exit 0\n%s\n", scripts[i])));
+    return shell_expect(status, "rm -rf out; chmod +x old new;" FUZZ
+                                "--against spirv-opt --passes --ccp --tool new --baseline old --count 1 --time 6");
+}
+
+TEST(a_gate_is_never_green_for_want_of_time_or_of_a_baseline)
+{
+    assert_contains(gate(2, "exit 127", CRASH), "could not start");
+    assert_contains(gate(2, "sleep 1.1; cp $3 $5", "sleep 1.1; " CRASH), "triage did not finish");
+    assert_contains(gate(0, "sleep 1.1; " CRASH, "sleep 1.1; " CRASH), "1 of the failures are the baseline's");
 }
 
 TEST(runs_that_start_together_keep_their_records)
@@ -126,6 +159,8 @@ int main(void)
         cmocka_unit_test(a_finding_that_was_left_large_is_reduced_again),
         cmocka_unit_test(a_finding_may_be_moved_away_or_damaged),
         cmocka_unit_test(a_compiler_that_is_being_rebuilt_is_waited_for),
+        cmocka_unit_test(what_is_known_hides_no_other_failure),
+        cmocka_unit_test(a_gate_is_never_green_for_want_of_time_or_of_a_baseline),
         cmocka_unit_test(runs_that_start_together_keep_their_records),
         cmocka_unit_test(a_flood_of_output_is_no_crash),
         cmocka_unit_test(a_known_line_that_can_match_nothing_is_named),

@@ -57,19 +57,23 @@ static const char *sign_if_new(struct sf_arena *arena, struct sf_case failing, s
     sf_case_isolate_pass(arena, &failing);
     sf_case_drop_knobs(arena, &failing);
 
-    /* Only wrong code needs a reduction each time to tell it from what is known. */
+    /* Several defects may share these looks, so each such case is reduced. */
     enum sf_failure failure = failing.outcome.failure;
+    bool needs_reducing = failure == SF_FAILURE_WRONG_CODE || failure == SF_FAILURE_INVALID_OUTPUT;
     const char *looks = sf_released_signature(arena, failing.subject, &failing.trial, &failing.outcome, NULL);
 
     if (sf_has_string(&known->signatures, looks))
         return NULL;
-    if (failure == SF_FAILURE_WRONG_CODE || failure == SF_FAILURE_INVALID_OUTPUT)
+    if (needs_reducing)
         sf_triage_reduce(arena, &failing, &limits, &finding);
+    /* A half-reduced case has another signature, and would pass for a new defect. */
+    if (needs_reducing && !finding.fully_reduced && known->signatures.count)
+        return NULL;
     sf_triage_sign(arena, &failing, &finding);
     if (!sf_has_string(&known->signatures, finding.signature) &&
         !sf_has_string(&known->signatures, finding.released_signature))
         return finding.signature;
-    if (failure != SF_FAILURE_WRONG_CODE)
+    if (!needs_reducing)
         sf_vec_push(&known->arena, &known->signatures, sf_copy_string(&known->arena, looks));
     return NULL;
 }
