@@ -210,6 +210,15 @@ static const struct pass {
 static const char *const preparation[] = {"--merge-return", "--inline-entry-points-exhaustive", "--scalar-replacement",
                                           "--ssa-rewrite"};
 
+/* What DXC may run behind legalization. Only its raw output gives the passes on descriptors much to do. */
+static const char *const after_legalization[] = {NULL,
+                                                 NULL,
+                                                 NULL,
+                                                 "-O",
+                                                 "--legalize-multidim-array",
+                                                 "--descriptor-scalar-replacement",
+                                                 "--descriptor-composite-scalar-replacement"};
+
 static const struct pass *find(const char *flag)
 {
     size_t length = strcspn(flag, "=");
@@ -241,6 +250,15 @@ sf_string_vec sf_spirv_opt_offered(struct sf_arena *arena, const char *help)
     return offered;
 }
 
+static void push_pass(struct sf_arena *arena, sf_string_vec *flags, const char *flag)
+{
+    const struct pass *pass = find(flag);
+
+    if (pass && pass->after)
+        sf_vec_push(arena, flags, pass->after);
+    sf_vec_push(arena, flags, flag);
+}
+
 sf_string_vec sf_spirv_opt_draw(struct sf_arena *arena, struct sf_choices *choices, const sf_string_vec *offered)
 {
     enum { RECIPE_BELOW = 10, LEGALIZE_BELOW = 13, ALONE_BELOW = 31, PREPARED_FROM = 70 };
@@ -253,6 +271,11 @@ sf_string_vec sf_spirv_opt_draw(struct sf_arena *arena, struct sf_choices *choic
     }
     if (kind < LEGALIZE_BELOW) {
         sf_vec_push(arena, &flags, "--legalize-hlsl");
+
+        const char *next = SF_PICK(choices, after_legalization);
+
+        if (next && sf_has_string(offered, next))
+            push_pass(arena, &flags, next);
         return flags;
     }
     if (kind >= PREPARED_FROM)
@@ -265,9 +288,7 @@ sf_string_vec sf_spirv_opt_draw(struct sf_arena *arena, struct sf_choices *choic
         /* Such a pass keeps the results of all the others from being compared. */
         if (find(flag)->traits & CHANGES_MEANING && kind >= ALONE_BELOW && sf_chance(choices, 60))
             flag = offered->data[sf_choose(choices, offered->count)];
-        if (find(flag)->after)
-            sf_vec_push(arena, &flags, find(flag)->after);
-        sf_vec_push(arena, &flags, flag);
+        push_pass(arena, &flags, flag);
 
         /* The options mostly hold this pass back. */
         if (sf_starts_with(flag, "--preserve"))

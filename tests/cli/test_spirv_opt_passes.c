@@ -49,6 +49,14 @@ TEST(only_legalization_takes_a_module_that_needs_it)
     shell_expect(0, "spirv-as --target-env spv1.0 raw.spvasm -o raw.spv");
     shell_expect(2, "shadefray repro raw.spv --against spirv-opt --passes=--ccp");
     shell_expect(0, "shadefray repro raw.spv --against spirv-opt --passes=--legalize-hlsl");
+
+    /* Reducing it needs a failure to keep. */
+    shell_expect(0, "mkdir dying");
+    shell_write("dying/spirv-opt",
+                sf_bytes_of("#!/bin/sh\ncase $1 in --version|--help) exit 0;; esac\nkill -SEGV $$\n"));
+    shell_expect(0, "chmod +x dying/spirv-opt");
+    shell_expect(
+        0, "shadefray reduce raw.spv --against spirv-opt --tool dying/spirv-opt --passes=--legalize-hlsl -o small.spv");
 }
 
 static const char *fitted(const char *file, const char *words)

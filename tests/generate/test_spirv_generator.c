@@ -73,6 +73,7 @@ TEST(only_before_legalization_do_programs_need_it)
         struct sf_program program = generate(index, raw, usual);
 
         test_expect(program, raw, NULL);
+        test_expect(generate(index, "--before-hlsl-legalization", usual), "--before-hlsl-legalization", NULL);
         need_it += sf_program_verdict(test_arena()->heap, program, &strict) == SF_INVALID;
     }
     assert_in_range(need_it, PROGRAMS / 2, PROGRAMS);
@@ -180,6 +181,7 @@ TEST(features_can_be_turned_off)
         {"invocations", SPV_OP_GROUP_NON_UNIFORM_I_ADD},
         {"non-uniform", SPV_OP_CAPABILITY, SPV_CAPABILITY_SHADER_NON_UNIFORM},
         {"device-addresses", SPV_OP_TYPE_FORWARD_POINTER},
+        {"narrow-uniforms", SPV_OP_CAPABILITY, SPV_CAPABILITY_STORAGE_PUSH_CONSTANT16},
         {"variable-pointers", SPV_OP_PTR_ACCESS_CHAIN},
         {"decoration-groups", SPV_OP_GROUP_MEMBER_DECORATE},
     };

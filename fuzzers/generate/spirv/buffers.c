@@ -177,9 +177,10 @@ uint32_t sf_spvgen_descriptor_index(struct generation *gen, uint32_t if_dynamic,
         counter && counter->limit && has(gen, WITH_DYNAMIC_INDICES) && (is_alone(gen) || has(gen, WITH_NON_UNIFORM));
     struct type *type = counts ? counter->type : gen->uint;
     uint32_t index = counts ? counter->id : 0;
+    uint32_t own = sometimes(gen, WITH_NON_UNIFORM, ODDS_DESCRIPTOR_VARIES) ? own_word(gen) : 0;
 
-    if (!counts && sometimes(gen, WITH_NON_UNIFORM, ODDS_DESCRIPTOR_VARIES))
-        index = own_word(gen);
+    if (own && type->width == 32)
+        index = counts ? EMIT(gen, SPV_OP_I_ADD, type, index, own) : own;
     if (!index)
         return sf_spvgen_literal(gen, gen->uint, choose(gen, DESCRIPTOR_COUNT));
     sf_spv_require_capability(gen->module, if_dynamic);
@@ -232,8 +233,9 @@ struct place sf_spvgen_output_place(struct generation *gen, struct type *type)
 static bool has_space(const struct generation *gen, enum buffer_role role, const struct type *type, uint32_t bytes)
 {
     struct extent extent = extent_of(gen, type);
+    bool can_hold = !type->has_narrow_parts || (has(gen, WITH_NARROW_UNIFORMS) && type->width == 16);
 
-    return !type->has_narrow_parts && round_up(gen->buffers[role].size, extent.alignment) + extent.size <= bytes;
+    return can_hold && round_up(gen->buffers[role].size, extent.alignment) + extent.size <= bytes;
 }
 
 static uint32_t load_input(struct generation *gen, struct type *wanted)
@@ -253,6 +255,11 @@ static uint32_t load_input(struct generation *gen, struct type *wanted)
              has_space(gen, BUFFER_PUSH, type, PUSH_CONSTANT_BYTES))
         role = BUFFER_PUSH;
 
+    if (type->has_narrow_parts && role != BUFFER_INPUT)
+        sf_spv_require_capability(gen->module, role == BUFFER_PUSH
+                                                   ? SPV_CAPABILITY_STORAGE_PUSH_CONSTANT16
+                                                   : SPV_CAPABILITY_UNIFORM_AND_STORAGE_BUFFER16_BIT_ACCESS);
+
     bool is_shared = gen->buffers[role].members.count >= MAX_BUFFER_MEMBERS || chance(gen, ODDS_INPUT_REUSED);
     struct place place =
         member_place(gen, role, is_shared ? shared_member(gen, role, type) : add_member(gen, role, type));
@@ -263,6 +270,14 @@ static uint32_t load_input(struct generation *gen, struct type *wanted)
     if (role == BUFFER_INPUT && !is_shared && chance(gen, ODDS_UNREAD_MEMBER))
         add_member(gen, role, type);
     return sf_spvgen_load_part(gen, place, wanted);
+}
+
+bool sf_spvgen_observe_descriptor(struct generation *gen)
+{
+    struct place place = member_place(gen, BUFFER_INPUT, shared_member(gen, BUFFER_INPUT, gen->uint));
+
+    sf_spvgen_observe(gen, sf_spvgen_load(gen, place), gen->uint);
+    return true;
 }
 
 uint32_t sf_spvgen_uniform_input(struct generation *gen)

@@ -24,6 +24,9 @@ uint32_t sf_spvgen_varying_input(struct generation *gen, struct type *type);
 /* 0 or 1, with the capabilities that it needs. Sets `is_non_uniform` if what it selects must be decorated so. */
 uint32_t sf_spvgen_descriptor_index(struct generation *gen, uint32_t if_dynamic, uint32_t if_non_uniform,
                                     bool *is_non_uniform);
+
+/* A word from one of an array of buffers. */
+bool sf_spvgen_observe_descriptor(struct generation *gen);
 uint32_t sf_spvgen_table_entry(struct generation *gen, struct type *type);
 
 /* Makes the value, or some parts of it, reach output words of their own. */

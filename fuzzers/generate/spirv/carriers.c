@@ -241,9 +241,9 @@ static const struct {
     enum feature feature, also;
     bool can_be_call; /* its last instruction */
 } ways[] = {
-    {by_copy,      2, CARGO_UNLEGALIZED,      WITH_ALWAYS,    WITH_ALWAYS,   true},
-    {by_variable,  5, CARGO_UNLEGALIZED,      WITH_VARIABLES, WITH_ALWAYS,   true},
-    {by_member,    3, CARGO_UNLEGALIZED,      WITH_VARIABLES, WITH_STRUCTS,  true},
+    {by_copy,      2, CARGO_FIXED,            WITH_ALWAYS,    WITH_ALWAYS,   true},
+    {by_variable,  5, CARGO_FIXED,            WITH_VARIABLES, WITH_ALWAYS,   true},
+    {by_member,    3, CARGO_FIXED,            WITH_VARIABLES, WITH_STRUCTS,  true},
     {by_select,    4, CARGO_VARIABLE_POINTER, WITH_ALWAYS,    WITH_ALWAYS,   true},
     {by_phi,       3, CARGO_VARIABLE_POINTER, WITH_PHIS,      WITH_BRANCHES, false},
     {by_composite, 2, CARGO_ADDRESS,          WITH_STRUCTS,   WITH_ALWAYS,   true},
@@ -255,14 +255,20 @@ uint32_t sf_spvgen_carry(struct generation *gen, enum cargo cargo, uint32_t id, 
     struct trip trip = {sf_spv_type_of(gen->module, id), id, other};
     unsigned weights[SF_COUNT(ways)];
 
-    for (size_t i = 0; i < SF_COUNT(ways); i++)
-        weights[i] = cargo >= ways[i].least && has(gen, ways[i].feature) && has(gen, ways[i].also) ? ways[i].weight : 0;
     for (uint32_t steps = between(gen, 1, 2); steps > 0; steps--) {
+        for (size_t i = 0; i < SF_COUNT(ways); i++)
+            weights[i] =
+                cargo >= ways[i].least && has(gen, ways[i].feature) && has(gen, ways[i].also) ? ways[i].weight : 0;
+
         size_t way = SF_CHOOSE_WEIGHTED(gen->choices, weights);
 
         trip.id = ways[way].carry(gen, &trip);
-        if (cargo == CARGO_UNLEGALIZED)
+
+        /* spirv-val 2026 may wrongly reject a choice between pointers once one has been in a variable. */
+        if (cargo != CARGO_ADDRESS) {
+            cargo = CARGO_FIXED;
             trip.other = trip.id;
+        }
         if (ways[way].can_be_call && sometimes(gen, WITH_CALLS, ODDS_CARGO_RETURNED))
             outline_last(gen);
     }

@@ -6,7 +6,7 @@
 
 /* What the rules let a value pass through. Each allows all that the one before does. */
 enum cargo {
-    CARGO_UNLEGALIZED,      /* a descriptor or a plain pointer, which legalization must trace back to one origin */
+    CARGO_FIXED,            /* has one origin, as a descriptor must for legalization to trace it */
     CARGO_VARIABLE_POINTER, /* may be one of several */
     CARGO_ADDRESS           /* may be part of a composite value */
 };

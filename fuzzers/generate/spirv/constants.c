@@ -13,13 +13,16 @@ static uint32_t null_constant(struct generation *gen, struct type *type)
     return sf_spv_intern(gen->module, SPV_OP_CONSTANT_NULL, sf_spvgen_type_id(gen, type), NULL, 0);
 }
 
+static uint32_t shared_undef(struct generation *gen, struct type *type)
+{
+    return sf_spv_intern(gen->module, SPV_OP_UNDEF, sf_spvgen_type_id(gen, type), NULL, 0);
+}
+
 uint32_t sf_spvgen_undef(struct generation *gen, struct type *type)
 {
-    uint32_t type_id = sf_spvgen_type_id(gen, type);
-
     if (gen->expression.leaves == LEAVES_ANY && chance(gen, ODDS_LOCAL_UNDEF))
-        return sf_spv_emit(gen->frame->cursor, SPV_OP_UNDEF, type_id, NULL, 0);
-    return sf_spv_intern(gen->module, SPV_OP_UNDEF, type_id, NULL, 0);
+        return sf_spv_emit(gen->frame->cursor, SPV_OP_UNDEF, sf_spvgen_type_id(gen, type), NULL, 0);
+    return shared_undef(gen, type);
 }
 
 /* A declaration that is never shared with an equal one. */
@@ -109,7 +112,13 @@ uint32_t sf_spvgen_constant(struct generation *gen, struct type *type)
         bool repeats = i && element_of(type, i) == element_of(type, i - 1) &&
                        (is_splat || chance(gen, ODDS_CONSTANT_ELEMENT_REPEATED));
 
-        elements[i] = repeats ? elements[i - 1] : sf_spvgen_constant(gen, element_of(type, i));
+        if (repeats)
+            elements[i] = elements[i - 1];
+        else if (gen->expression.leaves != LEAVES_SPECIALIZED &&
+                 sometimes(gen, WITH_UNDEF, ODDS_UNDEFINED_CONSTITUENT) && take_risk(gen, RISK_LIKELY))
+            elements[i] = shared_undef(gen, element_of(type, i));
+        else
+            elements[i] = sf_spvgen_constant(gen, element_of(type, i));
     }
     return composite_constant(gen, type, elements);
 }

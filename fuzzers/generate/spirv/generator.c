@@ -1,5 +1,6 @@
 /* The SPIR-V generator: draws a program's version, stage, features and habits, then writes its entry point. */
 #include "fuzzers/generate/spirv/annotations.h"
+#include "fuzzers/generate/spirv/block_order.h"
 #include "fuzzers/generate/spirv/faults/faults.h"
 #include "fuzzers/generate/spirv/forms.h"
 #include "fuzzers/generate/spirv/functions.h"
@@ -52,6 +53,9 @@ static void write_module(struct generation *gen, struct frame *frame)
     if (gen->pending_fault)
         sf_spvgen_plant_fault(gen);
     sf_spvgen_end_main(gen);
+    sf_spv_for_insts (inst, gen->module, SF_SPV_FUNCTIONS)
+        if (inst->opcode == SPV_OP_FUNCTION && has(gen, WITH_BLOCK_ORDER))
+            sf_spvgen_shuffle_blocks(gen->module, gen->choices, inst);
     sf_spvgen_annotate(gen);
 }
 

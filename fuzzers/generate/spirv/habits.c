@@ -48,7 +48,7 @@ static const sf_feature_set brings[FEATURE_COUNT] = {
     [WITH_TASK_ENTRY]         = ALSO(INVOCATIONS),
     [WITH_MESH_ENTRY]         = ALSO(INVOCATIONS) | FLOAT_VECTORS,
     [WITH_DEMOTE]             = ALSO(BRANCHES),
-    [WITH_UNLEGALIZED]        = ALSO(VARIABLES) | ALSO(CALLS) | ALSO(ACCESSORS),
+    [WITH_UNLEGALIZED]        = FLOAT_VECTORS | ALSO(VARIABLES) | ALSO(TEXTURES) | ALSO(CALLS) | ALSO(ACCESSORS),
 };
 /* clang-format on */
 

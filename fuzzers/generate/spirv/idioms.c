@@ -13,7 +13,7 @@ static const uint32_t integer_comparisons[] = {
     SPV_OP_U_LESS_THAN_EQUAL, SPV_OP_U_GREATER_THAN_EQUAL,
 };
 
-uint32_t sf_spvgen_select(struct generation *gen, struct type *type)
+static uint32_t select_between(struct generation *gen, struct type *type, bool are_constants)
 {
     bool is_numeric = type->sort & (SORT_SCALAR | SORT_VECTOR);
     uint32_t sides[2], condition;
@@ -23,7 +23,6 @@ uint32_t sf_spvgen_select(struct generation *gen, struct type *type)
 
     bool per_lane = is_numeric && (!since(gen, 4) || chance(gen, ODDS_SELECT_PER_LANE));
     struct type *condition_type = sf_spvgen_repeat(gen, gen->boolean, per_lane ? type->lanes : 1);
-    bool are_constants = chance(gen, ODDS_SELECT_CONSTANTS);
 
     for (int i = 0; i < 2; i++)
         sides[i] = are_constants ? sf_spvgen_constant(gen, type) : sf_spvgen_value(gen, type);
@@ -34,6 +33,16 @@ uint32_t sf_spvgen_select(struct generation *gen, struct type *type)
     else
         condition = sf_spvgen_value(gen, condition_type);
     return EMIT(gen, SPV_OP_SELECT, type, condition, sides[0], sides[chance(gen, ODDS_SELECT_SIDES_DIFFER)]);
+}
+
+uint32_t sf_spvgen_select(struct generation *gen, struct type *type)
+{
+    return select_between(gen, type, chance(gen, ODDS_SELECT_CONSTANTS));
+}
+
+uint32_t sf_spvgen_select_constants(struct generation *gen, struct type *type)
+{
+    return select_between(gen, type, true);
 }
 
 static uint32_t conversion(struct generation *gen, const struct type *to)

@@ -49,6 +49,7 @@ static const struct image_kind kinds[] = {
 
 struct handles {
     uint32_t variables[SF_COUNT(kinds)][HANDLE_COUNT];
+    uint32_t wrapper; /* OpTypeStruct or OpTypeArray, around each texture's descriptors until legalization; or 0 */
 };
 
 /* An image while it is accessed. */
@@ -100,11 +101,20 @@ static bool is_descriptor_array(const struct generation *gen, const struct image
     return kind->usage == SAMPLED && has(gen, WITH_DESCRIPTOR_ARRAYS);
 }
 
+static uint32_t wrapper_of(const struct generation *gen, const struct image_kind *kind)
+{
+    return kind->usage == SAMPLED ? gen->handles->wrapper : 0;
+}
+
 static uint32_t handle_variable(struct generation *gen, const struct image_kind *kind, enum handle handle,
                                 uint32_t type)
 {
-    if (!gen->handles)
+    if (!gen->handles) {
         gen->handles = SF_NEW(gen->arena, struct handles);
+        /* No option lifts Vulkan's rule against these. */
+        if (gen->options->env->api != SF_API_VULKAN && sometimes(gen, WITH_UNLEGALIZED, ODDS_DESCRIPTORS_WRAPPED))
+            gen->handles->wrapper = either(gen) ? SPV_OP_TYPE_STRUCT : SPV_OP_TYPE_ARRAY;
+    }
 
     uint32_t row = (uint32_t)(kind - kinds), *variable = &gen->handles->variables[row][handle];
 
@@ -112,6 +122,9 @@ static uint32_t handle_variable(struct generation *gen, const struct image_kind 
         return *variable;
     if (is_descriptor_array(gen, kind))
         type = DECLARE(gen, SPV_OP_TYPE_ARRAY, type, sf_spvgen_literal(gen, gen->uint, DESCRIPTOR_COUNT));
+    if (wrapper_of(gen, kind))
+        type = DECLARE(gen, wrapper_of(gen, kind), type,
+                       wrapper_of(gen, kind) == SPV_OP_TYPE_STRUCT ? type : sf_spvgen_literal(gen, gen->uint, 2));
     *variable =
         sf_spvgen_resource(gen, SPV_STORAGE_CLASS_UNIFORM_CONSTANT, type, IMAGE_SET, row * HANDLE_COUNT + handle);
     if (kind->dim == SPV_DIM_SUBPASS_DATA)
@@ -134,21 +147,24 @@ static uint32_t derive(struct generation *gen, const struct image *image, uint32
 
 static uint32_t load_handle(struct generation *gen, struct image *image, enum handle handle, uint32_t type)
 {
-    image->pointer = handle_variable(gen, image->kind, handle, type);
-    if (is_descriptor_array(gen, image->kind)) {
-        uint32_t index =
+    uint32_t chain[3] = {handle_variable(gen, image->kind, handle, type)}, count = 1;
+
+    if (wrapper_of(gen, image->kind))
+        chain[count++] = sf_spvgen_literal(gen, gen->uint, either(gen));
+    if (is_descriptor_array(gen, image->kind))
+        chain[count++] =
             sf_spvgen_descriptor_index(gen, SPV_CAPABILITY_SAMPLED_IMAGE_ARRAY_DYNAMIC_INDEXING,
                                        SPV_CAPABILITY_SAMPLED_IMAGE_ARRAY_NON_UNIFORM_INDEXING, &image->is_non_uniform);
-
-        image->pointer = derive(gen, image, SPV_OP_ACCESS_CHAIN,
-                                sf_spv_pointer_type(gen->module, SPV_STORAGE_CLASS_UNIFORM_CONSTANT, type),
-                                SF_SPV_OPERANDS(image->pointer, index));
-    }
+    image->pointer = chain[0];
+    if (count > 1)
+        image->pointer =
+            derive(gen, image, SPV_OP_ACCESS_CHAIN,
+                   sf_spv_pointer_type(gen->module, SPV_STORAGE_CLASS_UNIFORM_CONSTANT, type), chain, count);
 
     uint32_t id = derive(gen, image, SPV_OP_LOAD, type, &image->pointer, 1);
 
     if (!image->is_non_uniform && sometimes(gen, WITH_UNLEGALIZED, ODDS_DESCRIPTOR_CARRIED))
-        return sf_spvgen_carry(gen, CARGO_UNLEGALIZED, id, id);
+        return sf_spvgen_carry(gen, CARGO_FIXED, id, id);
     return id;
 }
 

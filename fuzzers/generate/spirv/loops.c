@@ -372,6 +372,8 @@ static void any_body(struct generation *gen, const struct loop *loop)
         gen->expression.stays_in_block = false;
         return;
     }
+    if (sometimes(gen, WITH_DESCRIPTOR_ARRAYS, ODDS_LOOP_OVER_DESCRIPTORS))
+        sf_spvgen_observe_descriptor(gen);
     if (chance(gen, ODDS_LOOP_WRITES_REGISTER))
         sf_spvgen_write_register(gen);
     if (gen->frame->nesting < MAX_NESTING &&

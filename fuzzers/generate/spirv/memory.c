@@ -6,6 +6,7 @@
 #include "fuzzers/generate/spirv/forms.h"
 #include "fuzzers/generate/spirv/loops.h"
 #include "fuzzers/generate/spirv/operations.h"
+#include "fuzzers/generate/spirv/stages.h"
 #include "fuzzers/generate/spirv/types.h"
 #include "fuzzers/generate/spirv/values.h"
 
@@ -72,7 +73,7 @@ uint32_t sf_spvgen_pointer(struct generation *gen, struct place place)
         DECLARE(gen, SPV_OP_DECORATE, pointer, SPV_DECORATION_NON_UNIFORM);
     else if (can_alias(&place) && sometimes(gen, WITH_UNLEGALIZED, ODDS_BUFFER_ALIAS))
         pointer = sf_spv_emit(gen->frame->cursor, SPV_OP_ACCESS_CHAIN, type,
-                              SF_SPV_OPERANDS(sf_spvgen_carry(gen, CARGO_UNLEGALIZED, pointer, pointer)));
+                              SF_SPV_OPERANDS(sf_spvgen_carry(gen, CARGO_FIXED, pointer, pointer)));
     return pointer;
 }
 
@@ -100,7 +101,11 @@ struct place sf_spvgen_fixed_element(struct generation *gen, struct place place,
 /* One level down, towards `part` if that is given. */
 static struct place descend(struct generation *gen, struct place place, const struct type *part)
 {
-    if (place.type->kind == TYPE_STRUCT || (!gen->frame->counter && chance(gen, ODDS_FIXED_ELEMENT)))
+    /* Vulkan wants all invocations to index push constants alike. */
+    bool must_be_fixed =
+        place.type->kind == TYPE_STRUCT || (place.storage_class == SPV_STORAGE_CLASS_PUSH_CONSTANT && !is_alone(gen));
+
+    if (must_be_fixed || (!gen->frame->counter && chance(gen, ODDS_FIXED_ELEMENT)))
         return sf_spvgen_fixed_element(gen, place, sf_spvgen_step_towards(gen, place.type, part));
     return sf_spvgen_element_place(gen, place, sf_spvgen_index(gen, place.type->count), place.type->members[0]);
 }

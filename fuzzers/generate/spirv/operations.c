@@ -3,6 +3,7 @@
 #include "core/base/floats.h"
 #include "fuzzers/generate/spirv/constants.h"
 #include "fuzzers/generate/spirv/forms.h"
+#include "fuzzers/generate/spirv/idioms.h"
 #include "fuzzers/generate/spirv/types.h"
 #include "fuzzers/generate/spirv/values.h"
 
@@ -348,6 +349,8 @@ static uint32_t unknown(struct generation *gen, struct pattern *pattern)
 {
     uint32_t *id = &pattern->unknowns[chance(gen, ODDS_SECOND_UNKNOWN)];
 
+    if (!*id && chance(gen, ODDS_UNKNOWN_IS_CHOICE))
+        *id = sf_spvgen_select_constants(gen, pattern->type);
     if (!*id)
         *id = sf_spvgen_value(gen, pattern->type);
     return *id;

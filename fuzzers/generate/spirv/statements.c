@@ -85,6 +85,34 @@ static bool observe_in_branch(struct generation *gen)
     return true;
 }
 
+/* `if (c) x = ...; ...; if (c) use(x);` where x is undefined on the other path, in a variable or in a phi. */
+static bool define_on_one_path(struct generation *gen)
+{
+    struct type *type = sf_spvgen_any_type(gen);
+    bool is_phi = has(gen, WITH_UNDEF) && has(gen, WITH_PHIS);
+
+    if (!is_phi && !has(gen, WITH_VARIABLES))
+        return false;
+
+    uint32_t condition = sf_spvgen_condition(gen), header = gen->frame->block;
+    uint32_t nothing = is_phi ? sf_spvgen_undef(gen, type) : 0;
+    struct place variable =
+        is_phi ? (struct place){0} : sf_spvgen_bare_variable(gen, type, SPV_STORAGE_CLASS_FUNCTION, 0);
+    struct join merge = sf_spvgen_begin_if(gen, condition);
+    uint32_t value = sf_spvgen_value_within(gen, type, RISK_LIKELY), arm = gen->frame->block;
+
+    if (!is_phi)
+        sf_spvgen_store(gen, variable, value);
+    sf_spvgen_end_if(gen, &merge);
+    if (is_phi)
+        value = EMIT(gen, SPV_OP_PHI, type, nothing, header, value, arm);
+    sf_spvgen_write_variable(gen);
+    merge = sf_spvgen_begin_if(gen, condition);
+    sf_spvgen_observe(gen, is_phi ? value : sf_spvgen_load(gen, variable), type);
+    sf_spvgen_end_if(gen, &merge);
+    return true;
+}
+
 /* Computes a value in scope once more from the same operands, which is redundant unless it reads memory. */
 static bool recompute(struct generation *gen)
 {
@@ -168,40 +196,42 @@ struct statement {
 
 /* clang-format off */
 static const struct statement statements[] = {
-    {sf_spvgen_observe_value,    WITH_ALWAYS,            THEME_VALUES, 22},
-    {observe_series,             WITH_ALWAYS,            THEME_VALUES,  6},
-    {compute_ahead,              WITH_ALWAYS,            THEME_VALUES,  3},
-    {observe_in_branch,          WITH_BRANCHES,          THEME_FLOW,    3},
-    {recompute,                  WITH_ALWAYS,            THEME_VALUES,  3},
-    {sf_spvgen_add_register,     WITH_PHIS,              THEME_NONE,    2},
-    {sf_spvgen_write_register,   WITH_PHIS,              THEME_NONE,   24},
-    {sf_spvgen_add_variable,     WITH_VARIABLES,         THEME_MEMORY,  8},
-    {sf_spvgen_local_copy,       WITH_VARIABLES,         THEME_MEMORY,  3},
-    {sf_spvgen_write_variable,   WITH_ALWAYS,            THEME_MEMORY, 20},
-    {sf_spvgen_copy_variable,    WITH_VARIABLES,         THEME_MEMORY,  4},
-    {sf_spvgen_observe_variable, WITH_VARIABLES,         THEME_MEMORY,  4},
-    {sf_spvgen_choose_pointer,   WITH_VARIABLE_POINTERS, THEME_MEMORY,  8},
-    {sf_spvgen_atomic,           WITH_ATOMICS,           THEME_NONE,    8},
-    {sf_spvgen_barrier,          WITH_BARRIERS,          THEME_NONE,   16},
-    {sf_spvgen_call_statement,   WITH_CALLS,             THEME_NONE,   12},
-    {sf_spvgen_keep_state,       WITH_PRIVATE_VARIABLES, THEME_MEMORY,  8},
-    {sf_spvgen_lighting,         WITH_LIGHTING,          THEME_NONE,   25},
-    {sf_spvgen_observe_texel,    WITH_TEXTURES,          THEME_NONE,   15},
-    {sf_spvgen_observe_texel,    WITH_STORAGE_IMAGES,    THEME_NONE,    5},
-    {sf_spvgen_write_image,      WITH_STORAGE_IMAGES,    THEME_NONE,   15},
-    {sf_spvgen_follow_address,   WITH_DEVICE_ADDRESSES,  THEME_NONE,   20},
-    {sf_spvgen_observe_lanes,    WITH_SUBGROUPS,         THEME_NONE,   90},
-    {sf_spvgen_long_array,       WITH_LONG_ARRAYS,       THEME_NONE,   32},
-    {sf_spvgen_live_values,      WITH_LIVE_VALUES,       THEME_NONE,   20},
-    {sf_spvgen_demote,           WITH_DEMOTE,            THEME_NONE,    8},
-    {sf_spvgen_graph,            WITH_GRAPHS,            THEME_FLOW,   24},
-    {sf_spvgen_if,               WITH_BRANCHES,          THEME_FLOW,   12},
-    {sf_spvgen_switch,           WITH_SWITCHES,          THEME_FLOW,    5},
-    {sf_spvgen_loop,             WITH_LOOPS,             THEME_FLOW,   12},
-    {sf_spvgen_array_loops,      WITH_ARRAY_LOOPS,       THEME_FLOW,    4},
-    {sf_spvgen_conditional_exit, WITH_EARLY_EXITS,       THEME_FLOW,    5},
-    {sf_spvgen_split_block,      WITH_BRANCHES,          THEME_FLOW,    1},
-    {sf_spvgen_dead_code,        WITH_DEAD_BLOCKS,       THEME_FLOW,    3},
+    {sf_spvgen_observe_value,      WITH_ALWAYS,            THEME_VALUES, 22},
+    {observe_series,               WITH_ALWAYS,            THEME_VALUES,  6},
+    {compute_ahead,                WITH_ALWAYS,            THEME_VALUES,  3},
+    {observe_in_branch,            WITH_BRANCHES,          THEME_FLOW,    3},
+    {define_on_one_path,           WITH_BRANCHES,          THEME_FLOW,    2},
+    {recompute,                    WITH_ALWAYS,            THEME_VALUES,  3},
+    {sf_spvgen_add_register,       WITH_PHIS,              THEME_NONE,    2},
+    {sf_spvgen_write_register,     WITH_PHIS,              THEME_NONE,   24},
+    {sf_spvgen_add_variable,       WITH_VARIABLES,         THEME_MEMORY,  8},
+    {sf_spvgen_local_copy,         WITH_VARIABLES,         THEME_MEMORY,  3},
+    {sf_spvgen_write_variable,     WITH_ALWAYS,            THEME_MEMORY, 20},
+    {sf_spvgen_copy_variable,      WITH_VARIABLES,         THEME_MEMORY,  4},
+    {sf_spvgen_observe_variable,   WITH_VARIABLES,         THEME_MEMORY,  4},
+    {sf_spvgen_choose_pointer,     WITH_VARIABLE_POINTERS, THEME_MEMORY,  8},
+    {sf_spvgen_atomic,             WITH_ATOMICS,           THEME_NONE,    8},
+    {sf_spvgen_barrier,            WITH_BARRIERS,          THEME_NONE,   16},
+    {sf_spvgen_call_statement,     WITH_CALLS,             THEME_NONE,   12},
+    {sf_spvgen_keep_state,         WITH_PRIVATE_VARIABLES, THEME_MEMORY,  8},
+    {sf_spvgen_lighting,           WITH_LIGHTING,          THEME_NONE,   25},
+    {sf_spvgen_observe_texel,      WITH_TEXTURES,          THEME_NONE,   15},
+    {sf_spvgen_observe_texel,      WITH_STORAGE_IMAGES,    THEME_NONE,    5},
+    {sf_spvgen_write_image,        WITH_STORAGE_IMAGES,    THEME_NONE,   15},
+    {sf_spvgen_follow_address,     WITH_DEVICE_ADDRESSES,  THEME_NONE,   20},
+    {sf_spvgen_observe_descriptor, WITH_NON_UNIFORM,       THEME_NONE,    6},
+    {sf_spvgen_observe_lanes,      WITH_SUBGROUPS,         THEME_NONE,   90},
+    {sf_spvgen_long_array,         WITH_LONG_ARRAYS,       THEME_NONE,   32},
+    {sf_spvgen_live_values,        WITH_LIVE_VALUES,       THEME_NONE,   20},
+    {sf_spvgen_demote,             WITH_DEMOTE,            THEME_NONE,    8},
+    {sf_spvgen_graph,              WITH_GRAPHS,            THEME_FLOW,   24},
+    {sf_spvgen_if,                 WITH_BRANCHES,          THEME_FLOW,   12},
+    {sf_spvgen_switch,             WITH_SWITCHES,          THEME_FLOW,    5},
+    {sf_spvgen_loop,               WITH_LOOPS,             THEME_FLOW,   12},
+    {sf_spvgen_array_loops,        WITH_ARRAY_LOOPS,       THEME_FLOW,    4},
+    {sf_spvgen_conditional_exit,   WITH_EARLY_EXITS,       THEME_FLOW,    5},
+    {sf_spvgen_split_block,        WITH_BRANCHES,          THEME_FLOW,    1},
+    {sf_spvgen_dead_code,          WITH_DEAD_BLOCKS,       THEME_FLOW,    3},
 };
 /* clang-format on */
 

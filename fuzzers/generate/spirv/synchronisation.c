@@ -45,11 +45,13 @@ bool sf_spvgen_atomic(struct generation *gen)
 {
     struct place place = atomic_place(gen);
     uint32_t row = choose(gen, SF_COUNT(atomics)), operands[6], count = 0;
+    bool orders = atomics[row].opcode > SPV_OP_ATOMIC_STORE && chance(gen, ODDS_ATOMIC_ORDERS);
 
     operands[count++] = sf_spvgen_pointer(gen, place);
     operands[count++] = sf_spvgen_literal(gen, gen->uint, either(gen) ? SPV_SCOPE_DEVICE : SPV_SCOPE_WORKGROUP);
     for (uint32_t i = 0; i < SF_MAX(atomics[row].values, 1); i++)
-        operands[count++] = sf_spvgen_literal(gen, gen->uint, SPV_MEMORY_SEMANTICS_RELAXED);
+        operands[count++] =
+            sf_spvgen_literal(gen, gen->uint, i == 0 && orders ? BUFFER_RELEASE : SPV_MEMORY_SEMANTICS_RELAXED);
     for (uint32_t i = 0; i < atomics[row].values; i++)
         operands[count++] = sf_spvgen_value_within(gen, place.type, place.risk);
 

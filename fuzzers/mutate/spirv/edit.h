@@ -66,7 +66,7 @@ bool sf_spv_is_store(const struct sf_spv_module *module, const struct sf_spv_ins
 bool sf_spv_guard_store(struct sf_spv_edit *edit);
 bool sf_spv_add_early_exit(struct sf_spv_edit *edit);
 bool sf_spv_swap_branch_targets(struct sf_spv_edit *edit);
-bool sf_spv_move_block(struct sf_spv_edit *edit);
+bool sf_spv_reorder_blocks(struct sf_spv_edit *edit);
 bool sf_spv_change_control_hint(struct sf_spv_edit *edit);
 
 /* guest.c */

@@ -1,4 +1,5 @@
 /* Edits that add or change control flow. New constructs go into the middle of the site's block. */
+#include "fuzzers/generate/spirv/block_order.h"
 #include "fuzzers/mutate/spirv/edit.h"
 
 /* A sampled image must be used in the block that makes it. */
@@ -303,36 +304,17 @@ bool sf_spv_swap_branch_targets(struct sf_spv_edit *edit)
     return true;
 }
 
-static bool opens_block(const struct sf_spv_module *module, const struct sf_spv_inst *inst)
+static bool is_function(const struct sf_spv_module *module, const struct sf_spv_inst *inst)
 {
     (void)module;
-    return inst->section == SF_SPV_FUNCTIONS && inst->previous && inst->previous->opcode == SPV_OP_LABEL;
+    return inst->opcode == SPV_OP_FUNCTION && inst->section == SF_SPV_FUNCTIONS;
 }
 
-/* A block need only come after those that dominate it, though front ends keep to the order of the source. */
-bool sf_spv_move_block(struct sf_spv_edit *edit)
+bool sf_spv_reorder_blocks(struct sf_spv_edit *edit)
 {
-    if (!sf_spv_pick_site(edit, opens_block))
-        return false;
+    const struct sf_spv_inst *function = sf_spv_pick_inst(edit, is_function);
 
-    uint32_t ahead = edit->block;
-
-    for (uint32_t steps = sf_choose_between(edit->choices, 1, 6);
-         steps > 0 && ahead > 1 && !sf_dominates(&edit->flow.cfg.dominators, ahead - 1, edit->block); steps--)
-        ahead--;
-    if (ahead == edit->block)
-        return false;
-
-    struct sf_spv_cursor cursor = sf_spv_before(edit->module, edit->flow.insts[ahead].label);
-    struct sf_spv_inst *inst = edit->flow.insts[edit->block].label;
-
-    do {
-        struct sf_spv_inst *next = inst->next;
-
-        sf_spv_move(cursor, inst);
-        inst = next;
-    } while (inst && inst->opcode != SPV_OP_LABEL && inst->opcode != SPV_OP_FUNCTION_END);
-    return true;
+    return function && sf_spvgen_shuffle_blocks(edit->module, edit->choices, function);
 }
 
 /* The operand that holds the hints, when no hint has operands of its own; otherwise one past the end. */

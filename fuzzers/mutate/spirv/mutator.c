@@ -42,7 +42,7 @@ static bool edit_keeping_validity(struct sf_spv_edit *edit)
         {5, sf_spv_guard_store},
         {5, sf_spv_add_early_exit},
         {3, sf_spv_swap_branch_targets},
-        {4, sf_spv_move_block},
+        {4, sf_spv_reorder_blocks},
         {3, sf_spv_change_control_hint},
     };
 

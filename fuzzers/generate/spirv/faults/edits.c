@@ -79,6 +79,7 @@ void sf_spvgen_drop_entry_point(struct generation *gen)
 {
     drop(gen, SPV_OP_ENTRY_POINT, 0);
     drop(gen, SPV_OP_EXECUTION_MODE, 0);
+    drop(gen, SPV_OP_EXECUTION_MODE_ID, 0);
 }
 
 void sf_spvgen_drop_memory_model(struct generation *gen)
@@ -94,6 +95,7 @@ void sf_spvgen_drop_binding(struct generation *gen)
 void sf_spvgen_drop_local_size(struct generation *gen)
 {
     drop(gen, SPV_OP_EXECUTION_MODE, 0);
+    drop(gen, SPV_OP_EXECUTION_MODE_ID, 0);
     sf_spv_for_insts (inst, gen->module, SF_SPV_ANNOTATIONS)
         if (inst->opcode == SPV_OP_DECORATE && inst->operands[1] == SPV_DECORATION_BUILT_IN &&
             inst->operands[2] == SPV_BUILT_IN_WORKGROUP_SIZE)
