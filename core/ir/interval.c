@@ -85,6 +85,12 @@ static interval finish(struct sf_precision *precision, interval x, double error,
     return x;
 }
 
+/* The last place of a denormal does not shrink with it. */
+static double denormal_error(const struct sf_precision *precision, interval x, double ulps)
+{
+    return farthest(x) != 0 && nearest(x) < precision->smallest ? ulps * precision->ulp * precision->smallest : 0;
+}
+
 /* The result of a function that no rearrangement reaches into. */
 static interval approximation(struct sf_precision *precision, double first, double second, double ulps, double absolute)
 {
@@ -94,7 +100,7 @@ static interval approximation(struct sf_precision *precision, double first, doub
         return poison(precision);
     x.low -= ulps * precision->ulp * fabs(x.low);
     x.high += ulps * precision->ulp * fabs(x.high);
-    return finish(precision, x, absolute, 0, 1);
+    return finish(precision, x, absolute + denormal_error(precision, x, ulps), 0, 1);
 }
 
 interval sf_interval_round(struct sf_precision *precision, interval x)
@@ -156,6 +162,7 @@ static interval scale(struct sf_precision *precision, interval x, interval y, do
 
     if (!x.size || !y.size)
         return NOTHING;
+    error += denormal_error(precision, product, ulps);
     /* Some partial product may be flushed, which loses at most this. */
     if (!precision->is_exact && magnitude != 0 && nearest(product) < precision->smallest * ceiling)
         error += fmin(precision->smallest * ceiling, magnitude);

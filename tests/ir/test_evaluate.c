@@ -245,6 +245,18 @@ TEST(an_open_operand_opens_every_computed_result)
     }
 }
 
+TEST(a_denormal_product_may_round_up)
+{
+    const struct sf_ir_scalar least = {1}, three_eighths = {0x3600};
+
+    for (unsigned flags = 0; flags <= SF_IR_EXACT; flags += SF_IR_EXACT) {
+        struct sf_ir_scalar product = apply(
+            (struct sf_ir_operation){.op = OP(FMUL), .bit_size = 16, .flags = (uint8_t)flags}, least, three_eighths);
+
+        assert_true(product.interval.size == 16 && product.interval.low <= 0 && product.interval.high >= 0x1p-24);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -252,6 +264,7 @@ int main(void)
         cmocka_unit_test(floats),
         cmocka_unit_test(exact_steps_are_open_when_another_order_would_round),
         cmocka_unit_test(promises_hold_under_rearrangement),
+        cmocka_unit_test(a_denormal_product_may_round_up),
         cmocka_unit_test(packing_keeps_open_bits_apart),
         cmocka_unit_test(an_open_operand_opens_every_computed_result),
     };
