@@ -117,7 +117,6 @@ static const struct pass {
     /* clang-format off */
     {"-O",                                       1},
     {"-Os",                                      1},
-    {"--legalize-hlsl",                          1},
     {"--simplify-instructions",                 14},
     {"--ccp",                                    6},
     {"--scalar-replacement",                     4},
@@ -198,6 +197,7 @@ static const struct pass {
     {"--eliminate-insert-extract",               0},
     {"--strip-reflect",                          0},
     {"--max-id-bound",                           0, OPTION}, /* a pass that runs out of ids fails on purpose */
+    {"--legalize-hlsl",                          1}, /* last, so that a pass within it takes the blame */
     {"--before-hlsl-legalization",               0, OPTION},
     {"--preserve-bindings",                      2, OPTION},
     {"--preserve-interface",                     2, OPTION},
