@@ -7,6 +7,9 @@
 
 enum { SF_TEXEL_SIZE = 16, SF_CUBE_FACES = 6 };
 
+/* Of a sample's position between texels. Vulkan asks only for 4, which would leave little to judge. */
+enum { SF_SUBTEXEL_BITS = 8 };
+
 enum sf_texel_encoding { SF_TEXEL_FLOAT, SF_TEXEL_UNORM, SF_TEXEL_SNORM, SF_TEXEL_UINT, SF_TEXEL_SINT };
 
 struct sf_texel_format {

@@ -67,6 +67,35 @@ TEST(a_tiny_double_may_round_differently)
     shell_expect(0, "shadefray compare before.spv after.spv");
 }
 
+TEST(a_denormal_result_may_round_up)
+{
+    const char *halves = "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+                         "layout(binding = 0) buffer B { float16_t h; };";
+
+    check_pair((struct pair){"comp", halves,
+                             "float16_t a = 0.0003hf, b = 0.00032hf; precise float16_t r = a * b; h = r;",
+                             "h = uint16BitsToFloat16(2us);", "h = uint16BitsToFloat16(3us);"});
+    check_pair((struct pair){"comp", halves, "float16_t a = -22.1hf; h = exp2(a);", "h = uint16BitsToFloat16(4us);",
+                             "h = uint16BitsToFloat16(64us);"});
+}
+
+TEST(an_unknown_gradient_may_give_any_level)
+{
+    const struct pair pair = {"frag", COLOR "layout(binding = 0) uniform sampler2D t;"};
+
+    compile(&pair, "before", "o = textureGrad(t, vec2(0.3), vec2(2, 1e30), vec2(2));");
+    compile(&pair, "after", "o = textureLod(t, vec2(0.3), 0.0);");
+    shell_expect(0, "shadefray compare before.spv after.spv");
+}
+
+TEST(a_write_outside_a_texel_buffer_is_not_harmless)
+{
+    assert_contains(check_pair((struct pair){"comp", "layout(binding = 0, r32ui) uniform uimageBuffer t;",
+                                             "imageStore(t, 1, uvec4(7));", "int i = 1; imageStore(t, i, uvec4(7));",
+                                             "imageStore(t, 1, uvec4(7)); imageStore(t, 99, uvec4(7));"}),
+                    "outside a texel buffer");
+}
+
 TEST(a_rare_input_is_found_from_the_comparison)
 {
     check_pair((struct pair){"comp", WORDS, "w[0] = w[1] + 5u == 0x1234567u ? 1u : 2u;",
@@ -201,6 +230,9 @@ int main(void)
         cmocka_unit_test(known_pairs_get_their_answers),
         cmocka_unit_test(inexact_floats_are_held_to_their_bounds),
         cmocka_unit_test(a_tiny_double_may_round_differently),
+        cmocka_unit_test(a_denormal_result_may_round_up),
+        cmocka_unit_test(an_unknown_gradient_may_give_any_level),
+        cmocka_unit_test(a_write_outside_a_texel_buffer_is_not_harmless),
         cmocka_unit_test(a_rare_input_is_found_from_the_comparison),
         cmocka_unit_test(a_defined_result_may_not_become_undefined),
         cmocka_unit_test(a_defined_run_may_not_become_undefined_or_endless),

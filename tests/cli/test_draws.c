@@ -40,6 +40,10 @@ static const struct shader {
     {"volume", SAMPLED("isampler3D", "texelFetch(t, ivec3(5, 2, X), 0)"), "0", "1"},
     {"shadow", SAMPLED("sampler2DShadow", "textureLod(t, vec3(v.xy, X), 0.0)"), "0.25", "0.75"},
     {"texel-buffer", SAMPLED("usamplerBuffer", "texelFetch(t, X)"), "3", "4"},
+    {"idle-sampler", "frag",
+     "layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s;\n" OUTPUT
+     "void main() { color = texelFetch(sampler2D(t, s), ivec2(X), 0); }",
+     "1", "2"},
     {"attachment", "frag",
      "layout(input_attachment_index = 1, binding = 0) uniform subpassInput t;\n" OUTPUT
      "void main() { color = subpassLoad(t).X; }",

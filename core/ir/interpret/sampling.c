@@ -7,7 +7,7 @@
 #include "core/ir/interpret/machine.h"
 
 /* The steps in which a device may hold a position between texels, and one between levels. */
-#define SUBTEXEL_STEP 0x1p-8
+#define SUBTEXEL_STEP (1.0 / (1 << SF_SUBTEXEL_BITS))
 #define LEVEL_STEP 0x1p-4
 
 struct range {
@@ -168,6 +168,9 @@ static struct range implicit_level(struct sampling *sampling, struct sf_ir_scala
         for (unsigned axis = 0; axis < (sampling->is_cube ? 3 : sampling->axes); axis++) {
             struct range change = gradient(sampling, quad, direction, axis);
 
+            /* It may be a NaN, or have an infinite square, and then the other axes set no floor. */
+            if (farthest(change) >= ANYTHING.high)
+                return ANYTHING;
             /* On a cube's face, the changes along the axes may cancel, or add up. */
             sum += farthest(change) * (sampling->is_cube ? shape->size[0] / fmax(major, 0x1p-60) : shape->size[axis]);
             scale.low = sampling->is_cube ? 0 : fmax(scale.low, nearest(change) * shape->size[axis]);

@@ -8,6 +8,17 @@ struct sf_vk_resource *sf_vk_find_resource(const struct sf_vk_execution *executi
     return buffer ? &execution->resources[buffer - execution->launch->buffers.data] : NULL;
 }
 
+/* A shader may name a sampler that it never samples with, and a launch then has none. */
+void sf_vk_add_idle_samplers(const struct sf_vk_job *job, struct sf_launch *launch)
+{
+    sf_vec_for (descriptor, &job->shader.reflection.descriptors) {
+        struct sf_buffer sampler = {SF_BUFFER_SAMPLER, descriptor->set, descriptor->binding};
+
+        if (descriptor->kind == SF_SPV_SAMPLER && !sf_launch_twin(launch, &sampler))
+            sf_vec_push(job->arena, &launch->buffers, sampler);
+    }
+}
+
 /* A launch has only the first elements of a long array of images, and is not run if the shader uses another. Vulkan
  * still wants them all to be valid. */
 static const char *make_resource(const struct sf_vk_job *job, const struct sf_vk_execution *execution,

@@ -73,7 +73,9 @@ void sf_vk_make_private(struct rewriter *self)
             replace_interpolation(self, inst);
         if (type && type->opcode == SPV_OP_TYPE_POINTER && is_stage_storage(type->operands[0]) &&
             sf_map_get(&self->moved, sf_spv_operand(inst, 0))) {
-            inst->type = sf_spv_pointer_type(module, SPV_STORAGE_CLASS_PRIVATE, type->operands[1]);
+            inst->type = inst->opcode == SPV_OP_COPY_OBJECT
+                             ? sf_spv_type_of(module, inst->operands[0])
+                             : sf_spv_pointer_type(module, SPV_STORAGE_CLASS_PRIVATE, type->operands[1]);
             sf_map_add(self->job->arena, &self->moved, inst->id);
         }
     }

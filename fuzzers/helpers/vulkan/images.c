@@ -204,6 +204,8 @@ const char *sf_vk_create_sampler(const struct sf_vk_job *job, struct sf_vk_resou
                                       .compareOp = given->compare,
                                       .maxLod = VK_LOD_CLAMP_NONE};
 
+    if (job->device->support.properties.properties.limits.subTexelPrecisionBits < SF_SUBTEXEL_BITS)
+        return "the device places a sample less precisely than the interpreter assumes";
     if (given->linear && (uses & SF_VK_NEAREST_ONLY ||
                           !has_feature(job, info.compareEnable ? VK_FORMAT_D32_SFLOAT : VK_FORMAT_R32G32B32A32_SFLOAT,
                                        VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT, false)))

@@ -174,6 +174,8 @@ static struct sf_message run(struct sf_vk_job *job, struct sf_message *request)
     struct sf_message reply = start_reply(job->arena, SF_ATTEMPT_WITHHELD, refusal);
 
     for (uint32_t i = 0; i < count && !refusal; i++) {
+        sf_vk_add_idle_samplers(job, &launches[i]);
+
         const char *obstacle = (job->harness ? sf_vk_execute_in_harness : sf_vk_execute)(job, &launches[i]);
 
         if (obstacle && strstr(obstacle, SF_VK_CALL_FAILED))

@@ -201,6 +201,7 @@ uint64_t sf_vk_address(const struct sf_vk_job *job);  /* of the addressed memory
 const char *sf_vk_execute(const struct sf_vk_job *job, struct sf_launch *launch);
 
 /* descriptors.c */
+void sf_vk_add_idle_samplers(const struct sf_vk_job *job, struct sf_launch *launch);
 const char *sf_vk_fill_sets(const struct sf_vk_job *job, struct sf_vk_execution *execution);
 struct sf_vk_resource *sf_vk_find_resource(const struct sf_vk_execution *execution, struct sf_buffer place);
 
