@@ -136,48 +136,63 @@ const char *sf_make_folders(struct sf_arena *arena, const char *path)
     return *path ? NULL : "a folder's name cannot be empty";
 }
 
-static int compare_paths(const void *left, const void *right)
+struct entry {
+    const char *path;
+    bool is_plain_file; /* as the folder itself says, which saves asking about each */
+};
+
+typedef SF_VEC(struct entry) entry_vec;
+
+static int compare_entries(const void *left, const void *right)
 {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
+    return strcmp(((const struct entry *)left)->path, ((const struct entry *)right)->path);
 }
 
-const char *sf_list_folder(struct sf_arena *arena, const char *folder, sf_string_vec *paths)
+static const char *read_folder(struct sf_arena *arena, const char *folder, entry_vec *entries)
 {
     DIR *stream = opendir(folder);
-    uint32_t first = paths->count;
 
     if (!stream)
         return failure(arena, "read", folder);
     for (const struct dirent *entry; (entry = readdir(stream));)
         if (entry->d_name[0] != '.')
-            sf_vec_push(arena, paths, sf_path(arena, folder, entry->d_name));
+            sf_vec_push(arena, entries, (struct entry){sf_path(arena, folder, entry->d_name), entry->d_type == DT_REG});
     closedir(stream);
-    if (paths->count > first)
-        qsort(paths->data + first, paths->count - first, sizeof *paths->data, compare_paths);
+    if (entries->count)
+        qsort(entries->data, entries->count, sizeof *entries->data, compare_entries);
     return NULL;
+}
+
+const char *sf_list_folder(struct sf_arena *arena, const char *folder, sf_string_vec *paths)
+{
+    entry_vec entries = {0};
+    const char *error = read_folder(arena, folder, &entries);
+
+    sf_vec_for (entry, &entries)
+        sf_vec_push(arena, paths, entry->path);
+    return error;
 }
 
 const char *sf_list_files(struct sf_arena *arena, const char *path, sf_string_vec *paths)
 {
-    sf_string_vec entries = {0};
+    entry_vec entries = {0};
 
     if (!sf_is_folder(path)) {
         sf_vec_push(arena, paths, path);
         return NULL;
     }
 
-    const char *error = sf_list_folder(arena, path, &entries);
+    const char *error = read_folder(arena, path, &entries);
 
     for (uint32_t i = 0; i < entries.count && !error; i++) {
+        struct entry entry = entries.data[i];
         struct stat status;
 
-        if (lstat(entries.data[i], &status) != 0)
-            continue;
         /* Links to folders could loop, and a pipe would block. */
-        if (S_ISDIR(status.st_mode))
-            error = sf_list_files(arena, entries.data[i], paths);
-        else if (S_ISREG(status.st_mode) || (stat(entries.data[i], &status) == 0 && S_ISREG(status.st_mode)))
-            sf_vec_push(arena, paths, entries.data[i]);
+        if (!entry.is_plain_file && lstat(entry.path, &status) == 0 && S_ISDIR(status.st_mode))
+            error = sf_list_files(arena, entry.path, paths);
+        else if (entry.is_plain_file || (stat(entry.path, &status) == 0 && S_ISREG(status.st_mode)))
+            sf_vec_push(arena, paths, entry.path);
     }
     return error;
 }
