@@ -8,7 +8,9 @@ bool sf_declares_limit(const char *message)
         "not support", "unsupported", "only support", "not yet", "unimplemented", "not implemented", "not available",
         "No extension available",
         /* ESSL can both read and write an image only in a format of one 32-bit channel. */
-        "format requires readonly or writeonly"};
+        "format requires readonly or writeonly",
+        /* In GLSL a parameter cannot have a format, so no function can take a storage image to read. */
+        "image formats must match"};
 
     for (size_t i = 0; i < SF_COUNT(phrases); i++)
         if (strcasestr(message, phrases[i]))

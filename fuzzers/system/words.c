@@ -89,7 +89,7 @@ const char *sf_message_shape(struct sf_arena *arena, const char *message)
         if (quoted && at[quoted + 1] == *at) {
             sf_text_char(&shape, '#');
             at += quoted + 2;
-        } else if (starts_word && (isdigit((unsigned char)*at) || *at == '%')) {
+        } else if (starts_word && (isdigit((unsigned char)at[*at == '_']) || *at == '%')) {
             sf_text_char(&shape, '#');
             for (at++; isalnum((unsigned char)*at) || *at == '_';)
                 at++;

@@ -12,6 +12,7 @@
 #include "core/base/text.h"
 #include "core/formats.h"
 #include "fuzzers/execute/launch_json.h"
+#include "fuzzers/subjects/tool.h"
 #include "fuzzers/system/files.h"
 #include "fuzzers/system/janitor.h"
 #include "fuzzers/system/json.h"
@@ -117,14 +118,18 @@ const char *sf_finding_store(struct sf_arena *arena, const char *campaign_folder
 static const char *replace_files(struct sf_arena *arena, const char *draft, const char *folder,
                                  struct sf_finding *finding __attribute__((unused)))
 {
-    sf_string_vec files = {0};
+    sf_string_vec files = {0}, old = {0};
     const char *error = sf_list_folder(arena, draft, &files);
 
-    /* The user may have written in the first report. Programs for the old case would not fit the new one. */
+    /* The user may have written in the first report. Programs and texts of the old case would not fit the new one. */
     if (link(sf_path(arena, folder, REPORT), sf_path(arena, folder, "first-" REPORT)) != 0 && errno == ENOSPC)
         return sf_printf(arena, "cannot write to %s: %s", folder, strerror(errno));
     unlink(sf_path(arena, folder, SF_PROGRAM_FILE));
     unlink(sf_path(arena, folder, SF_SCRIPT_FILE));
+    sf_list_folder(arena, folder, &old);
+    sf_vec_for (file, &old)
+        if (sf_starts_with(sf_base_name(*file), SF_BETWEEN "."))
+            unlink(*file);
     sf_vec_for (file, &files)
         if (!error && rename(*file, sf_path(arena, folder, sf_base_name(*file))) != 0)
             error = sf_printf(arena, "cannot write to %s: %s", folder, strerror(errno));

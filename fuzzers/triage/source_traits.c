@@ -233,6 +233,22 @@ static void define_undefined_values(struct sf_spv_module *module)
     }
 }
 
+static void fix_specialization_constants(struct sf_spv_module *module)
+{
+    static const uint32_t twins[][2] = {{SPV_OP_SPEC_CONSTANT, SPV_OP_CONSTANT},
+                                        {SPV_OP_SPEC_CONSTANT_TRUE, SPV_OP_CONSTANT_TRUE},
+                                        {SPV_OP_SPEC_CONSTANT_FALSE, SPV_OP_CONSTANT_FALSE},
+                                        {SPV_OP_SPEC_CONSTANT_COMPOSITE, SPV_OP_CONSTANT_COMPOSITE}};
+
+    sf_spv_for_module (inst, module) {
+        if (inst->opcode == SPV_OP_DECORATE && inst->operands[1] == SPV_DECORATION_SPEC_ID)
+            sf_spv_remove(module, inst);
+        for (size_t i = 0; i < SF_COUNT(twins); i++)
+            if (inst->opcode == twins[i][0])
+                sf_spv_rewrite(module, inst, twins[i][1], inst->operands, inst->count);
+    }
+}
+
 const struct sf_trait sf_source_traits[] = {
     {"a copied pointer", use_pointers_directly},
     {"an unreachable block", empty_unreachable_blocks, .only_results = true},
@@ -244,5 +260,6 @@ const struct sf_trait sf_source_traits[] = {
     {"a padded array stride", pack_arrays},
     {"padding between members", pack_members},
     {"a row-major matrix", store_matrices_by_columns},
+    {"a specialization constant", fix_specialization_constants, .only_results = true},
     {NULL},
 };

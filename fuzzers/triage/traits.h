@@ -20,7 +20,7 @@ void sf_drop_control_hints(struct sf_spv_module *module);
 struct sf_trait {
     const char *phrase;
     void (*remove)(struct sf_spv_module *module);
-    bool only_results; /* the rewrite also removes instructions, any of which might make an output invalid */
+    bool only_results; /* it would merge too many ways to write something invalid */
 };
 
 /* The first of these that a translator's failure needs names the defect. A row of NULLs ends the table. */

@@ -1,6 +1,7 @@
 /* Chains of translators: SPIRV-Cross with glslang, and users' own, for which shell scripts stand in. */
 #include "tests/support/test.h"
 
+#include "fuzzers/system/words.h"
 #include "tests/support/shell.h"
 
 #define CASES "$ROOT/tests/cli/translators/"
@@ -135,6 +136,17 @@ TEST(what_essl_cannot_express_is_a_refusal)
     shell_expect(0, "rm -f spirv-cross; glslangValidator --quiet -V image.comp -o image.spv; " CROSS "image.spv");
 }
 
+/* Today's glslang says so of a storage image as an argument, which no GLSL avoids. Debian 12's lets it pass. */
+TEST(what_glsl_cannot_express_is_a_refusal)
+{
+    assert_contains(run_chain(0, WRITE, "echo \"ERROR: 'format' : image formats must match\"; exit 1"), "read refuses");
+}
+
+TEST(a_name_made_from_an_id_does_not_split_a_defect)
+{
+    assert_string_equal(sf_message_shape(test_arena(), "misplaced: _63 in _345_10._m0"), "misplaced: # in #._m0");
+}
+
 TEST(an_exception_is_a_crash_only_for_an_internal_error)
 {
     static const char *const endings[] = {"echo 'SPIRV-Cross threw an exception: %s' >&2; exit 1",
@@ -173,6 +185,8 @@ int main(void)
         cmocka_unit_test(hlsl_is_not_blamed_for_an_interface_that_it_lacks),
         cmocka_unit_test(opkill_may_come_back_as_a_demotion),
         cmocka_unit_test(what_essl_cannot_express_is_a_refusal),
+        cmocka_unit_test(what_glsl_cannot_express_is_a_refusal),
+        cmocka_unit_test(a_name_made_from_an_id_does_not_split_a_defect),
         cmocka_unit_test(an_exception_is_a_crash_only_for_an_internal_error),
         cmocka_unit_test(a_campaign_says_what_it_draws_rarely),
     };

@@ -8,7 +8,8 @@
 
 /* The parts that a test varies. NULL leaves a part without any trait. */
 struct parts {
-    const char *names, *offset, *array_stride, *matrix_stride, *order, *decorations, *storage, *pointee, *body;
+    const char *names, *offset, *array_stride, *matrix_stride, *order, *decorations, *constants, *storage, *pointee,
+        *body;
 };
 
 static struct sf_bytes module_of(struct parts parts)
@@ -26,7 +27,7 @@ static struct sf_bytes module_of(struct parts parts)
             "%%column = OpTypeVector %%float 2\n%%matrix = OpTypeMatrix %%column 2\n"
             "%%array = OpTypeArray %%matrix %%two\n%%block = OpTypeStruct %%uint %%array\n"
             "%%blocks = OpTypeArray %%block %%two\n%%to_out = OpTypePointer %s %s\n"
-            "%%to_uint = OpTypePointer %s %%uint\n%%out = OpVariable %%to_out %s\n"
+            "%%to_uint = OpTypePointer %s %%uint\n%%out = OpVariable %%to_out %s\n%s\n"
             "%%main = OpFunction %%void None %%fn\n%%entry = OpLabel\n"
             "%%place = OpAccessChain %%to_uint %%out %s %%zero\n%%x = OpLoad %%uint %%place\n%s\n"
             "OpReturn\nOpFunctionEnd\n",
@@ -34,7 +35,8 @@ static struct sf_bytes module_of(struct parts parts)
             parts.matrix_stride ? parts.matrix_stride : "8", parts.array_stride ? parts.array_stride : "16",
             parts.decorations ? parts.decorations : "", parts.storage ? parts.storage : "StorageBuffer",
             parts.pointee ? parts.pointee : "%block", parts.storage ? parts.storage : "StorageBuffer",
-            parts.storage ? parts.storage : "StorageBuffer", parts.pointee ? "%one" : "", parts.body ? parts.body : ""),
+            parts.storage ? parts.storage : "StorageBuffer", parts.constants ? parts.constants : "",
+            parts.pointee ? "%one" : "", parts.body ? parts.body : ""),
         "");
 }
 
@@ -78,6 +80,8 @@ TEST(each_trait_has_its_rewrite)
         {{.array_stride = "32", .matrix_stride = "16"}, "a padded matrix stride, a padded array stride"},
         {{.order = "RowMajor"}, "a row-major matrix"},
         {{.pointee = "%blocks"}, "an array of buffers"},
+        {{.decorations = "OpDecorate %n SpecId 1", .constants = "%n = OpSpecConstant %uint 4"},
+         "a specialization constant"},
         {{.names = "OpName %x \"x\""}, "a debug name"},
         {{.decorations = "OpDecorate %x RelaxedPrecision"}, "RelaxedPrecision"},
         {{.body = "%u = OpUndef %uint"}, "an undefined value"},
