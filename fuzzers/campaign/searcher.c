@@ -14,6 +14,8 @@
 /* Enough for a compiler to be linked anew. */
 #define LONGEST_OUTAGE_SECONDS 20.0
 
+enum { TRIALS_BETWEEN_TRIMS = 200 };
+
 struct searcher {
     struct sf_intake *intake;
     struct sf_supply supply;
@@ -118,7 +120,8 @@ void sf_search(struct sf_intake *intake)
     const struct sf_campaign *campaign = intake->campaign;
     struct sf_supply supply = sf_supply_for(intake->arena, campaign, &intake->subject);
     struct searcher searcher = {intake, supply, {intake, supply.generator}, .first_limit = FIRST_LIMIT};
-    struct sf_arena scratch = {.heap = intake->arena->heap};
+    struct sf_heap heap = {0};
+    struct sf_arena scratch = {.heap = &heap};
     const char *error = NULL;
 
     while (!error && !sf_campaign_is_stopped(campaign) && sf_now() < campaign->deadline &&
@@ -134,9 +137,11 @@ void sf_search(struct sf_intake *intake)
                 poll(NULL, 0, SF_RETRY_MS);
             error = try_program(&searcher, &scratch, index);
         } while (error && sf_now() < give_up && !sf_campaign_is_stopped(campaign));
+        if (searcher.steering.trials % TRIALS_BETWEEN_TRIMS == 0)
+            sf_return_memory(&scratch);
     }
     /* An interrupt makes the trial in hand fail to run, which is no error. */
     if (!sf_interrupted())
         sf_campaign_fail(campaign, error);
-    sf_arena_reset(&scratch);
+    sf_return_memory(&scratch);
 }

@@ -349,7 +349,8 @@ static bool may_serve(const struct sf_campaign *campaign, const struct sf_group 
 static void serve_groups(struct sf_intake *intake, bool hangs)
 {
     const struct sf_campaign *campaign = intake->campaign;
-    struct sf_arena scratch = {.heap = intake->arena->heap};
+    struct sf_heap heap = {0};
+    struct sf_arena scratch = {.heap = &heap};
     double spent = 0;
 
     while (!sf_campaign_is_stopped(campaign) && sf_now() < last_moment(campaign)) {
@@ -362,7 +363,7 @@ static void serve_groups(struct sf_intake *intake, bool hangs)
             double seconds = serve(intake, &scratch, group);
 
             spent += is_charged ? seconds : 0;
-            sf_arena_reset(&scratch);
+            sf_return_memory(&scratch);
         } else if (expects_more) {
             poll(NULL, 0, IDLE_MS);
         } else {

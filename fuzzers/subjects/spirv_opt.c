@@ -117,7 +117,7 @@ static void expand_pass(const struct sf_subject *subject, struct sf_arena *arena
     const char *line = heading ? strstr(heading, "\n\t\t") : NULL;
 
     if (!line)
-        sf_vec_push(arena, passes, flag);
+        sf_spirv_opt_expand(arena, flag, passes);
     for (; line && sf_starts_with(line, "\n\t\t"); line = strchr(line + 1, '\n'))
         sf_vec_push(arena, passes, sf_printf(arena, "--%.*s", (int)strcspn(line + 3, "\n"), line + 3));
 }

@@ -322,6 +322,42 @@ void sf_spirv_opt_fit(struct sf_arena *arena, struct sf_choices *choices, struct
     *flags = first;
 }
 
+void sf_spirv_opt_expand(struct sf_arena *arena, const char *flag, sf_string_vec *flags)
+{
+    /* As --print-all shows them in 2023.1 and 2026.4 alike. Where these do not show a failure, the flag keeps it. */
+    static const char *const legalization[] = {"--wrap-opkill",
+                                               "--eliminate-dead-branches",
+                                               "--merge-return",
+                                               "--inline-entry-points-exhaustive",
+                                               "--eliminate-dead-functions",
+                                               "--private-to-local",
+                                               "--fix-storage-class",
+                                               "--eliminate-local-single-block",
+                                               "--eliminate-local-single-store",
+                                               "--eliminate-dead-code-aggressive",
+                                               "--scalar-replacement=0",
+                                               "--eliminate-local-single-block",
+                                               "--eliminate-local-single-store",
+                                               "--eliminate-dead-code-aggressive",
+                                               "--ssa-rewrite",
+                                               "--eliminate-dead-code-aggressive",
+                                               "--ccp",
+                                               "--loop-unroll",
+                                               "--eliminate-dead-branches",
+                                               "--simplify-instructions",
+                                               "--eliminate-dead-code-aggressive",
+                                               "--copy-propagate-arrays",
+                                               "--vector-dce",
+                                               "--eliminate-dead-inserts",
+                                               "--reduce-load-size",
+                                               "--eliminate-dead-code-aggressive"};
+
+    if (strcmp(flag, "--legalize-hlsl") == 0)
+        sf_vec_append(arena, flags, legalization, SF_COUNT(legalization));
+    else
+        sf_vec_push(arena, flags, flag);
+}
+
 bool sf_spirv_opt_legalizes(const sf_string_vec *flags)
 {
     return flags->count && strcmp(flags->data[0], "--legalize-hlsl") == 0;

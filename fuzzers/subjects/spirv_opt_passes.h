@@ -19,6 +19,9 @@ void sf_spirv_opt_fit(struct sf_arena *arena, struct sf_choices *choices, struct
 bool sf_spirv_opt_survey(struct sf_arena *arena, const sf_string_vec *offered, uint32_t index, struct sf_bytes binary,
                          sf_string_vec *flags);
 
+/* Appends the flag, or for --legalize-hlsl its main passes, which no version lists. */
+void sf_spirv_opt_expand(struct sf_arena *arena, const char *flag, sf_string_vec *flags);
+
 /* Whether they take a module that is valid only under --before-hlsl-legalization. */
 bool sf_spirv_opt_legalizes(const sf_string_vec *flags);
 

@@ -113,7 +113,7 @@ static inline void sf_library_expand_pass(const struct sf_subject *subject, stru
 
     (void)subject;
     if (!sf_starts_with(flag, "-O")) {
-        sf_vec_push(arena, passes, flag);
+        sf_spirv_opt_expand(arena, flag, passes);
         return;
     }
     sf_library_list_passes(flag, sf_library_note_pass, &flags);
