@@ -238,6 +238,9 @@ static void examine_operations(struct inquiry *inquiry, const struct sf_spv_modu
         return;
     if (is_translated && !suspects.count)
         note(inquiry, inquiry->failing.outcome.cause);
+    /* A value folded with the wrong sign is one defect, whether it is stored, or indexes, or bounds a loop. */
+    if (needs_signedness && suspects.count && inquiry->failing.outcome.failure == SF_FAILURE_WRONG_CODE)
+        inquiry->needs.count = 0;
     /* An optimizer's folds share their code for signs, while a translator spells each operation by itself. */
     sf_vec_for (family, &suspects)
         note(inquiry, needs_signedness && !is_translated && sf_is_plain_operation(*family) ? "plain integer operations"
