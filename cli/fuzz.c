@@ -52,7 +52,7 @@ static void read_corpus(const struct cli *cli, const struct sf_subject_kind *kin
     sf_vec_for (path, &paths)
         cli_must(sf_corpus_add(cli->arena, &campaign->corpus, *path, &campaign->options));
     /* The shipped seeds use features that --without cannot take out, and have their own sizes. */
-    if (paths.count == 0 && shipped && !kind->compute_only && !campaign->without && !campaign->size)
+    if (paths.count == 0 && shipped && !campaign->without && !campaign->size)
         cli_must(sf_corpus_add(cli->arena, &campaign->corpus, shipped, &campaign->options));
     sf_corpus_filter(&campaign->corpus, sf_format_named(kind->format), !kind->takes_invalid);
     if (paths.count && campaign->corpus.count == 0)

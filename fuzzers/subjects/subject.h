@@ -99,7 +99,6 @@ struct sf_subject_kind {
     const char *usual_knob; /* what most of its users run, such as "-O"; NULL where any knob is as usual as another */
     bool is_driver;         /* Vulkan's rules hold, whatever the default target environment is */
     bool takes_invalid;     /* it is a judge of validity, so invalid programs are worth giving it */
-    bool compute_only;      /* only shaders that it can run are worth giving it */
 
     /* Finds the tool and sets `version`, `state` and `without`. Returns an error message, or NULL. */
     const char *(*open)(struct sf_subject *subject);

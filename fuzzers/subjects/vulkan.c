@@ -74,7 +74,6 @@ static void compile(struct sf_subject *subject, struct sf_arena *arena, const st
 const struct sf_subject_kind sf_vulkan_subject = {.name = "vulkan",
                                                   .format = "spirv",
                                                   .is_driver = true,
-                                                  .compute_only = true,
                                                   .open = open_vulkan,
                                                   .close = close_vulkan,
                                                   .compile = compile};

@@ -123,6 +123,17 @@ TEST(what_cannot_be_launched_is_unsupported)
                     "does not fill subgroups of 2");
 }
 
+TEST(a_device_that_fails_its_first_command_is_an_error)
+{
+    shell_expect(0, "echo 'void vkCmdFillBuffer(void) { __builtin_trap(); }' >broken.c && "
+                    "cc -shared -fPIC broken.c -o broken.so");
+    assert_contains(shell_expect(2, "LD_PRELOAD=$PWD/broken.so shadefray fuzz --against vulkan:llvmpipe --count 1"),
+                    "cannot even fill a buffer: the driver died of");
+    shell_expect(0, "echo 'void vkCmdFillBuffer(void) {}' >idle.c && cc -shared -fPIC idle.c -o idle.so");
+    assert_contains(shell("LD_PRELOAD=$PWD/idle.so shadefray fuzz --against vulkan:llvmpipe --count 1 --jobs 1").text,
+                    "which compiles but executes nothing");
+}
+
 /* The layer starts its log anew in each worker, and greets in it. */
 TEST(the_validation_layers_have_no_complaint)
 {
@@ -147,6 +158,7 @@ int main(void)
         cmocka_unit_test(the_device_agrees_with_a_shader_and_not_with_a_changed_one),
         cmocka_unit_test(run_prints_what_the_interpreter_does),
         cmocka_unit_test(what_cannot_be_launched_is_unsupported),
+        cmocka_unit_test(a_device_that_fails_its_first_command_is_an_error),
         cmocka_unit_test(the_validation_layers_have_no_complaint),
     };
 
