@@ -232,7 +232,7 @@ static const char *read_dispatch(struct sf_arena *arena, const struct sf_case *f
         sf_spv_find_entry_point(&dispatch->reflection, SPV_EXECUTION_MODEL_GL_COMPUTE);
 
     if (!entry || (dispatch->settings->entry_point && dispatch->settings->stage != SPV_EXECUTION_MODEL_GL_COMPUTE))
-        return "shadefray writes one only for a compute shader, so use `shadefray repro .`";
+        return "shadefray writes one only for a compute shader, so use the command above";
     dispatch->entry_point = dispatch->settings->entry_point ? dispatch->settings->entry_point : entry->name;
     if (dispatch->launch && !sf_launch_is_plain(dispatch->launch))
         return "its inputs hold images or device addresses, and shadefray writes one only for bound buffers";
