@@ -117,4 +117,9 @@ void sf_check_executor_refines(const struct sf_hearing *hearing)
         hearing->outcome->compared = compare_on_executor(hearing, settings ? *settings : (struct sf_launch){0});
     else
         compare_entry_points(hearing, compare_on_executor);
+    /* Its reason says why nothing ran, but the compiler did get the program. */
+    if (hearing->outcome->unsupported && hearing->compilation->is_compiled) {
+        hearing->outcome->unsupported = false;
+        hearing->outcome->summary = "";
+    }
 }

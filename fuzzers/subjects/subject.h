@@ -64,6 +64,7 @@ struct sf_compilation {
     bool changes_meaning;            /* on purpose, so `module` owes only validity */
     SF_VEC(struct sf_program) dumps; /* of the compiler's own IRs, each of which owes that IR's rules */
     struct sf_executor executor;     /* runs what was compiled, where `run` is set */
+    bool is_compiled;                /* already, and not only once the executor runs */
     const char *not_run;             /* why results that the user asked for cannot be had; `module` is not run */
     bool is_verdict;                 /* the attempt is done for a valid program, and refused for any other */
     SF_VEC(struct sf_ruling) rulings;

@@ -63,7 +63,8 @@ static void compile(struct sf_subject *subject, struct sf_arena *arena, const st
     else if (trial->partner.size)
         compilation->not_run = "a pair of shaders is only compiled";
     /* Otherwise the pipeline is built when it is first run, which saves building it twice. */
-    if (compilation->not_run || vulkan->info.shows_nir || !is_dispatched_as_it_is(arena, trial))
+    compilation->is_compiled = compilation->not_run || vulkan->info.shows_nir || !is_dispatched_as_it_is(arena, trial);
+    if (compilation->is_compiled)
         sf_driver_compile(subject, arena, device, trial, compilation, &(struct sf_pipeline_report){0});
     else
         sf_driver_refuse_misuse(arena, trial->program.bytes, compilation);
