@@ -1,4 +1,4 @@
-/* Describes the control flow of a reduced case. */
+/* Describes the control flow and indexing of a reduced case. */
 #include "core/spirv/cfg.h"
 #include "core/spirv/declare.h"
 #include "fuzzers/triage/signature.h"
@@ -78,4 +78,19 @@ static uint64_t hash_control_flow(const struct sf_spv_module *module)
 bool sf_same_control_flow(const struct sf_spv_module *first, const struct sf_spv_module *second)
 {
     return hash_control_flow(first) == hash_control_flow(second);
+}
+
+bool sf_indexes_local_array(const struct sf_spv_module *module)
+{
+    sf_spv_for_insts (inst, module, SF_SPV_FUNCTIONS) {
+        uint32_t storage = sf_spv_operand(sf_spv_def(module, inst->type), 0);
+
+        if ((inst->opcode != SPV_OP_ACCESS_CHAIN && inst->opcode != SPV_OP_IN_BOUNDS_ACCESS_CHAIN) ||
+            (storage != SPV_STORAGE_CLASS_FUNCTION && storage != SPV_STORAGE_CLASS_PRIVATE))
+            continue;
+        for (uint32_t i = 1; i < inst->count; i++)
+            if (sf_spv_def(module, inst->operands[i])->section == SF_SPV_FUNCTIONS)
+                return true;
+    }
+    return false;
 }

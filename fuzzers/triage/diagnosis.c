@@ -268,6 +268,9 @@ static void examine_program(struct inquiry *inquiry)
         note(inquiry, trait);
         return;
     }
+    /* A back end moves such an array to scratch or constant data, and what computes the index would take the blame. */
+    if (failing->subject->builds_pipelines && sf_indexes_local_array(module))
+        note(inquiry, "a local array with a computed index");
     /* A translator numbers everything anew, so its output does not show what it touched. */
     if (output && is_opaque && !sf_same_control_flow(module, output))
         output = NULL;

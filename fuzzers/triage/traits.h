@@ -41,6 +41,9 @@ bool sf_is_plain_operation(const char *family);
 /* Phrases for the module's control flow, sorted; none for straight code. `in_detail` tells kinds of loop apart. */
 sf_string_vec sf_constructs_of(const struct sf_spv_module *module, bool in_detail);
 
+/* Whether a valid module indexes a variable of its own by a computed value. */
+bool sf_indexes_local_array(const struct sf_spv_module *module);
+
 /* Whether blocks, merges, branches and calls are the same, whatever values they take. */
 bool sf_same_control_flow(const struct sf_spv_module *first, const struct sf_spv_module *second);
 
