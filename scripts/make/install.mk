@@ -56,6 +56,7 @@ install-check: ## Build and install from the tarball and from a clone, delete th
 
 # The example includes the header as an installed program would.
 build/obj/lint/examples/%.ok: CPPFLAGS += -Icore/include
+build/obj/lint/tests/released/%.ok: CPPFLAGS += -Icore/include
 
 # The quick form of install-check: this tree, staged under build/.
 .PHONY: run/install
