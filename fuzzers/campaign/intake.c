@@ -10,7 +10,6 @@
 enum {
     MOST_SLOW_RUNS = 200, /* in a group; at a time limit each, no more would ever be tried */
     LARGE_CASE = 100,     /* instructions; a finding with more is worth reducing again */
-    DULL_DEBT = 1000000   /* that a group starts with when it promises no new defect */
 };
 
 const char *sf_intake_open(struct sf_intake *intake, struct sf_arena *arena, const struct sf_campaign *campaign)
@@ -211,12 +210,15 @@ struct sf_resemblance sf_intake_look_at(struct sf_intake *intake, struct sf_aren
     const char *key = sf_printf(scratch, "%s\n%s\n%s", failing->subject->compiler, is_narrowed ? plain : outcome->cause,
                                 like.signature && !is_wrong_code ? like.signature : "");
 
+    /* A group that promises no new defect starts with the debt of one case. */
+    double dull_seconds = outcome->failure == SF_FAILURE_HANG ? intake->campaign->timeout : 1;
+
     if (is_narrowed)
         label =
             sf_printf(scratch, "%s%s", like.signature ? "seen-" : "",
                       sf_knob_name(scratch, failing->trial.knobs.count ? sf_vec_last(&failing->trial.knobs) : "all"));
     like.group = sf_backlog_group(&intake->campaign->backlog, sf_signature(scratch, kind, label, key),
-                                  like.signature || outcome->refused ? DULL_DEBT : 0);
+                                  like.signature || outcome->refused ? (uint64_t)(dull_seconds * 1e6) : 0);
     return like;
 }
 

@@ -9,7 +9,7 @@
 
 /* The time limit is this many usual runs, but no less than the scheduler may take by itself. */
 #define USUAL_RUNS 20.0
-#define SHORTEST_LIMIT 0.25
+#define SHORTEST_LIMIT 0.1
 #define FIRST_LIMIT 1.0
 /* Enough for a compiler to be linked anew. */
 #define LONGEST_OUTAGE_SECONDS 20.0
@@ -137,7 +137,7 @@ void sf_search(struct sf_intake *intake)
                 poll(NULL, 0, SF_RETRY_MS);
             error = try_program(&searcher, &scratch, index);
         } while (error && sf_now() < give_up && !sf_campaign_is_stopped(campaign));
-        if (searcher.steering.trials % TRIALS_BETWEEN_TRIMS == 0)
+        if (!error && searcher.steering.trials % TRIALS_BETWEEN_TRIMS == 0)
             sf_return_memory(&scratch);
     }
     /* An interrupt makes the trial in hand fail to run, which is no error. */

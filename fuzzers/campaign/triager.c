@@ -14,10 +14,9 @@
 
 /* For groups that have a debt: some seconds, so that a short run settles all, and a share of the time. */
 #define FREE_SECONDS 3.0
-#define SHARE 0.25
-/* The same for hangs, with the share for each job. */
-#define FREE_SECONDS_FOR_HANGS 30.0
-#define SHARE_FOR_HANGS 0.05
+#define SHARE 0.15
+/* Hangs are few and dear, so each group has a share of its own, for each job. */
+#define SHARE_FOR_HANGS 0.02
 
 #define LONGEST_REDUCTION_SECONDS 30.0
 #define LONGEST_REFUSAL_SECONDS 5.0
@@ -199,7 +198,7 @@ static bool run_again(struct job *job)
 {
     struct sf_case *failing = &job->failing;
     double searching = (double)job->intake->campaign->progress->time_limit / 1000, whole = job->limits.timeout;
-    double brief = SF_MIN(whole, searching > 0 ? searching : SF_MAX(whole / 10, 1.0)), start = sf_now();
+    double brief = SF_MIN(whole, searching > 0 ? SF_MAX(searching, 0.25) : SF_MAX(whole / 10, 1.0)), start = sf_now();
     /* A hang has had the whole limit once, and gets it once more when it is reduced. */
     bool is_brief = failing->outcome.failure == SF_FAILURE_HANG && !sf_is_only_slow(failing, &job->finding);
     bool is_same = sf_triage_confirm(job->arena, failing, &(struct sf_triage_limits){is_brief ? brief : whole});
@@ -342,7 +341,7 @@ static bool may_serve(const struct sf_campaign *campaign, const struct sf_group 
     if (sf_now() >= campaign->deadline)
         return false;
     if (hangs)
-        return spent < FREE_SECONDS_FOR_HANGS + SHARE_FOR_HANGS * campaign->jobs * elapsed;
+        return (double)group->debt / 1e6 < FREE_SECONDS + SHARE_FOR_HANGS * campaign->jobs * elapsed;
     return spent < FREE_SECONDS + SHARE * elapsed;
 }
 
@@ -359,7 +358,7 @@ static void serve_groups(struct sf_intake *intake, bool hangs)
         struct sf_group *group = sf_backlog_next(&campaign->backlog, hangs);
 
         if (group && may_serve(campaign, group, hangs, spent)) {
-            bool is_charged = hangs || group->debt;
+            bool is_charged = group->debt;
             double seconds = serve(intake, &scratch, group);
 
             spent += is_charged ? seconds : 0;

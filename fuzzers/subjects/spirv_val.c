@@ -20,8 +20,7 @@ bool sf_spirv_val_is_outdated(const char *version)
     return !number || strverscmp(number, reference) < 0;
 }
 
-/* Older versions say this of valid modules. */
-static bool names_unknown_word(const char *message)
+bool sf_spirv_val_names_unknown_word(const char *message)
 {
     const char *invalid = strstr(message, "Invalid ");
 
@@ -34,7 +33,7 @@ void sf_spirv_val_read_verdict(struct sf_arena *arena, const struct sf_trial *tr
     struct sf_attempt *attempt = &compilation->attempt;
     const char *objection = attempt->status == SF_ATTEMPT_REFUSED ? attempt->message : "";
 
-    compilation->is_verdict = !names_unknown_word(objection) ||
+    compilation->is_verdict = !sf_spirv_val_names_unknown_word(objection) ||
                               sf_program_verdict(arena->heap, trial->program, &trial->options) == SF_INVALID;
     if (strstr(objection, "Unrecognized target env"))
         *attempt = (struct sf_attempt){SF_ATTEMPT_UNAVAILABLE, sf_printf(arena, "this %s does not know %s",

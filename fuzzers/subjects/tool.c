@@ -225,8 +225,6 @@ struct sf_bytes sf_tool_run(struct sf_subject *subject, struct sf_arena *arena, 
 {
     const char *in = scratch_file(subject, arena, "in");
 
-    /* A new file each time: truncating one makes some file systems write it to disk. */
-    unlink(in);
     unlink(scratch_file(subject, arena, "out"));
     compilation->tool = sf_base_name(words->data[0]);
     compilation->attempt = (struct sf_attempt){SF_ATTEMPT_UNAVAILABLE, sf_write_scratch_file(arena, in, input.bytes)};

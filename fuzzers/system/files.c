@@ -87,9 +87,16 @@ static bool write_and_close(int descriptor, struct sf_bytes bytes)
 
 const char *sf_write_scratch_file(struct sf_arena *arena, const char *path, struct sf_bytes bytes)
 {
-    if (!write_and_close(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), bytes))
-        return failure(arena, "write", path);
-    return NULL;
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+
+    /* Not emptied first, which makes some file systems write it to disk. A device has no length. */
+    if (descriptor >= 0 && ftruncate(descriptor, (off_t)bytes.size) != 0 && errno != EINVAL) {
+        const char *error = failure(arena, "write", path);
+
+        close(descriptor);
+        return error;
+    }
+    return write_and_close(descriptor, bytes) ? NULL : failure(arena, "write", path);
 }
 
 const char *sf_write_file(struct sf_arena *arena, const char *path, struct sf_bytes bytes)

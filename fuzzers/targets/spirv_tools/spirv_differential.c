@@ -1,5 +1,6 @@
 /* Our SPIR-V validator against libSPIRV-Tools'. A verdict that differs is a missing or wrong rule on one side, unless
  * docs/spirv-val-differences.md explains it. */
+#include "fuzzers/subjects/spirv_val.h"
 #include "fuzzers/targets/common/target.h"
 #include "fuzzers/targets/spirv_tools/judge.h"
 #include "fuzzers/targets/spirv_tools/known_differences.h"
@@ -47,6 +48,8 @@ static void run(struct sf_arena *arena, struct sf_bytes input)
 
     sf_judge_close(&judge);
     if (kind && objection && sf_is_known_objection(arena, objection, input))
+        return;
+    if (kind && objection && !library_is_recent() && sf_spirv_val_names_unknown_word(objection))
         return;
     if (kind && !objection)
         kind = library_is_recent() ? unexplained_rule(arena, input, &options) : NULL;
