@@ -57,3 +57,9 @@ bool sf_map_add(struct sf_arena *arena, struct sf_map *map, uint64_t key)
     *slot = 1;
     return true;
 }
+
+struct sf_map sf_map_copy(struct sf_arena *arena, struct sf_map map)
+{
+    map.entries = map.capacity ? sf_copy(arena, map.entries, map.capacity * sizeof *map.entries) : NULL;
+    return map;
+}

@@ -20,6 +20,8 @@ static inline void sf_map_set(struct sf_arena *arena, struct sf_map *map, uint64
     *sf_map_slot(arena, map, key) = value;
 }
 
+struct sf_map sf_map_copy(struct sf_arena *arena, struct sf_map map);
+
 /* Uses the map as a set. True when the key was not in it. */
 bool sf_map_add(struct sf_arena *arena, struct sf_map *map, uint64_t key);
 

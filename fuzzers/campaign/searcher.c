@@ -5,6 +5,7 @@
 #include "fuzzers/campaign/steering.h"
 #include "fuzzers/campaign/supply.h"
 #include "fuzzers/campaign/workers.h"
+#include "fuzzers/judge/source_runs.h"
 #include "fuzzers/system/clock.h"
 
 /* The time limit is this many usual runs, but no less than the scheduler may take by itself. */
@@ -14,12 +15,22 @@
 /* Enough for a compiler to be linked anew. */
 #define LONGEST_OUTAGE_SECONDS 20.0
 
-enum { TRIALS_BETWEEN_TRIMS = 200 };
+enum { TRIALS_BETWEEN_TRIMS = 200, PASS_LISTS_PER_PROGRAM = 4 };
+
+/* The program in hand. */
+struct source {
+    struct sf_arena arena;
+    struct sf_trial trial; /* its first */
+    enum sf_verdict verdict;
+    struct sf_source_runs runs;
+    unsigned uses_left;
+};
 
 struct searcher {
     struct sf_intake *intake;
     struct sf_supply supply;
     struct sf_steering steering;
+    struct source source;
     double usual_seconds; /* a moving average; 0 until a run has ended */
     double first_limit;   /* until then */
 };
@@ -66,6 +77,27 @@ static void count_program(const struct sf_campaign *campaign, const struct sf_ou
                          is_slow ? "the subject takes far longer than usual, or hangs" : outcome->not_compared);
 }
 
+/* A pass list tries only a little of a compiler, so a program meets several, and is made and interpreted once. */
+static void take_program(struct searcher *searcher, struct sf_choices *choices, struct sf_trial *trial)
+{
+    struct source *source = &searcher->source;
+    bool is_shared = searcher->intake->subject.kind->expand_pass && !searcher->intake->campaign->passes.count;
+
+    if (!source->uses_left || trial->without.count || trial->options.flags != source->trial.options.flags) {
+        sf_arena_reset(&source->arena);
+        sf_supply_make(&searcher->supply, &source->arena, choices, trial,
+                       sf_steering_wanted_form(&searcher->steering, choices));
+        source->trial = *trial;
+        source->verdict = sf_program_verdict(source->arena.heap, trial->program, &trial->options);
+        source->runs = (struct sf_source_runs){&source->arena};
+        source->uses_left = is_shared ? PASS_LISTS_PER_PROGRAM : 1;
+    }
+    source->uses_left--;
+    trial->program = source->trial.program;
+    trial->input_seed = source->trial.input_seed;
+    trial->source_runs = is_shared ? &source->runs : NULL;
+}
+
 /* Returns why the tool could not be run, or NULL. */
 static const char *try_program(struct searcher *searcher, struct sf_arena *scratch, uint64_t index)
 {
@@ -81,12 +113,11 @@ static const char *try_program(struct searcher *searcher, struct sf_arena *scrat
     const char *error = NULL, *repeated_part = NULL;
 
     sf_steering_vary(&searcher->steering, scratch, &choices, &tried.trial);
-    sf_supply_make(&searcher->supply, scratch, &choices, &tried.trial,
-                   sf_steering_wanted_form(&searcher->steering, &choices));
+    take_program(searcher, &choices, &tried.trial);
     if (subject->kind->fit && campaign->passes.count == 0)
         subject->kind->fit(scratch, &choices, tried.trial.program.bytes, &tried.trial.knobs);
 
-    enum sf_verdict verdict = sf_program_verdict(scratch->heap, tried.trial.program, &tried.trial.options);
+    enum sf_verdict verdict = searcher->source.verdict;
     bool is_judged = verdict != SF_INVALID || subject->kind->takes_invalid;
     double start = sf_now();
 
@@ -96,6 +127,9 @@ static const char *try_program(struct searcher *searcher, struct sf_arena *scrat
         subject->input_is_valid = verdict == SF_VALID;
         tried.outcome = sf_judge(subject, scratch, &tried.trial);
         subject->input_is_valid = false;
+        /* Other lists would mostly meet the same defect. */
+        if (outcome->failure || outcome->refused || outcome->error)
+            searcher->source.uses_left = 0;
         if (outcome->error)
             return outcome->error;
         note_duration(searcher, outcome, sf_now() - start);
@@ -119,8 +153,9 @@ void sf_search(struct sf_intake *intake)
 {
     const struct sf_campaign *campaign = intake->campaign;
     struct sf_supply supply = sf_supply_for(intake->arena, campaign, &intake->subject);
-    struct searcher searcher = {intake, supply, {intake, supply.generator}, .first_limit = FIRST_LIMIT};
     struct sf_heap heap = {0};
+    struct searcher searcher = {
+        intake, supply, {intake, supply.generator}, {{.heap = &heap}}, .first_limit = FIRST_LIMIT};
     struct sf_arena scratch = {.heap = &heap};
     const char *error = NULL;
 
@@ -137,8 +172,10 @@ void sf_search(struct sf_intake *intake)
                 poll(NULL, 0, SF_RETRY_MS);
             error = try_program(&searcher, &scratch, index);
         } while (error && sf_now() < give_up && !sf_campaign_is_stopped(campaign));
-        if (!error && searcher.steering.trials % TRIALS_BETWEEN_TRIMS == 0)
+        if (!error && searcher.steering.trials % TRIALS_BETWEEN_TRIMS == 0) {
+            searcher.source = (struct source){{.heap = &heap}};
             sf_return_memory(&scratch);
+        }
     }
     /* An interrupt makes the trial in hand fail to run, which is no error. */
     if (!sf_interrupted())

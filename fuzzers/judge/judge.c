@@ -38,8 +38,10 @@ static void check_meaning(const struct sf_hearing *hearing)
     struct sf_compilation whole = *hearing->compilation;
     struct sf_trial trial = *hearing->trial;
 
-    if (whole.translated.size)
+    if (whole.translated.size) {
         trial.program.bytes = whole.translated;
+        trial.source_runs = NULL;
+    }
     whole.tool = hearing->subject->translators ? hearing->subject->translators : whole.tool;
     sf_check_module_refines(&(struct sf_hearing){hearing->arena, hearing->subject, &trial, &whole, hearing->outcome});
 }

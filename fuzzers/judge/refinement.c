@@ -3,6 +3,7 @@
 #include "core/spirv/module.h"
 #include "fuzzers/execute/specialize.h"
 #include "fuzzers/judge/runs.h"
+#include "fuzzers/judge/source_runs.h"
 
 enum { MOST_ENTRY_POINTS = 64 };
 
@@ -13,7 +14,8 @@ static enum sf_effort effort_for(const struct sf_trial *trial)
 
 static bool compare_modules(const struct sf_hearing *hearing, const struct sf_launch *settings, bool is_drawn)
 {
-    const struct sf_reference *source = sf_reference_prepare(hearing->arena, hearing->trial->program.bytes, settings);
+    const struct sf_reference *source =
+        sf_source_prepare(hearing->trial->source_runs, hearing->arena, hearing->trial->program.bytes, settings);
 
     if (source->refusal) {
         hearing->outcome->not_compared = sf_message_shape(hearing->arena, source->refusal);

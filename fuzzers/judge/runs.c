@@ -4,6 +4,7 @@
 
 #include "core/exec/refine.h"
 #include "core/spirv/grammar.h"
+#include "fuzzers/judge/source_runs.h"
 
 /* No compiler makes a run this many times as long, unless it never ends. */
 enum { FUEL = 200000, PATIENT_FUEL = 4000000, SLOWDOWN_LIMIT = 100 };
@@ -20,7 +21,8 @@ struct search {
     const struct sf_hearing *hearing;
     const struct sf_reference *source;
     const struct sf_executor *output;
-    struct sf_leads leads;
+    struct sf_leads leads; /* the output's */
+    struct sf_source_run last;
     SF_VEC(struct sf_launch) tried;
     uint64_t fuel, work;
     bool compared, has_run, has_ended;
@@ -212,18 +214,18 @@ static void try_launch(struct search *search, struct sf_launch launch)
     const char *obstacle = why_not_on(hearing->arena, search->output, search->source, &launch);
     struct pending *pending = &search->pending[search->pending_count];
     const struct sf_execution *run = &pending->expected.execution;
-    struct sf_exec_options strict = {.fuel = search->fuel, .leads = hearing->trial->inputs ? NULL : &search->leads};
+    struct sf_exec_options strict = {.fuel = search->fuel,
+                                     .leads = hearing->trial->inputs ? NULL : &search->last.leads};
 
     if (obstacle) {
         hearing->outcome->not_compared = sf_message_shape(hearing->arena, obstacle);
         search->has_ended = true;
         return;
     }
-    search->leads.program = 0;
-    search->leads.launch = search->tried.count;
-    *pending = (struct pending){search->tried.count, {sf_launch_copy(hearing->arena, &launch)}};
+    search->last.leads.launch = search->tried.count;
+    sf_source_run(hearing->trial->source_runs, hearing->arena, search->source, &launch, strict, &search->last);
+    *pending = (struct pending){search->tried.count, search->last.result};
     sf_vec_push(hearing->arena, &search->tried, launch);
-    pending->expected.execution = sf_reference_run(hearing->arena, search->source, &pending->expected.launch, &strict);
     search->work += run->steps;
     sf_vec_for (buffer, &launch.buffers)
         search->work += 8 + buffer->size / 16;
@@ -294,18 +296,23 @@ static bool is_worth_drawing(const struct search *search, uint32_t number, uint6
 static void search_inputs(struct search *search, enum sf_effort effort)
 {
     uint64_t limit = efforts[effort].work;
-    uint32_t followed = 0;
+    const struct sf_leads *sides[] = {&search->last.leads, &search->leads};
+    uint32_t followed = 0, next[SF_COUNT(sides)] = {0};
 
     for (uint32_t i = 0; i < efforts[effort].draws && !search->has_ended; i++)
         if (i == 0 || is_worth_drawing(search, i, limit))
             try_launch(search, draw_launch(search, i));
-    for (uint32_t i = 0; i < search->leads.queue.count && followed < efforts[effort].leads; i++) {
-        struct sf_lead lead = search->leads.queue.data[i];
+    /* The two programs take turns. Following a lead may add more to either. */
+    for (uint32_t side = 0, idle = 0; idle < SF_COUNT(sides); side = !side) {
+        const struct sf_leads *leads = sides[side];
 
-        if (search->has_ended || search->work >= limit)
+        if (search->has_ended || search->work >= limit || followed >= efforts[effort].leads)
             break;
-        if (!sf_map_get(&search->leads.seen, lead.goal)) {
-            try_launch(search, follow(search, lead));
+        while (next[side] < leads->queue.count && sf_map_get(&leads->seen, leads->queue.data[next[side]].goal))
+            next[side]++;
+        idle = next[side] < leads->queue.count ? 0 : idle + 1;
+        if (!idle) {
+            try_launch(search, follow(search, leads->queue.data[next[side]++]));
             followed++;
         }
     }
@@ -315,8 +322,12 @@ bool sf_compare_runs(const struct sf_hearing *hearing, const struct sf_reference
                      const struct sf_executor *output, enum sf_effort effort)
 {
     const struct sf_trial *trial = hearing->trial;
-    struct search search = {
-        hearing, source, output, {hearing->arena}, .fuel = trial->is_thorough || trial->inputs ? PATIENT_FUEL : FUEL};
+    struct search search = {hearing,
+                            source,
+                            output,
+                            {hearing->arena},
+                            .last.leads = {hearing->arena},
+                            .fuel = trial->is_thorough || trial->inputs ? PATIENT_FUEL : FUEL};
 
     if (trial->inputs)
         try_launch(&search, *trial->inputs);

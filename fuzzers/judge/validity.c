@@ -42,7 +42,8 @@ bool sf_check_module(const struct sf_hearing *hearing)
 
     bool is_valid = sf_report_verdict(&report) == SF_VALID;
     /* A fault in the output may have come with an input that was not fully checked. */
-    bool input_is_valid = sf_program_verdict(arena->heap, trial->program, &trial->options) == SF_VALID;
+    bool input_is_valid = hearing->subject->input_is_valid ||
+                          sf_program_verdict(arena->heap, trial->program, &trial->options) == SF_VALID;
 
     outcome->not_compared = "our validator does not check all that it uses";
     if (is_valid && compilation->changes_meaning)

@@ -14,8 +14,9 @@ sf_string_vec sf_spirv_val_words(struct sf_arena *arena, const struct sf_options
 
 bool sf_spirv_val_is_outdated(const char *version)
 {
-    static const char reference[] = "v2026.2";
-    const char *number = strstr(version, "v20");
+    static const char reference[] = "2026.2";
+    /* Some builds put a "v" before it, and some do not. */
+    const char *number = strstr(version, "20");
 
     return !number || strverscmp(number, reference) < 0;
 }

@@ -14,16 +14,17 @@
 
 struct sf_trial {
     struct sf_program program;
-    struct sf_options options;        /* with the GFX level and wave size, where the subject varies them */
-    sf_string_vec knobs;              /* passes, a back end, or any other list that blame can shorten */
-    sf_string_vec without;            /* generator features that the knobs cannot take; only `vary` sets it */
-    const char *chip;                 /* that a driver with no GPU stands for; NULL leaves it to the subject */
-    const char *switches;             /* that turn parts of the compiler off, for blame alone; or NULL */
-    struct sf_bytes partner;          /* for a driver, the other of a vertex and a fragment shader; or empty */
-    const struct sf_launch *settings; /* the specializations that the user chose; or NULL */
-    uint64_t input_seed;              /* launches are drawn from it, to fit the program */
-    const struct sf_launch *inputs;   /* when not NULL, the one launch to use instead */
-    bool is_thorough;                 /* a user waits for this one answer, so many more launches are worth trying */
+    struct sf_options options;          /* with the GFX level and wave size, where the subject varies them */
+    sf_string_vec knobs;                /* passes, a back end, or any other list that blame can shorten */
+    sf_string_vec without;              /* generator features that the knobs cannot take; only `vary` sets it */
+    const char *chip;                   /* that a driver with no GPU stands for; NULL leaves it to the subject */
+    const char *switches;               /* that turn parts of the compiler off, for blame alone; or NULL */
+    struct sf_bytes partner;            /* for a driver, the other of a vertex and a fragment shader; or empty */
+    const struct sf_launch *settings;   /* the specializations that the user chose; or NULL */
+    uint64_t input_seed;                /* launches are drawn from it, to fit the program */
+    const struct sf_launch *inputs;     /* when not NULL, the one launch to use instead */
+    bool is_thorough;                   /* a user waits for this one answer, so many more launches are worth trying */
+    struct sf_source_runs *source_runs; /* of this very program, where other trials share it; or NULL */
 };
 
 /* One instruction that an assembler was asked about, and what each side makes of it. */

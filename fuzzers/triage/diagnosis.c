@@ -218,6 +218,7 @@ static void examine_operations(struct inquiry *inquiry, const struct sf_spv_modu
                                const struct sf_spv_module *output)
 {
     bool is_translated = inquiry->failing.subject->writes_source;
+    bool is_invalid = inquiry->failing.outcome.failure == SF_FAILURE_INVALID_OUTPUT;
     /* Which types a language happens to convert by itself says nothing of the defect. */
     bool needs_signedness = (!is_translated || inquiry->failing.outcome.output.size) &&
                             (needs(inquiry, sf_make_integers_signed) || needs(inquiry, sf_make_integers_unsigned));
@@ -233,14 +234,16 @@ static void examine_operations(struct inquiry *inquiry, const struct sf_spv_modu
     sf_string_vec suspects = sf_suspect_operations(module, output, needs_signedness);
 
     /* Any other rule says by itself what was done wrong, to whichever operation. */
-    if (inquiry->failing.outcome.failure == SF_FAILURE_INVALID_OUTPUT && !sf_has_string(&inquiry->needs, TYPE_RULES) &&
+    if (is_invalid && !sf_has_string(&inquiry->needs, TYPE_RULES) &&
         (is_translated || (!needs_signedness && inquiry->knob)))
         return;
     if (is_translated && !suspects.count)
         note(inquiry, inquiry->failing.outcome.cause);
-    /* A value folded with the wrong sign is one defect, whether it is stored, or indexes, or bounds a loop. */
-    if (needs_signedness && suspects.count && inquiry->failing.outcome.failure == SF_FAILURE_WRONG_CODE)
+    /* A value folded with the wrong sign is one defect, whether it is stored, returned, or bounds a loop. */
+    if (needs_signedness && suspects.count && (!is_invalid || !is_translated)) {
         inquiry->needs.count = 0;
+        note(inquiry, is_invalid ? TYPE_RULES : NULL);
+    }
     /* An optimizer's folds share their code for signs, while a translator spells each operation by itself. */
     sf_vec_for (family, &suspects)
         note(inquiry, needs_signedness && !is_translated && sf_is_plain_operation(*family) ? "plain integer operations"
@@ -386,7 +389,8 @@ static const char *title_of(struct sf_arena *arena, const struct sf_case *failin
     sf_string_vec besides_cause = {0};
 
     sf_vec_for (need, &inquiry->needs)
-        if (strcmp(*need, class_of_rule(outcome->cause)) != 0 && strcmp(*need, outcome->cause) != 0)
+        if (strcmp(*need, class_of_rule(outcome->cause)) != 0 && strcmp(*need, outcome->cause) != 0 &&
+            strcmp(*need, TYPE_RULES) != 0)
             sf_vec_push(arena, &besides_cause, *need);
 
     const char *needs = sf_join(arena, &besides_cause, ", ");

@@ -119,6 +119,7 @@ TEST(an_old_validator_silences_no_rule)
 {
     assert_contains(judge_with_validator(1, "v2023.1"), "spirv-val disagrees");
     assert_contains(judge_with_validator(0, "v2026.10"), "nothing was compared: only our validator rejects");
+    assert_contains(judge_with_validator(0, "2026.4"), "nothing was compared: only our validator rejects");
     if (shell("spirv-opt --version 2>&1 | grep -q v2023.1").status == 0)
         assert_contains(shell_expect(1, "shadefray repro $ROOT/tests/cli/half-coordinate.spvasm --against spirv-opt "
                                         "--passes --convert-relaxed-to-half"),

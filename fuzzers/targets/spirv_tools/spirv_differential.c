@@ -20,9 +20,7 @@ static const char *unexplained_rule(struct sf_arena *arena, struct sf_bytes bina
 /* Older releases lack so many rules that their accepting a module says little. */
 static bool library_is_recent(void)
 {
-    const char *version = spvSoftwareVersionString();
-
-    return strcmp(version + (*version == 'v'), "2026.2") >= 0;
+    return !sf_spirv_val_is_outdated(spvSoftwareVersionString());
 }
 
 static void run(struct sf_arena *arena, struct sf_bytes input)
