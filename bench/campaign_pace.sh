@@ -4,7 +4,7 @@
 #     bench/campaign_pace.sh SHADEFRAY [SECONDS]
 set -euo pipefail
 
-shadefray=$1 seconds=${2:-240} count=1000
+shadefray=$1 seconds=${2:-240} count=3000
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 TIMEFORMAT='%U %S'

@@ -200,15 +200,16 @@ static bool is_late(const struct sf_process *process)
 
 bool sf_process_await(struct sf_process *process, int descriptor)
 {
-    enum { LOOK_EVERY_MS = 50 };
+    /* A limit is passed by up to two looks, so a short one needs more of them. */
+    int look_every_ms = process->timeout > 0 ? (int)SF_MAX(SF_MIN(process->timeout * 1000 / 8, 50), 10) : 50;
     struct pollfd watched[] = {{.fd = descriptor, .events = POLLIN},
                                {.fd = (int)syscall(SYS_pidfd_open, process->pid, 0), .events = POLLIN}};
     /* Kernels without pidfd are polled more often. */
-    int interval_ms = watched[1].fd < 0 ? 1 : LOOK_EVERY_MS;
+    int interval_ms = watched[1].fd < 0 ? 1 : look_every_ms;
     bool over = process->pid == 0;
 
     while (!over) {
-        if (sf_now() >= process->last_look + LOOK_EVERY_MS / 1e3)
+        if (sf_now() >= process->last_look + look_every_ms / 1e3)
             look_at(process);
 
         bool must_stop = process->is_over_memory || is_late(process) || sf_interrupted();
