@@ -174,12 +174,6 @@ static const char *find_lookalike(struct sf_intake *intake, struct sf_arena *scr
     return NULL;
 }
 
-bool sf_cause_is_telling(const struct sf_outcome *outcome)
-{
-    return outcome->failure != SF_FAILURE_WRONG_CODE && outcome->failure != SF_FAILURE_INVALID_OUTPUT &&
-           outcome->failure != SF_FAILURE_HANG;
-}
-
 bool sf_is_only_slow(const struct sf_case *failing, const struct sf_finding *origin)
 {
     return failing->outcome.failure == SF_FAILURE_HANG && !origin->is_confirmed && !origin->found_with.count;

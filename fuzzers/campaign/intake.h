@@ -25,9 +25,6 @@ void sf_intake_close(struct sf_intake *intake);
 /* Valid until the next call of a function here. */
 const sf_finding_vec *sf_intake_stored(struct sf_intake *intake);
 
-/* Whether failures with this cause have one signature. Several defects may share a rule, or hang a pass. */
-bool sf_cause_is_telling(const struct sf_outcome *outcome);
-
 /* Whether it has only passed the short time limit of the search. */
 bool sf_is_only_slow(const struct sf_case *failing, const struct sf_finding *origin);
 

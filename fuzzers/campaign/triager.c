@@ -94,9 +94,9 @@ static enum result store(struct job *job)
     const char *folder = is_refusal ? sf_path(job->arena, campaign->folder, SF_REFUSALS_FOLDER) : campaign->folder;
 
     sf_triage_describe(job->arena, job->failing, &job->limits, &job->finding);
-    /* Another triager may have been quicker. */
     if (sf_campaign_is_stopped(campaign) && has_its_kind(job))
         return POSTPONED;
+    /* Another triager may have been quicker. */
     if (sf_intake_count_known(job->intake, job->arena, &job->failing.outcome, job->finding.signature))
         return SETTLED;
 

@@ -1,6 +1,9 @@
 #include "fuzzers/subjects/aco_log.h"
 
+#include <ctype.h>
+
 #include "core/gpu/text.h"
+#include "fuzzers/system/words.h"
 
 static bool line_starts(struct sf_bytes line, const char *prefix)
 {
@@ -21,17 +24,55 @@ static unsigned wave_of(const struct sf_device *device, struct sf_device_waves w
     return reported ? reported : device->wave;
 }
 
-/* The message follows the line that says where in ACO it was raised. */
-static const char *read_complaint(struct sf_arena *arena, struct sf_bytes rest)
+/* Empty at the end of the log. */
+static const char *next_text(struct sf_arena *arena, struct sf_bytes *rest)
 {
-    for (struct sf_bytes line; sf_next_line(&rest, &line);) {
+    for (struct sf_bytes line; sf_next_line(rest, &line);) {
         const char *text = sf_copy(arena, line.data, line.size);
 
         text += strspn(text, " \t");
         if (*text && !sf_starts_with(text, "In file "))
             return text;
     }
-    return "an error with no message";
+    return "";
+}
+
+/* Gives every error the form that most have: what is wrong, a colon, and the instruction. */
+static const char *read_complaint(struct sf_arena *arena, struct sf_bytes rest)
+{
+    const char *first = next_text(arena, &rest), *colon = strchr(first, ':'), *place = strstr(first, " in BB");
+
+    if (!*first)
+        return "an error with no message";
+    if (!place || !colon || colon < place)
+        return first;
+    /* So far it has only said where. */
+    if (colon[1])
+        return colon + 1 + strspn(colon + 1, " ");
+
+    /* The register allocator's validator names the instruction first, if there is one. */
+    const char *second = next_text(arena, &rest);
+
+    if (!*second || isupper((unsigned char)*second))
+        return *second ? second : first;
+
+    const char *statement = next_text(arena, &rest);
+
+    return sf_printf(arena, "%.*s: %s", (int)strcspn(statement, ":"), statement, second);
+}
+
+const char *sf_aco_cause(struct sf_arena *arena, const char *complaint)
+{
+    const char *colon = strstr(complaint, ": "), *equals = strstr(complaint, " = ");
+    char *statement = sf_printf(arena, "%.*s", (int)(colon ? colon - complaint : (int)strlen(complaint)), complaint);
+    char *block = strstr(statement, "BB");
+    /* NIR prints an intrinsic that has no result as "@name". */
+    const char *name = equals ? equals + strlen(" = ") : strchr(complaint, '@');
+    const char *opcode = name ? sf_printf(arena, ", at %.*s", (int)strcspn(name, " "), name) : "";
+
+    if (block)
+        block[strlen("BB")] = '\0';
+    return sf_printf(arena, "ACO: %s%s", sf_message_shape(arena, statement), opcode);
 }
 
 struct sf_aco_log sf_aco_log_read(struct sf_arena *arena, const struct sf_device *device, struct sf_device_waves waves,

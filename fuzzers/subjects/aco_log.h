@@ -14,4 +14,7 @@ struct sf_aco_log {
 struct sf_aco_log sf_aco_log_read(struct sf_arena *arena, const struct sf_device *device, struct sf_device_waves waves,
                                   struct sf_bytes log);
 
+/* A complaint without the ids, registers and block numbers, which move as the case shrinks. */
+const char *sf_aco_cause(struct sf_arena *arena, const char *complaint);
+
 #endif

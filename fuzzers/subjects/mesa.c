@@ -121,29 +121,18 @@ static void vary(struct sf_subject *subject, struct sf_arena *arena, struct sf_c
             sf_vec_push(arena, &trial->without, *feature);
 }
 
-/* ACO's messages end in the offending instruction, whose ids and registers move as the case shrinks. */
-static void confess(struct sf_arena *arena, const char *complaint, struct sf_compilation *compilation)
-{
-    const char *colon = strstr(complaint, ": "), *equals = strstr(complaint, " = ");
-    const char *statement = colon ? sf_copy(arena, complaint, (size_t)(colon - complaint)) : complaint;
-    /* NIR prints an intrinsic that has no result as "@name". */
-    const char *name = equals ? equals + strlen(" = ") : strchr(complaint, '@');
-    const char *opcode = name ? sf_printf(arena, ", at %.*s", (int)strcspn(name, " "), name) : "";
-
-    compilation->confession.cause = sf_printf(arena, "ACO: %s%s", sf_message_shape(arena, statement), opcode);
-    compilation->confession.summary = sf_printf(arena, "ACO reports an error of its own: %s", complaint);
-}
-
 static void read_aco_log(struct sf_arena *arena, const struct sf_device *device, struct sf_device_waves waves,
                          struct sf_compilation *compilation)
 {
     struct sf_aco_log log = sf_aco_log_read(arena, device, waves, compilation->attempt.log);
 
-    if (log.complaint)
-        confess(arena, log.complaint, compilation);
-    else if (compilation->attempt.status == SF_ATTEMPT_DONE && !log.programs.size)
+    if (log.complaint) {
+        compilation->confession.cause = sf_aco_cause(arena, log.complaint);
+        compilation->confession.summary = sf_printf(arena, "ACO reports an error of its own: %s", log.complaint);
+    } else if (compilation->attempt.status == SF_ATTEMPT_DONE && !log.programs.size) {
         compilation->attempt =
             (struct sf_attempt){SF_ATTEMPT_UNAVAILABLE, "RADV printed no ACO program; is RADV_DEBUG=llvm set?"};
+    }
     sf_vec_push(arena, &compilation->dumps, (struct sf_program){&sf_gpu_format, log.programs});
     compilation->setting =
         sf_printf(arena, "%s, GFX%s, wave%u", device->chip->name, sf_gfx_name(device->chip->gfx), device->wave);

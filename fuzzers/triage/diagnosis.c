@@ -301,14 +301,22 @@ static void examine_program(struct inquiry *inquiry)
         note(inquiry, suspects.data[i]);
 }
 
-static void examine_crash(struct inquiry *inquiry)
+/* `can_experiment`: the case is reduced, valid SPIR-V. */
+static void examine_crash(struct inquiry *inquiry, bool can_experiment)
 {
     const struct sf_outcome *outcome = &inquiry->failing.outcome;
     struct sf_arena *arena = inquiry->arena;
-    sf_string_vec functions =
-        manner_of(arena, outcome) ? sf_name_stack(arena, outcome->log).functions : (sf_string_vec){0};
+    bool has_stack = manner_of(arena, outcome), has_passes = inquiry->failing.trial.knobs.count;
+    sf_string_vec functions = has_stack ? sf_name_stack(arena, outcome->log).functions : (sf_string_vec){0};
     const char *assertion = strstr(outcome->log, "Assertion");
 
+    /* A constant that was computed wrongly crashes on behalf of whichever instruction reads it, so callers vary. */
+    if (has_stack && !has_passes && can_experiment && needs(inquiry, sf_zero_computed_constants)) {
+        note(inquiry,
+             functions.count ? functions.data[0] : sf_stack_in(arena, sf_bytes_of(outcome->log)).data[0].label);
+        note(inquiry, "an operation on specialization constants");
+        return;
+    }
     /* Without names, the top three offsets say more than the pass does, as does the place of a panic. */
     if (!functions.count) {
         note(inquiry, outcome->cause);
@@ -317,7 +325,7 @@ static void examine_crash(struct inquiry *inquiry)
     }
     note(inquiry, functions.data[0]);
     /* Many defects end in one accessor. Its caller tells them apart where no pass does. */
-    if (!inquiry->failing.trial.knobs.count && functions.count > 1)
+    if (!has_passes && functions.count > 1)
         note(inquiry, functions.data[1]);
     if (assertion)
         note(inquiry, sf_message_shape(arena, assertion));
@@ -355,14 +363,18 @@ static void examine(struct inquiry *inquiry, bool is_reduced)
         note(inquiry, "a later pass in the same run");
         return;
     }
+
+    bool can_experiment =
+        is_reduced && failing->trial.program.format == &sf_spirv_format &&
+        sf_program_verdict(inquiry->arena->heap, failing->trial.program, &failing->trial.options) != SF_INVALID;
+
     inquiry->knob = knobs->count ? sf_vec_last(knobs) : NULL;
     if (failure == SF_FAILURE_CRASH)
-        examine_crash(inquiry);
+        examine_crash(inquiry, can_experiment);
     else
         note(inquiry,
              failure == SF_FAILURE_INVALID_OUTPUT ? class_of_rule(failing->outcome.cause) : failing->outcome.cause);
-    if (is_unexplained && is_reduced && failing->trial.program.format == &sf_spirv_format &&
-        sf_program_verdict(inquiry->arena->heap, failing->trial.program, &failing->trial.options) != SF_INVALID)
+    if (is_unexplained && can_experiment)
         examine_program(inquiry);
     if (inquiry->knob && knobs->count == 1)
         inquiry->knob = first_knob_alike(inquiry);

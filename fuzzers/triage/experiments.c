@@ -74,6 +74,13 @@ void sf_fix_array_lengths(struct sf_spv_module *module)
     }
 }
 
+void sf_zero_computed_constants(struct sf_spv_module *module)
+{
+    sf_spv_for_insts (inst, module, SF_SPV_GLOBALS)
+        if (inst->opcode == SPV_OP_SPEC_CONSTANT_OP)
+            sf_spv_rewrite(module, inst, SPV_OP_CONSTANT_NULL, inst->operands, 0);
+}
+
 /* Scalar, vector and function types may be declared only once. Pointers follow, so that they still match. */
 static void merge_equal_types(struct sf_spv_module *module)
 {

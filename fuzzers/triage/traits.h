@@ -10,6 +10,7 @@ void sf_spell_out_null_members(struct sf_spv_module *module);
 void sf_spell_out_null_arrays(struct sf_spv_module *module);
 void sf_spell_out_nulls(struct sf_spv_module *module);
 void sf_fix_array_lengths(struct sf_spv_module *module);
+void sf_zero_computed_constants(struct sf_spv_module *module);
 void sf_make_integers_signed(struct sf_spv_module *module);
 void sf_make_integers_unsigned(struct sf_spv_module *module);
 void sf_widen_integers(struct sf_spv_module *module);

@@ -8,6 +8,12 @@
 #include "fuzzers/triage/reduction.h"
 #include "fuzzers/triage/released.h"
 
+bool sf_cause_is_telling(const struct sf_outcome *outcome)
+{
+    return outcome->failure != SF_FAILURE_WRONG_CODE && outcome->failure != SF_FAILURE_INVALID_OUTPUT &&
+           outcome->failure != SF_FAILURE_HANG;
+}
+
 bool sf_triage_confirm(struct sf_arena *arena, struct sf_case *failing, const struct sf_triage_limits *limits)
 {
     struct sf_outcome first = failing->outcome;

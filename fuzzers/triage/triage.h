@@ -11,6 +11,9 @@ struct sf_triage_limits {
     struct sf_subject *baseline; /* a build that the case must go on passing, or NULL */
 };
 
+/* Whether failures with this cause have one signature. Several defects may share a rule, or hang a pass. */
+bool sf_cause_is_telling(const struct sf_outcome *outcome);
+
 /* Judges the case again with the whole time limit, and takes that outcome. False when it is another. */
 bool sf_triage_confirm(struct sf_arena *arena, struct sf_case *failing, const struct sf_triage_limits *limits);
 

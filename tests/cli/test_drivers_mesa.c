@@ -84,14 +84,32 @@ TEST(radv_dumps_of_the_seeds_pass_on_every_generation)
             fail_msg("no seed makes ACO emit %s", rare_instructions[i]);
 }
 
-TEST(an_error_from_aco_itself_is_read)
+TEST(an_error_from_aco_itself_is_known_by_what_is_wrong_and_not_by_where)
 {
+    static const struct {
+        const char *printed, *complaint, *cause;
+    } errors[] = {
+        {"Bad operand:  v1: %4 = v_mov_b32 %1", "Bad operand:  v1: %4 = v_mov_b32 %1", "Bad operand, at v_mov_b32"},
+        {"Fault in BB7:\n v2b: %5:v[0] = p_parallelcopy %3:v[1]\nResult 0 is askew\n\n\nAfter RA:",
+         "Result 0 is askew: v2b: %5:v[0] = p_parallelcopy %3:v[1]", "Result # is askew, at p_parallelcopy"},
+        {"Fault in BB2:\nbuffer_store_dword %3:v[1]\n%3 is also used in BB12:\n v1: %6:v[1] = v_not_b32 0",
+         "%3 is also used in BB12: buffer_store_dword %3:v[1]", "# is also used in BB"},
+        {"Fault in BB2:\nTwo values share byte 3 on entry\n", "Two values share byte 3 on entry",
+         "Two values share byte # on entry"},
+        {"Fault in BB31: No way out", "No way out", "No way out"},
+        {"Stale demand for BB4: got 3", "Stale demand for BB4: got 3", "Stale demand for BB"},
+        {"Fault in BB0:", "Fault in BB0:", "Fault in BB"},
+    };
     const struct sf_device device = radv(SF_GFX9, 64);
-    struct sf_bytes log =
-        sf_bytes_of("ACO ERROR:\n    In file aco_validate.cpp:9\n    Bad operand:  v1: %4 = v_mov_b32 %1\n");
 
-    assert_string_equal(sf_aco_log_read(test_arena(), &device, (struct sf_device_waves){0}, log).complaint,
-                        "Bad operand:  v1: %4 = v_mov_b32 %1");
+    for (size_t i = 0; i < SF_COUNT(errors); i++) {
+        const char *log = sf_printf(test_arena(), "ACO ERROR:\n    In file a.cpp:9\n    %s\n", errors[i].printed);
+        const char *complaint =
+            sf_aco_log_read(test_arena(), &device, (struct sf_device_waves){0}, sf_bytes_of(log)).complaint;
+
+        assert_string_equal(complaint, errors[i].complaint);
+        assert_string_equal(sf_aco_cause(test_arena(), complaint), sf_printf(test_arena(), "ACO: %s", errors[i].cause));
+    }
 }
 
 TEST(convert_compiles_or_says_why_not)
@@ -289,7 +307,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(radv_dumps_of_the_seeds_pass_on_every_generation),
-        cmocka_unit_test(an_error_from_aco_itself_is_read),
+        cmocka_unit_test(an_error_from_aco_itself_is_known_by_what_is_wrong_and_not_by_where),
         cmocka_unit_test(convert_compiles_or_says_why_not),
         cmocka_unit_test(a_debug_builds_own_check_is_the_cause),
         cmocka_unit_test(each_chip_compiles_or_what_is_missing_is_named),

@@ -8,33 +8,26 @@
 
 #define SORT "$ROOT/corpus/spirv/sort.comp.spv"
 #define PLANTED_CRASH "$ROOT/build/tests/planted-optimizer crash \"$1\" /dev/null"
-#define MOCK "--consumer 'sh mock.sh {in}'"
 #define FUZZ "shadefray fuzz --seed 1 --jobs 1 -o out "
-
-static void write_mock(const char *script)
-{
-    shell_expect(0, "rm -rf out");
-    shell_write("mock.sh", sf_bytes_of(script));
-}
 
 TEST(a_crash_behind_a_wrapper_keeps_its_stack)
 {
-    write_mock(PLANTED_CRASH "\nexit $?\n");
+    shell_new_mock(PLANTED_CRASH "\nexit $?\n");
     assert_contains(shell_expect(1, "shadefray repro " SORT " " MOCK), "dies of SIGSEGV in crash");
-    write_mock(PLANTED_CRASH " || exit 1\n");
+    shell_new_mock(PLANTED_CRASH " || exit 1\n");
     assert_contains(shell_expect(1, "shadefray repro " SORT " " MOCK), "dies of a signal in crash");
-    write_mock("exit 134\n");
+    shell_new_mock("exit 134\n");
     assert_contains(shell_expect(1, "shadefray repro " SORT " " MOCK), "dies of SIGABRT");
-    write_mock("exit 255\n");
+    shell_new_mock("exit 255\n");
     assert_contains(shell_expect(0, "shadefray repro --json " SORT " " MOCK), "\"refused\":true");
 }
 
 TEST(a_panic_is_a_crash_at_its_place)
 {
-    write_mock("echo \"thread 'main' panicked at src/back.rs:41:9:\" >&2; echo \"no handle $$\" >&2; exit 101\n");
+    shell_new_mock("echo \"thread 'main' panicked at src/back.rs:41:9:\" >&2; echo \"no handle $$\" >&2; exit 101\n");
     assert_contains(shell_expect(1, "shadefray repro --json " SORT " " MOCK),
                     "\"cause\":\"a panic at src/back.rs:41:9\"");
-    write_mock("echo \"thread 'main' panicked at 'no handle $$', src/back.rs:41:9\" >&2; exit 101\n");
+    shell_new_mock("echo \"thread 'main' panicked at 'no handle $$', src/back.rs:41:9\" >&2; exit 101\n");
     assert_contains(shell_expect(1, "shadefray repro --json " SORT " " MOCK),
                     "\"cause\":\"a panic at src/back.rs:41:9\"");
 }
@@ -52,14 +45,14 @@ TEST(the_memory_limit_covers_a_wrappers_children)
 
 TEST(a_slow_crash_is_a_finding)
 {
-    write_mock("sleep 1.3; kill -SEGV $$\n");
+    shell_new_mock("sleep 1.3; kill -SEGV $$\n");
     assert_contains(shell_expect(1, FUZZ "--time 3 --max-findings 1 " MOCK), "dies of SIGSEGV");
 }
 
 TEST(refusals_are_grouped_by_message_with_a_reduced_example)
 {
-    write_mock("text=$(spirv-dis \"$1\")\n"
-               "case $text in *OpSwitch*) echo \"error: line $$: no switches\" >&2; exit 1 ;; esac\n");
+    shell_new_mock("text=$(spirv-dis \"$1\")\n"
+                   "case $text in *OpSwitch*) echo \"error: line $$: no switches\" >&2; exit 1 ;; esac\n");
     assert_contains(shell_expect(0, FUZZ "--time 8 " MOCK), "no switches");
 
     sf_finding_vec refusals = shell_findings("out/refusals");
@@ -73,9 +66,9 @@ TEST(refusals_are_grouped_by_message_with_a_reduced_example)
 
 TEST(a_tool_that_refuses_everything_or_vanishes_is_an_error)
 {
-    write_mock("exit 1\n");
+    shell_new_mock("exit 1\n");
     assert_contains(shell_expect(2, FUZZ "--time 1 " MOCK), "refused every program");
-    write_mock("./tool \"$1\"\n");
+    shell_new_mock("./tool \"$1\"\n");
     shell_expect(0, "printf '#!/bin/sh\\nrm tool\\n' >tool; chmod +x tool");
     assert_contains(shell_expect(2, FUZZ "--time 3 " MOCK), "could not start");
 }
@@ -93,7 +86,7 @@ TEST(every_program_is_compared_or_counted_by_reason)
 {
     uint64_t explained = 0;
 
-    write_mock("case $(($(wc -c <\"$1\") / 4 % 2)) in 0) cp \"$1\" \"$2\" ;; *) exit 1 ;; esac\n");
+    shell_new_mock("case $(($(wc -c <\"$1\") / 4 % 2)) in 0) cp \"$1\" \"$2\" ;; *) exit 1 ;; esac\n");
     assert_contains(shell_expect(0, FUZZ "--time 4 --optimizer 'sh mock.sh {in} {out}'"), "  the subject refuses it\n");
 
     sf_run_vec runs = sf_runs_read(test_arena(), shell_path("out"), &(sf_string_vec){0});

@@ -1,25 +1,20 @@
 /* A campaign goes on searching, ends on time, and loses no failure. The compilers here are shell scripts. */
 #include "tests/support/test.h"
 
+#include "core/base/text.h"
+#include "fuzzers/campaign/intake.h"
 #include "fuzzers/system/process.h"
 #include "tests/support/shell.h"
 
-#define MOCK "--consumer 'sh mock.sh {in}'"
 #define FUZZ "shadefray fuzz --seed 1 --jobs 1 --size 20 -o out "
 #define CRASH "kill -SEGV $$"
 /* Sets $run to the number of this run, over all processes. */
 #define COUNT_RUNS "echo >>runs; run=$(wc -l <runs)\n"
 
-static void write_mock(const char *script)
-{
-    shell_expect(0, "rm -rf out runs");
-    shell_write("mock.sh", sf_bytes_of(script));
-}
-
 /* The hang cannot be confirmed within the run, so all that the test waits for is the search. */
 TEST(a_hang_holds_up_neither_the_search_nor_the_end)
 {
-    write_mock(COUNT_RUNS "test $run != 3 || cp \"$1\" hangs.spv; ! cmp -s \"$1\" hangs.spv || sleep 1000\n");
+    shell_new_mock(COUNT_RUNS "test $run != 3 || cp \"$1\" hangs.spv; ! cmp -s \"$1\" hangs.spv || sleep 1000\n");
     assert_contains(shell_expect(0, "timeout 40 shadefray fuzz --jobs 1 -o out --time 8 --timeout 900 " MOCK),
                     "wait for triage");
     shell_expect(0, "test $(wc -l <runs) -gt 10 && cmp hangs.spv out/backlog/hang-*/*.spv");
@@ -45,15 +40,49 @@ TEST(repro_takes_up_the_backlog)
     shell_expect(1, "test -e out/backlog");
 }
 
+static void take_in_crashes(struct sf_intake *intake, const char *cause, unsigned count)
+{
+    struct sf_arena scratch = {.heap = test_arena()->heap};
+    struct sf_case failing = {&intake->subject,
+                              {{&sf_spirv_format, sf_bytes_of("any")}, test_options("")},
+                              {SF_FAILURE_CRASH, .cause = cause, .summary = cause}};
+
+    for (unsigned i = 0; i < count; i++) {
+        sf_intake_take(intake, &scratch, &failing, &(struct sf_finding){.program_index = i});
+        sf_arena_reset(&scratch);
+    }
+}
+
+TEST(a_full_backlog_still_keeps_samples_of_a_new_sort)
+{
+    struct sf_campaign campaign = {"--consumer",
+                                   "true {in}",
+                                   "true",
+                                   "",
+                                   .timeout = 1,
+                                   .folder = shell_path("full"),
+                                   .progress = SF_NEW(test_arena(), struct sf_campaign_progress)};
+    struct sf_intake intake;
+
+    campaign.backlog = sf_backlog_open(test_arena(), campaign.folder, "true", &campaign.progress->backlog);
+    assert_null(sf_intake_open(&intake, test_arena(), &campaign));
+    take_in_crashes(&intake, "common", SF_BACKLOG_LIMIT + 7);
+    assert_int_equal(sf_campaign_count(&campaign, SF_DROPPED), 7);
+    take_in_crashes(&intake, "rare", SF_SAMPLES_PER_GROUP + 1);
+    assert_int_equal(sf_campaign_count(&campaign, SF_DROPPED), 8);
+    assert_int_equal(sf_backlog_tidy(test_arena(), &campaign.backlog), SF_BACKLOG_LIMIT + SF_SAMPLES_PER_GROUP);
+    sf_intake_close(&intake);
+}
+
 TEST(a_campaign_in_which_no_run_ends_is_an_error)
 {
-    write_mock("sleep 1000\n");
+    shell_new_mock("sleep 1000\n");
     assert_contains(shell_expect(2, FUZZ "--time 2 --timeout 900 " MOCK), "no run of the subject ended");
 }
 
 TEST(a_finding_that_was_left_large_is_reduced_again)
 {
-    write_mock("test $(wc -c <\"$1\") -lt 4000 || " CRASH "\n");
+    shell_new_mock("test $(wc -c <\"$1\") -lt 4000 || " CRASH "\n");
     shell_expect(1, "shadefray fuzz --seed 1 --jobs 1 --size 400 -o out --count 1 " MOCK);
 
     struct sf_finding first = shell_findings("out").data[0];
@@ -69,7 +98,7 @@ TEST(a_finding_that_was_left_large_is_reduced_again)
 
 TEST(a_finding_may_be_moved_away_or_damaged)
 {
-    write_mock("if [ ! -e moved ] && [ -e out/crash-*/finding.json ]; then mv out/crash-* moved; fi\n" CRASH "\n");
+    shell_new_mock("if [ ! -e moved ] && [ -e out/crash-*/finding.json ]; then mv out/crash-* moved; fi\n" CRASH "\n");
     shell_expect(1, FUZZ "--max-findings 2 --time 300 " MOCK);
     assert_int_equal(shell_findings("out").count, 1);
 
@@ -84,19 +113,19 @@ TEST(a_finding_may_be_moved_away_or_damaged)
 
 TEST(a_compiler_that_is_being_rebuilt_is_waited_for)
 {
-    write_mock(COUNT_RUNS "test $run -lt 5 -o $run -gt 8 || ./missing\n");
+    shell_new_mock(COUNT_RUNS "test $run -lt 5 -o $run -gt 8 || ./missing\n");
     assert_contains(shell_expect(0, FUZZ "--count 10 --json " MOCK), "\"programs\":10,");
 }
 
 TEST(what_is_known_hides_no_other_failure)
 {
-    write_mock("sleep 1000\n");
+    shell_new_mock("sleep 1000\n");
     shell_expect(1, FUZZ "--count 1 --timeout 0.3 " MOCK);
 
     struct sf_finding hang = shell_findings("out").data[0];
 
     shell_expect(0, "printf '%s met\\n%s met\\n' >known", hang.signature, hang.released_signature);
-    write_mock("sleep 1.2; " CRASH "\n");
+    shell_new_mock("sleep 1.2; " CRASH "\n");
     assert_contains(shell_expect(1, FUZZ "--time 4 --known known " MOCK), "dies of SIGSEGV");
 }
 
@@ -135,7 +164,7 @@ TEST(a_flood_of_output_is_no_crash)
 
     assert_int_equal(result.ending, SF_EXITED);
     assert_int_equal(result.status, 0);
-    write_mock("yes\n");
+    shell_new_mock("yes\n");
     assert_contains(shell_expect(1, "shadefray repro $ROOT/corpus/spirv/sort.comp.spv --timeout 2 " MOCK), "hang: ");
 }
 
@@ -155,6 +184,7 @@ int main(void)
         cmocka_unit_test(a_hang_holds_up_neither_the_search_nor_the_end),
         cmocka_unit_test(a_later_run_takes_up_the_backlog),
         cmocka_unit_test(repro_takes_up_the_backlog),
+        cmocka_unit_test(a_full_backlog_still_keeps_samples_of_a_new_sort),
         cmocka_unit_test(a_campaign_in_which_no_run_ends_is_an_error),
         cmocka_unit_test(a_finding_that_was_left_large_is_reduced_again),
         cmocka_unit_test(a_finding_may_be_moved_away_or_damaged),

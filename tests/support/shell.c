@@ -108,3 +108,9 @@ sf_finding_vec shell_findings(const char *folder)
     assert_string_equal(problems.count ? problems.data[0] : "", "");
     return findings;
 }
+
+void shell_new_mock(const char *script)
+{
+    shell_expect(0, "rm -rf out runs");
+    shell_write("mock.sh", sf_bytes_of(script));
+}

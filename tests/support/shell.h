@@ -22,4 +22,8 @@ void shell_write(const char *name, struct sf_bytes bytes);
 struct sf_bytes shell_read(const char *name);
 sf_finding_vec shell_findings(const char *folder); /* fails the test if one cannot be read */
 
+/* Makes the script the compiler that MOCK names, and removes `out` and `runs`, which the last one's runs wrote. */
+void shell_new_mock(const char *script);
+#define MOCK "--consumer 'sh mock.sh {in}'"
+
 #endif

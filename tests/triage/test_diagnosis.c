@@ -1,6 +1,8 @@
 /* Cases of one defect get one signature, and those of two defects two. The compiler is a function with planted faults,
- * each of which replaces a result by zero. */
+ * each of which replaces a result by zero, or dies. */
 #include "tests/support/test.h"
+
+#include <signal.h>
 
 #include "core/base/text.h"
 #include "core/spirv/declare.h"
@@ -23,12 +25,28 @@ static bool is_folded_wrongly(const struct sf_spv_module *module, const struct s
            (inst->opcode == SPV_OP_SHIFT_RIGHT_ARITHMETIC && is_unsigned);
 }
 
+/* As a stripped binary's: one accessor, called from the code for the instruction that reads the operand. */
+static const char *stack_of_crash(struct sf_arena *arena, const struct sf_spv_module *module)
+{
+    sf_spv_for_insts (inst, module, SF_SPV_FUNCTIONS) {
+        uint32_t read = inst->type ? sf_spv_def_opcode(module, sf_spv_operand(inst, 0)) : SPV_OP_NOP;
+
+        if (read == SPV_OP_SPEC_CONSTANT_OP || read == SPV_OP_UNDEF)
+            return sf_printf(arena, "#0 0x1 (a.so+0x10)\n#1 0x2 (a.so+0x%x)\n", inst->opcode);
+    }
+    return NULL;
+}
+
 static void compile(struct sf_subject *subject, struct sf_arena *arena, const struct sf_trial *trial,
                     struct sf_compilation *compilation)
 {
     struct sf_spv_module *module = sf_spv_module_read(arena, trial->program.bytes);
+    const char *stack = stack_of_crash(arena, module);
 
     (void)subject;
+    if (stack)
+        compilation->attempt =
+            (struct sf_attempt){SF_ATTEMPT_DIED, .ending = {SF_SIGNALLED, SIGSEGV}, .log = sf_bytes_of(stack)};
     sf_spv_for_insts (inst, module, SF_SPV_FUNCTIONS)
         if (inst->type && is_folded_wrongly(module, inst))
             sf_spv_rewrite(module, inst, SPV_OP_COPY_OBJECT, SF_SPV_OPERANDS(sf_spv_constant(module, inst->type, 0)));
@@ -51,14 +69,15 @@ static struct sf_diagnosis diagnose(const char *body)
         "%%to_block = OpTypePointer StorageBuffer %%block\n%%to_uint = OpTypePointer StorageBuffer %%uint\n"
         "%%out = OpVariable %%to_block StorageBuffer\n%%zero = OpConstant %%uint 0\n%%one = OpConstant %%uint 1\n"
         "%%six = OpConstant %%uint 6\n%%short = OpConstant %%ushort 65000\n%%null = OpConstantNull %%uint\n"
-        "%%holey = OpConstantComposite %%pair %%six %%null\n%%main = OpFunction %%void None %%fn\n%%entry = OpLabel\n"
+        "%%holey = OpConstantComposite %%pair %%six %%null\n%%undefined = OpUndef %%uint\n"
+        "%%sum = OpSpecConstantOp %%uint IAdd %%six %%one\n%%main = OpFunction %%void None %%fn\n%%entry = OpLabel\n"
         "%s\n%%place = OpAccessChain %%to_uint %%out %%zero\nOpStore %%place %%r\nOpReturn\nOpFunctionEnd\n",
         body);
     struct sf_subject subject = {&kind, test_arena(), .compiler = "planted", .timeout = 1};
     struct sf_case failing = sf_case_survey(
         &subject, test_arena(), (struct sf_trial){{&sf_spirv_format, test_assemble(text, "")}, test_options("")});
 
-    assert_int_equal(failing.outcome.failure, SF_FAILURE_WRONG_CODE);
+    assert_int_not_equal(failing.outcome.failure, SF_FAILURE_NONE);
     return sf_diagnose(test_arena(), &failing, true);
 }
 
@@ -88,6 +107,17 @@ TEST(other_operations_are_other_defects)
     assert_string_not_equal(diagnose("%r = OpBitCount %uint %six").signature,
                             diagnose("%r = OpBitReverse %uint %six").signature);
     assert_contains(diagnose("%r = OpShiftRightArithmetic %uint %six %one").title, "a type of the other sign");
+}
+
+TEST(callers_tell_crashes_apart_unless_a_computed_constant_is_at_fault)
+{
+    struct sf_diagnosis computed = diagnose("%r = OpNot %uint %sum");
+
+    assert_contains(computed.title, "SIGSEGV at a.so+0x10");
+    assert_string_equal(computed.signature, diagnose("%r = OpIAdd %uint %sum %one").signature);
+    assert_string_not_equal(computed.signature, diagnose("%r = OpNot %uint %undefined").signature);
+    assert_string_not_equal(diagnose("%r = OpNot %uint %undefined").signature,
+                            diagnose("%r = OpIAdd %uint %undefined %one").signature);
 }
 
 TEST(a_frame_is_named_by_the_function_that_a_maintainer_would_open)
@@ -128,6 +158,7 @@ int main(void)
         cmocka_unit_test(a_rare_operand_names_the_defect_under_any_operation),
         cmocka_unit_test(what_only_carries_the_value_does_not_count),
         cmocka_unit_test(other_operations_are_other_defects),
+        cmocka_unit_test(callers_tell_crashes_apart_unless_a_computed_constant_is_at_fault),
         cmocka_unit_test(a_frame_is_named_by_the_function_that_a_maintainer_would_open),
         cmocka_unit_test(a_sanitizers_frames_need_no_symbolizer),
     };

@@ -57,9 +57,8 @@ static const char *sign_if_new(struct sf_arena *arena, struct sf_case failing, s
     sf_case_isolate_pass(arena, &failing);
     sf_case_drop_knobs(arena, &failing);
 
-    /* Several defects may share these looks, so each such case is reduced. */
-    enum sf_failure failure = failing.outcome.failure;
-    bool needs_reducing = failure == SF_FAILURE_WRONG_CODE || failure == SF_FAILURE_INVALID_OUTPUT;
+    /* A hang cannot be reduced in the time that an input gets. */
+    bool needs_reducing = !sf_cause_is_telling(&failing.outcome) && failing.outcome.failure != SF_FAILURE_HANG;
     const char *looks = sf_released_signature(arena, failing.subject, &failing.trial, &failing.outcome, NULL);
 
     if (sf_has_string(&known->signatures, looks))
