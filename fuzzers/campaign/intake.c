@@ -103,11 +103,12 @@ void sf_intake_remember(struct sf_intake *intake, const struct sf_case *reduced,
             strcmp(alias->signature, finding->signature) == 0)
             return;
     sf_vec_push(arena, &intake->aliases,
-                (struct sf_finding){.signature = sf_copy_string(arena, finding->signature),
-                                    .released_signature = sf_copy_string(arena, finding->released_signature),
-                                    .trial.knobs = copy_of(arena, &reduced->trial.knobs),
-                                    .outcome = {reduced->outcome.failure},
-                                    .shape = copy_of(arena, &finding->shape)});
+                (struct sf_finding){
+                    .signature = sf_copy_string(arena, finding->signature),
+                    .released_signature = sf_copy_string(arena, finding->released_signature),
+                    .trial.knobs = copy_of(arena, &reduced->trial.knobs),
+                    .outcome = {reduced->outcome.failure, .cause = sf_copy_string(arena, reduced->outcome.cause)},
+                    .shape = copy_of(arena, &finding->shape)});
 }
 
 /* What a failure has, of which a reduced case of the same defect keeps a part. */
@@ -139,6 +140,9 @@ static bool resembles(struct sf_arena *arena, const struct sf_case *failing, con
     bool has_knobs = true;
 
     if (seen->outcome.failure != failing->outcome.failure)
+        return false;
+    /* That release took all such failures for one. */
+    if (failing->outcome.released_cause && strcmp(seen->outcome.cause, failing->outcome.cause) != 0)
         return false;
     sf_vec_for (word, &seen->shape)
         if (!sf_has_string(&looks->shape, *word))
@@ -201,7 +205,8 @@ struct sf_resemblance sf_intake_look_at(struct sf_intake *intake, struct sf_aren
         return like;
 
     const char *kind = sf_outcome_name(outcome), *label = "unsorted";
-    const char *key = sf_printf(scratch, "%s\n%s\n%s", failing->subject->compiler, is_narrowed ? plain : outcome->cause,
+    const char *key = sf_printf(scratch, "%s\n%s\n%s", failing->subject->compiler,
+                                is_narrowed && !outcome->released_cause ? plain : outcome->cause,
                                 like.signature && !is_wrong_code ? like.signature : "");
 
     /* A group that promises no new defect starts with the debt of one case. */

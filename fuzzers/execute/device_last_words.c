@@ -48,15 +48,32 @@ const char *sf_driver_panic(struct sf_arena *arena, struct sf_bytes log)
                      sf_message_shape(arena, message + 1));
 }
 
+/* The reason follows the heading, after a line that says where in Mesa in a debug build. */
+const char *sf_driver_reading_error(struct sf_arena *arena, struct sf_bytes log)
+{
+    const char *line = (const char *)sf_bytes_find(log, "SPIR-V parsing FAILED:");
+
+    while (line && (line = strchr(line, '\n'))) {
+        line += strspn(line, "\n ");
+        if (!sf_starts_with(line, "In file "))
+            return sf_printf(arena, "it cannot read the module: %s", sf_message_shape(arena, line));
+    }
+    return NULL;
+}
+
 const char *sf_driver_last_words(struct sf_arena *arena, struct sf_bytes log)
 {
     const char *heading = (const char *)sf_bytes_find(log, "NIR validation failed");
     const char *assertion = (const char *)sf_bytes_find(log, ": Assertion `");
     /* Back ends name the operation that they lack, and then all die at one place. */
     const char *unhandled = (const char *)sf_bytes_find(log, "Unhandled ");
+    const char *unread = sf_driver_reading_error(arena, log);
 
     if (heading)
         return read_nir_failure(arena, heading);
+    /* Some drivers go on with no shader, and then all such defects die at one place too. */
+    if (unread)
+        return unread;
     if (unhandled)
         return up_to(arena, unhandled, "\n");
     return assertion ? read_assertion(arena, log, assertion) : NULL;

@@ -155,11 +155,18 @@ struct sf_attempt sf_worker_await_reply(struct sf_arena *arena, struct sf_device
     result.message = sf_message_take_string(reply);
     result.log = sf_process_take_output(arena, device->worker.err);
     sf_process_take_output(arena, device->worker.out);
+    if (result.status != SF_ATTEMPT_REFUSED)
+        return result;
+
+    const char *unread = sf_driver_reading_error(arena, result.log);
+
     /* NVK catches its compiler's panic and returns an error, which would pass for a clean refusal. */
-    result.last_words = result.status == SF_ATTEMPT_REFUSED ? sf_driver_panic(arena, result.log) : NULL;
+    result.last_words = sf_driver_panic(arena, result.log);
     if (result.last_words) {
         result.status = SF_ATTEMPT_DIED;
         result.message = result.last_words;
+    } else if (unread) {
+        result.message = unread;
     }
     return result;
 }

@@ -39,6 +39,8 @@ static void judge_death(struct sf_arena *arena, const char *tool, const struct s
 {
     enum sf_ending ending = attempt->ending.ending;
     const char *manner = sf_manner_of_death(arena, &attempt->ending);
+    const char *cause =
+        manner ? crash_cause(arena, manner, sf_copy(arena, attempt->log.data, attempt->log.size)) : NULL;
 
     if (ending == SF_TIMED_OUT || ending == SF_OVER_MEMORY) {
         /* Which limit a runaway loop meets first depends on the machine, so both are one kind. */
@@ -48,9 +50,8 @@ static void judge_death(struct sf_arena *arena, const char *tool, const struct s
         sf_fail(arena, outcome, SF_FAILURE_HANG, "", "%s writes past the limit on a file's size", tool);
     } else if (attempt->last_words) {
         sf_fail(arena, outcome, SF_FAILURE_CRASH, attempt->last_words, "%s aborts: %s", tool, attempt->last_words);
+        outcome->released_cause = cause;
     } else if (manner) {
-        const char *cause = crash_cause(arena, manner, sf_copy(arena, attempt->log.data, attempt->log.size));
-
         sf_fail(arena, outcome, SF_FAILURE_CRASH, cause, "%s dies of %s", tool, cause);
     } else {
         /* A library has no business ending its host, whatever the status. */

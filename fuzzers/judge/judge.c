@@ -78,13 +78,15 @@ struct sf_outcome sf_judge(struct sf_subject *subject, struct sf_arena *arena, c
     bool is_done = sf_judge_attempt(arena, compilation.tool, &compilation.attempt, &outcome);
 
     /* A compiler often aborts after its own check has failed, and the check says more than the stack. */
-    if (compilation.confession.cause && outcome.failure != SF_FAILURE_HANG)
+    if (compilation.confession.cause && outcome.failure != SF_FAILURE_HANG) {
         sf_fail(arena, &outcome, outcome.failure ? outcome.failure : SF_FAILURE_INVALID_OUTPUT,
                 compilation.confession.cause, "%s", compilation.confession.summary);
-    else if (compilation.is_verdict && (is_done || outcome.refused))
+        outcome.released_cause = compilation.confession.released_cause;
+    } else if (compilation.is_verdict && (is_done || outcome.refused)) {
         sf_check_verdict(&hearing);
-    else if (is_done)
+    } else if (is_done) {
         check_artefacts(&hearing);
+    }
     if (outcome.error)
         outcome.failure = SF_FAILURE_NONE;
     if (outcome.failure == SF_FAILURE_WRONG_CODE && compilation.commands_to_run)

@@ -29,11 +29,12 @@ struct sf_outcome {
     /* What stays the same while the case is reduced, with no ids or addresses that move: top stack frames, a rule id, a
      * message with its numbers removed. Empty when there is no such thing, as for a wrong value. */
     const char *cause;
-    const char *summary;      /* one line for people */
-    const char *log;          /* what the compiler printed */
-    const char *commands;     /* shell lines that show it without shadefray, with {in} for the file */
-    struct sf_bytes output;   /* the compiler's module, if it made any */
-    sf_source_text_vec texts; /* what passed between its stages */
+    const char *released_cause; /* where the compiler's own words are the cause, what release 0.1.0 took for it */
+    const char *summary;        /* one line for people */
+    const char *log;            /* what the compiler printed */
+    const char *commands;       /* shell lines that show it without shadefray, with {in} for the file */
+    struct sf_bytes output;     /* the compiler's module, if it made any */
+    sf_source_text_vec texts;   /* what passed between its stages */
     const struct sf_launch *inputs, *expected, *actual; /* for wrong code */
     enum sf_filling filling;                            /* under which `actual` came about */
 };

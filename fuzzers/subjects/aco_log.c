@@ -38,9 +38,9 @@ static const char *next_text(struct sf_arena *arena, struct sf_bytes *rest)
 }
 
 /* Gives every error the form that most have: what is wrong, a colon, and the instruction. */
-static const char *read_complaint(struct sf_arena *arena, struct sf_bytes rest)
+static const char *whole_complaint(struct sf_arena *arena, const char *first, struct sf_bytes rest)
 {
-    const char *first = next_text(arena, &rest), *colon = strchr(first, ':'), *place = strstr(first, " in BB");
+    const char *colon = strchr(first, ':'), *place = strstr(first, " in BB");
 
     if (!*first)
         return "an error with no message";
@@ -61,18 +61,35 @@ static const char *read_complaint(struct sf_arena *arena, struct sf_bytes rest)
     return sf_printf(arena, "%.*s: %s", (int)strcspn(statement, ":"), statement, second);
 }
 
-const char *sf_aco_cause(struct sf_arena *arena, const char *complaint)
+/* Without the ids and registers, which move as the case shrinks. */
+static const char *cause_of(struct sf_arena *arena, const char *complaint)
 {
     const char *colon = strstr(complaint, ": "), *equals = strstr(complaint, " = ");
-    char *statement = sf_printf(arena, "%.*s", (int)(colon ? colon - complaint : (int)strlen(complaint)), complaint);
-    char *block = strstr(statement, "BB");
+    const char *statement = colon ? sf_copy(arena, complaint, (size_t)(colon - complaint)) : complaint;
     /* NIR prints an intrinsic that has no result as "@name". */
     const char *name = equals ? equals + strlen(" = ") : strchr(complaint, '@');
     const char *opcode = name ? sf_printf(arena, ", at %.*s", (int)strcspn(name, " "), name) : "";
 
-    if (block)
-        block[strlen("BB")] = '\0';
     return sf_printf(arena, "ACO: %s%s", sf_message_shape(arena, statement), opcode);
+}
+
+static const char *without_block_number(struct sf_arena *arena, const char *cause)
+{
+    const char *block = strstr(cause, " BB");
+
+    if (!block)
+        return cause;
+    block += strlen(" BB");
+    return sf_printf(arena, "%.*s%s", (int)(block - cause), cause, block + strspn(block, "0123456789:"));
+}
+
+static void read_error(struct sf_arena *arena, struct sf_bytes rest, struct sf_aco_log *log)
+{
+    const char *first = next_text(arena, &rest);
+
+    log->complaint = whole_complaint(arena, first, rest);
+    log->cause = without_block_number(arena, cause_of(arena, log->complaint));
+    log->released_cause = *first ? cause_of(arena, first) : NULL;
 }
 
 struct sf_aco_log sf_aco_log_read(struct sf_arena *arena, const struct sf_device *device, struct sf_device_waves waves,
@@ -80,13 +97,13 @@ struct sf_aco_log sf_aco_log_read(struct sf_arena *arena, const struct sf_device
 {
     struct sf_text programs = {.arena = arena};
     struct sf_bytes rest = log;
-    const char *complaint = NULL;
+    struct sf_aco_log read = {0};
     unsigned wave = 0;
     bool copying = false;
 
     for (struct sf_bytes line; sf_next_line(&rest, &line);) {
-        if (!complaint && line_starts(line, "ACO ERROR"))
-            complaint = read_complaint(arena, rest);
+        if (!read.complaint && line_starts(line, "ACO ERROR"))
+            read_error(arena, rest, &read);
         if (line_starts(line, "After ")) {
             struct sf_bytes ahead = rest, stage = sf_bytes_of("");
 
@@ -104,5 +121,6 @@ struct sf_aco_log sf_aco_log_read(struct sf_arena *arena, const struct sf_device
         }
         copying &= line.size != 0;
     }
-    return (struct sf_aco_log){sf_text_bytes(&programs), complaint};
+    read.programs = sf_text_bytes(&programs);
+    return read;
 }

@@ -9,12 +9,11 @@ struct sf_aco_log {
      * give the generation and each shader's real wave size. Empty when ACO printed none. */
     struct sf_bytes programs;
     const char *complaint; /* the first error from ACO itself, on one line; or NULL */
+    /* Of that error, as an outcome holds them. */
+    const char *cause, *released_cause;
 };
 
 struct sf_aco_log sf_aco_log_read(struct sf_arena *arena, const struct sf_device *device, struct sf_device_waves waves,
                                   struct sf_bytes log);
-
-/* A complaint without the ids, registers and block numbers, which move as the case shrinks. */
-const char *sf_aco_cause(struct sf_arena *arena, const char *complaint);
 
 #endif

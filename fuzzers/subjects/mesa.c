@@ -127,7 +127,8 @@ static void read_aco_log(struct sf_arena *arena, const struct sf_device *device,
     struct sf_aco_log log = sf_aco_log_read(arena, device, waves, compilation->attempt.log);
 
     if (log.complaint) {
-        compilation->confession.cause = sf_aco_cause(arena, log.complaint);
+        compilation->confession.cause = log.cause;
+        compilation->confession.released_cause = log.released_cause;
         compilation->confession.summary = sf_printf(arena, "ACO reports an error of its own: %s", log.complaint);
     } else if (compilation->attempt.status == SF_ATTEMPT_DONE && !log.programs.size) {
         compilation->attempt =

@@ -57,7 +57,7 @@ struct sf_compilation {
 
     /* What the compiler's own checks, or its next stage, found in its work, whether or not it went on; or NULL. */
     struct {
-        const char *cause, *summary;
+        const char *cause, *summary, *released_cause;
     } confession;
 
     /* The artefacts. Any number of them may be set. */

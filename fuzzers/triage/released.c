@@ -124,14 +124,14 @@ const char *sf_released_signature(struct sf_arena *arena, const struct sf_subjec
                                   const struct sf_trial *trial, const struct sf_outcome *outcome,
                                   const sf_string_vec *shape)
 {
+    const char *cause = outcome->released_cause ? outcome->released_cause : outcome->cause;
     /* Stack frames name the place of a crash, and a message that of a refusal, whichever pass led there. */
-    bool passes_matter = trial->knobs.count && !outcome->refused &&
-                         !(outcome->failure == SF_FAILURE_CRASH && strstr(outcome->cause, " at "));
+    bool passes_matter =
+        trial->knobs.count && !outcome->refused && !(outcome->failure == SF_FAILURE_CRASH && strstr(cause, " at "));
     const char *kind = sf_outcome_name(outcome);
     struct sf_text key = {.arena = arena};
 
-    sf_text_printf(&key, "%s\n%s\n%s\n%s\n", subject->kind->name, kind, outcome->cause,
-                   shape ? sf_join(arena, shape, " ") : "");
+    sf_text_printf(&key, "%s\n%s\n%s\n%s\n", subject->kind->name, kind, cause, shape ? sf_join(arena, shape, " ") : "");
     for (uint32_t i = 0; passes_matter && i < trial->knobs.count; i++)
         sf_text_printf(&key, "%s ", sf_knob_name(arena, trial->knobs.data[i]));
     return sf_signature(arena, kind,

@@ -104,11 +104,12 @@ TEST(an_error_from_aco_itself_is_known_by_what_is_wrong_and_not_by_where)
 
     for (size_t i = 0; i < SF_COUNT(errors); i++) {
         const char *log = sf_printf(test_arena(), "ACO ERROR:\n    In file a.cpp:9\n    %s\n", errors[i].printed);
-        const char *complaint =
-            sf_aco_log_read(test_arena(), &device, (struct sf_device_waves){0}, sf_bytes_of(log)).complaint;
+        struct sf_aco_log read = sf_aco_log_read(test_arena(), &device, (struct sf_device_waves){0}, sf_bytes_of(log));
 
-        assert_string_equal(complaint, errors[i].complaint);
-        assert_string_equal(sf_aco_cause(test_arena(), complaint), sf_printf(test_arena(), "ACO: %s", errors[i].cause));
+        assert_string_equal(read.complaint, errors[i].complaint);
+        assert_string_equal(read.cause, sf_printf(test_arena(), "ACO: %s", errors[i].cause));
+        if (i == 1)
+            assert_string_equal(read.released_cause, "ACO: Fault in BB7:");
     }
 }
 
@@ -137,6 +138,8 @@ TEST(a_debug_builds_own_check_is_the_cause)
         {"NIR validation failed after nir_opt_if in ../src/a.c:9\n1 errors:\nshader: MESA_SHADER_COMPUTE\n"
          "error: src->ssa != NULL (../src/compiler/nir/nir_validate.c:202)\n",
          "NIR validation failed after nir_opt_if: src->ssa != NULL"},
+        {"SPIR-V parsing FAILED:\n    In file ../a.c:9\n    Unhandled opcode of %15\n    280 bytes in\n",
+         "it cannot read the module: Unhandled opcode of #"},
         {"Unhandled ALU op pack_64_4x16\n", "Unhandled ALU op pack_64_4x16"}};
 
     for (size_t i = 0; i < SF_COUNT(cases); i++)
@@ -145,6 +148,22 @@ TEST(a_debug_builds_own_check_is_the_cause)
         sf_driver_panic(test_arena(), sf_bytes_of("thread 'a' (7) panicked at ../nak/ir.rs:4:17:\nno predicate\n")),
         "a panic at ir.rs:4:17: no predicate");
     assert_null(sf_driver_last_words(test_arena(), sf_bytes_of("Segmentation fault\n")));
+}
+
+TEST(a_release_build_says_why_it_cannot_read_a_module)
+{
+    static const char *const subjects[] = {"radv:10", "vulkan:lavapipe"};
+
+    for (size_t i = 0; i < SF_COUNT(subjects); i++) {
+        const char *text =
+            shell("shadefray repro $ROOT/crashes/radv/product-of-transposes/reduced.spvasm --against %s", subjects[i])
+                .text;
+
+        /* This Mesa has the fix. */
+        if (strstr(text, "nothing was compared"))
+            skip();
+        assert_contains(text, ": it cannot read the module: Type mismatch");
+    }
 }
 
 TEST(each_chip_compiles_or_what_is_missing_is_named)
@@ -310,6 +329,7 @@ int main(void)
         cmocka_unit_test(an_error_from_aco_itself_is_known_by_what_is_wrong_and_not_by_where),
         cmocka_unit_test(convert_compiles_or_says_why_not),
         cmocka_unit_test(a_debug_builds_own_check_is_the_cause),
+        cmocka_unit_test(a_release_build_says_why_it_cannot_read_a_module),
         cmocka_unit_test(each_chip_compiles_or_what_is_missing_is_named),
         cmocka_unit_test(an_unknown_chip_lists_the_known_ones),
         cmocka_unit_test(a_device_that_executes_nothing_gives_no_results),

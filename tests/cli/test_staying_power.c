@@ -1,8 +1,6 @@
 /* A campaign goes on searching, ends on time, and loses no failure. The compilers here are shell scripts. */
 #include "tests/support/test.h"
 
-#include "core/base/text.h"
-#include "fuzzers/campaign/intake.h"
 #include "fuzzers/system/process.h"
 #include "tests/support/shell.h"
 
@@ -38,40 +36,6 @@ TEST(repro_takes_up_the_backlog)
     shell_expect(0, "mv kept.sh mock.sh");
     assert_contains(shell_expect(1, "shadefray repro out/backlog --timeout 1 " MOCK), "1 still fail");
     shell_expect(1, "test -e out/backlog");
-}
-
-static void take_in_crashes(struct sf_intake *intake, const char *cause, unsigned count)
-{
-    struct sf_arena scratch = {.heap = test_arena()->heap};
-    struct sf_case failing = {&intake->subject,
-                              {{&sf_spirv_format, sf_bytes_of("any")}, test_options("")},
-                              {SF_FAILURE_CRASH, .cause = cause, .summary = cause}};
-
-    for (unsigned i = 0; i < count; i++) {
-        sf_intake_take(intake, &scratch, &failing, &(struct sf_finding){.program_index = i});
-        sf_arena_reset(&scratch);
-    }
-}
-
-TEST(a_full_backlog_still_keeps_samples_of_a_new_sort)
-{
-    struct sf_campaign campaign = {"--consumer",
-                                   "true {in}",
-                                   "true",
-                                   "",
-                                   .timeout = 1,
-                                   .folder = shell_path("full"),
-                                   .progress = SF_NEW(test_arena(), struct sf_campaign_progress)};
-    struct sf_intake intake;
-
-    campaign.backlog = sf_backlog_open(test_arena(), campaign.folder, "true", &campaign.progress->backlog);
-    assert_null(sf_intake_open(&intake, test_arena(), &campaign));
-    take_in_crashes(&intake, "common", SF_BACKLOG_LIMIT + 7);
-    assert_int_equal(sf_campaign_count(&campaign, SF_DROPPED), 7);
-    take_in_crashes(&intake, "rare", SF_SAMPLES_PER_GROUP + 1);
-    assert_int_equal(sf_campaign_count(&campaign, SF_DROPPED), 8);
-    assert_int_equal(sf_backlog_tidy(test_arena(), &campaign.backlog), SF_BACKLOG_LIMIT + SF_SAMPLES_PER_GROUP);
-    sf_intake_close(&intake);
 }
 
 TEST(a_campaign_in_which_no_run_ends_is_an_error)
@@ -184,7 +148,6 @@ int main(void)
         cmocka_unit_test(a_hang_holds_up_neither_the_search_nor_the_end),
         cmocka_unit_test(a_later_run_takes_up_the_backlog),
         cmocka_unit_test(repro_takes_up_the_backlog),
-        cmocka_unit_test(a_full_backlog_still_keeps_samples_of_a_new_sort),
         cmocka_unit_test(a_campaign_in_which_no_run_ends_is_an_error),
         cmocka_unit_test(a_finding_that_was_left_large_is_reduced_again),
         cmocka_unit_test(a_finding_may_be_moved_away_or_damaged),

@@ -47,7 +47,6 @@ static const struct plant {
     {"p_start_linear_vgpr",     "d0", "v200",        "linear-vgpr.start"},
     {"p_spill",                 "o0", "v1: v200",    "linear-vgpr.operand"},
     {"p_reduce",                "o0", "s80",         "reduction.operand-type"},
-    {"p_inclusive_scan",        "d0", "s80",         "reduction.definition-type"},
     {"s_load_",                 "o0", "v[200:201]",  "smem.base"},
     {"s_load_",                 "o1", "v200",        "smem.offset"},
     {"s_load_",                 "o0", "s[81:82]",    "register.alignment"},

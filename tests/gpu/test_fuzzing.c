@@ -67,8 +67,9 @@ TEST(every_rule_is_broken_alone_on_every_level_that_can)
         struct sf_options options = sf_options_default();
 
         assert_true(sf_gpu_generator.can_break(&sf_gpu_rules[i], &options));
-        for (size_t level = 0; level < SF_GPU_LEVEL_COUNT; level++) {
-            options.gfx = sf_gpu_levels[level];
+        for (size_t target = 0; target < 2 * SF_GPU_LEVEL_COUNT; target++) {
+            options.gfx = sf_gpu_levels[target / 2];
+            options.wave = target % 2 ? 32 : 0;
             if (!sf_gpu_generator.can_break(&sf_gpu_rules[i], &options))
                 continue;
 

@@ -88,7 +88,7 @@
     RULE(LINEAR_VGPR_OPERAND,       "linear-vgpr.operand",         "p_end_linear_vgpr, spills to lanes, reloads and p_interp_gfx11 take a linear VGPR.", ACO) \
     RULE(LINEAR_VGPR_KILL,          "linear-vgpr.kill",            "A linear VGPR is read for the last time in a top-level block.", ACO) \
     RULE(REDUCTION_OPERAND_TYPE,    "reduction.operand-type",      "Reductions and scans read VGPRs.", ACO) \
-    RULE(REDUCTION_DEFINITION_TYPE, "reduction.definition-type",   "A reduction of the whole wave defines an SGPR; a clustered one or a scan, a VGPR.", ACO) \
+    RULE(REDUCTION_DEFINITION_TYPE, "reduction.definition-type",   "A reduction of all 64 lanes defines an SGPR.", ACO) \
     RULE(PSEUDO_SCALAR,             "pseudo.scalar",               "Conditions, lane masks and the result of p_as_uniform are scalar.", ACO) \
     RULE(MEMORY_OFFSET,             "memory.offset",               "A constant offset fits the instruction's offset field.", ISA) \
     RULE(MEMORY_ATOMIC_RETURN,      "memory.atomic-return",        "An atomic has a definition exactly when it has glc, or on GFX12 atomic_return.", ISA) \

@@ -318,11 +318,9 @@ static void check_reduction(struct sf_gpu_checker *checker)
     sf_vec_for (operand, &instr->operands)
         sf_gpu_expect(checker, RULE(REDUCTION_OPERAND_TYPE), operand, VGPR);
 
-    /* In wave32, later releases may leave the result of a whole wave in a VGPR. */
-    sf_gpu_expect(checker, RULE(REDUCTION_DEFINITION_TYPE), instr->definitions.data,
-                  !whole_wave  ? VGPR
-                  : wave == 32 ? SGPR | VGPR
-                               : SGPR);
+    /* Later releases may leave the result of a whole wave32 in a VGPR, and put a scan that is uniform in an SGPR. */
+    if (whole_wave && wave == 64)
+        sf_gpu_expect(checker, RULE(REDUCTION_DEFINITION_TYPE), instr->definitions.data, SGPR);
 }
 
 static void check_scalar_only(struct sf_gpu_checker *checker)

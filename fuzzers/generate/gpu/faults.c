@@ -379,7 +379,7 @@ const struct sf_gpu_fault sf_gpu_faults[SF_GPU_RULE_COUNT] = {
     FAULT(LINEAR_VGPR_OPERAND) =       {PSEUDO(END_LINEAR_VGPR)},
     FAULT(LINEAR_VGPR_KILL) =          {PSEUDO(BRANCH),                    0,   0,   NAMED, end_linear_vgpr_early},
     FAULT(REDUCTION_OPERAND_TYPE) =    {PSEUDO(REDUCE)},
-    FAULT(REDUCTION_DEFINITION_TYPE) = {PSEUDO(REDUCE)},
+    FAULT(REDUCTION_DEFINITION_TYPE) = {PSEUDO(REDUCE),                    .wave = 64},
     FAULT(PSEUDO_SCALAR) =             {PSEUDO(CONDITION)},
     FAULT(MEMORY_OFFSET) =             {{SF_GPU_BUFFER | SF_GPU_FLAT_LIKE | IN(DS)}},
     FAULT(MEMORY_ATOMIC_RETURN) =      {{SF_GPU_VMEM, SF_GPU_ATOMIC}},

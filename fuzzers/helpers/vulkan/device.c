@@ -1,4 +1,6 @@
 /* Picks a physical device by name and opens it with every feature that a shader could use. */
+#include <stdio.h>
+
 #include "core/base/text.h"
 #include "fuzzers/helpers/vulkan/worker.h"
 
@@ -64,14 +66,41 @@ static void pick_queue(struct sf_vk_device *device)
     }
 }
 
-const char *sf_vk_open(struct sf_arena *arena, struct sf_vk_device *device, const char *name)
+static VkBool32 print_error(VkDebugReportFlagsEXT flags, VkDebugReportObjectTypeEXT type, uint64_t object,
+                            size_t location, int32_t code, const char *layer, const char *message, void *context)
+{
+    (void)flags, (void)type, (void)object, (void)location, (void)code, (void)layer, (void)context;
+    fprintf(stderr, "%s\n", message);
+    return VK_FALSE;
+}
+
+/* A release build of Mesa tells only a callback why it cannot read a module. The loader itself offers the extension,
+ * and older RADV knows no other. */
+static bool create_instance(VkInstance *instance)
 {
     const VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "shadefray", .apiVersion = VK_API_VERSION_1_3};
-    const VkInstanceCreateInfo instance = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                           .pApplicationInfo = &application};
+    const VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                       .pApplicationInfo = &application,
+                                       .enabledExtensionCount = 1,
+                                       .ppEnabledExtensionNames = &(const char *){VK_EXT_DEBUG_REPORT_EXTENSION_NAME}};
+    const VkDebugReportCallbackCreateInfoEXT errors = {.sType = VK_STRUCTURE_TYPE_DEBUG_REPORT_CALLBACK_CREATE_INFO_EXT,
+                                                       .flags = VK_DEBUG_REPORT_ERROR_BIT_EXT,
+                                                       .pfnCallback = print_error};
+    VkDebugReportCallbackEXT callback;
 
-    if (vkCreateInstance(&instance, NULL, &device->instance) != VK_SUCCESS)
+    if (vkCreateInstance(&info, NULL, instance) != VK_SUCCESS)
+        return false;
+
+    PFN_vkCreateDebugReportCallbackEXT listen =
+        (PFN_vkCreateDebugReportCallbackEXT)vkGetInstanceProcAddr(*instance, "vkCreateDebugReportCallbackEXT");
+
+    return listen(*instance, &errors, NULL, &callback) == VK_SUCCESS;
+}
+
+const char *sf_vk_open(struct sf_arena *arena, struct sf_vk_device *device, const char *name)
+{
+    if (!create_instance(&device->instance))
         return "there is no Vulkan driver; Mesa's lavapipe needs no GPU (Debian: mesa-vulkan-drivers)";
 
     const char *refusal = pick_device(arena, device, name);
