@@ -4,8 +4,10 @@
 
 #include "core/base/text.h"
 #include "fuzzers/triage/baseline.h"
+#include "fuzzers/triage/diagnosis.h"
 #include "fuzzers/triage/released.h"
 #include "fuzzers/triage/signature.h"
+#include "fuzzers/triage/traits.h"
 
 enum {
     MOST_SLOW_RUNS = 200, /* in a group; at a time limit each, no more would ever be tried */
@@ -108,18 +110,27 @@ void sf_intake_remember(struct sf_intake *intake, const struct sf_case *reduced,
                     .released_signature = sf_copy_string(arena, finding->released_signature),
                     .trial.knobs = copy_of(arena, &reduced->trial.knobs),
                     .outcome = {reduced->outcome.failure, .cause = sf_copy_string(arena, reduced->outcome.cause)},
+                    .needs = copy_of(arena, &finding->needs),
                     .shape = copy_of(arena, &finding->shape)});
+}
+
+/* A hang has no cause to be told by. Drivers obey Unroll to any count, so often that it would hide all their others. */
+static bool is_hang_without_hint(struct sf_arena *arena, const struct sf_case *failing)
+{
+    return failing->outcome.failure == SF_FAILURE_HANG && !failing->trial.knobs.count &&
+           !sf_asks_to_unroll(arena, failing->trial.program.bytes);
 }
 
 /* What a failure has, of which a reduced case of the same defect keeps a part. */
 struct looks {
     sf_string_vec knob_names, shape;
+    bool lacks_hint;
 };
 
 static struct looks looks_of(struct sf_arena *arena, const struct sf_case *failing)
 {
     const struct sf_subject *subject = failing->subject;
-    struct looks looks = {0};
+    struct looks looks = {.lacks_hint = is_hang_without_hint(arena, failing)};
 
     sf_vec_for (knob, &failing->trial.knobs) {
         sf_vec_push(arena, &looks.knob_names, *knob);
@@ -139,7 +150,8 @@ static bool resembles(struct sf_arena *arena, const struct sf_case *failing, con
     struct sf_trial trial = failing->trial;
     bool has_knobs = true;
 
-    if (seen->outcome.failure != failing->outcome.failure)
+    if (seen->outcome.failure != failing->outcome.failure ||
+        (looks->lacks_hint && sf_has_string(&seen->needs, SF_NEEDS_HINT)))
         return false;
     /* That release took all such failures for one. */
     if (failing->outcome.released_cause && strcmp(seen->outcome.cause, failing->outcome.cause) != 0)
@@ -205,9 +217,10 @@ struct sf_resemblance sf_intake_look_at(struct sf_intake *intake, struct sf_aren
         return like;
 
     const char *kind = sf_outcome_name(outcome), *label = "unsorted";
-    const char *key = sf_printf(scratch, "%s\n%s\n%s", failing->subject->compiler,
-                                is_narrowed && !outcome->released_cause ? plain : outcome->cause,
-                                like.signature && !is_wrong_code ? like.signature : "");
+    const char *key =
+        sf_printf(scratch, "%s\n%s\n%s\n%d", failing->subject->compiler,
+                  is_narrowed && !outcome->released_cause ? plain : outcome->cause,
+                  like.signature && !is_wrong_code ? like.signature : "", is_hang_without_hint(scratch, failing));
 
     /* A group that promises no new defect starts with the debt of one case. */
     double dull_seconds = outcome->failure == SF_FAILURE_HANG ? intake->campaign->timeout : 1;

@@ -94,3 +94,15 @@ bool sf_indexes_local_array(const struct sf_spv_module *module)
     }
     return false;
 }
+
+bool sf_asks_to_unroll(struct sf_arena *arena, struct sf_bytes program)
+{
+    const struct sf_spv_module *module = sf_spv_module_read(arena, program);
+
+    if (!module)
+        return false;
+    sf_spv_for_insts (inst, module, SF_SPV_FUNCTIONS)
+        if (inst->opcode == SPV_OP_LOOP_MERGE && sf_spv_operand(inst, 2) & SPV_LOOP_CONTROL_UNROLL)
+            return true;
+    return false;
+}

@@ -296,7 +296,7 @@ static void examine_program(struct inquiry *inquiry)
     if (!is_opaque || is_invalid)
         return;
     if (needs(inquiry, sf_drop_control_hints))
-        note(inquiry, "a control hint");
+        note(inquiry, SF_NEEDS_HINT);
     for (uint32_t i = 0; i < suspects.count && has_telling; i++)
         note(inquiry, suspects.data[i]);
 }

@@ -45,6 +45,9 @@ sf_string_vec sf_constructs_of(const struct sf_spv_module *module, bool in_detai
 /* Whether a valid module indexes a variable of its own by a computed value. */
 bool sf_indexes_local_array(const struct sf_spv_module *module);
 
+/* Whether any loop is marked Unroll. False for what is not SPIR-V. */
+bool sf_asks_to_unroll(struct sf_arena *arena, struct sf_bytes program);
+
 /* Whether blocks, merges, branches and calls are the same, whatever values they take. */
 bool sf_same_control_flow(const struct sf_spv_module *first, const struct sf_spv_module *second);
 

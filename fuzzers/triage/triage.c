@@ -51,13 +51,24 @@ const char *sf_triage_reduce(struct sf_arena *arena, struct sf_case *failing, co
     subject->input_is_valid = false;
     if (result.status == SF_REDUCE_TEST_ERROR)
         return sf_copy_string(arena, reduction.why);
-    smaller.trial.program = result.program;
-    if (!sf_bytes_equal(result.program.bytes, finding->original)) {
-        if (!sf_triage_confirm(arena, &smaller, limits))
-            return smaller.outcome.error;
-        *failing = smaller;
+
+    /* A case that is slow for its size may end within the whole limit once it is small, so larger ones follow. */
+    sf_vec_push(arena, &reduction.milestones, result.program);
+    for (uint32_t i = reduction.milestones.count - 1; i > 0; i--) {
+        struct sf_case candidate = smaller;
+
+        candidate.trial.program = reduction.milestones.data[i];
+        if (sf_bytes_equal(candidate.trial.program.bytes, reduction.milestones.data[i - 1].bytes))
+            continue;
+        if (sf_triage_confirm(arena, &candidate, limits)) {
+            *failing = candidate;
+            break;
+        }
+        if (candidate.outcome.error)
+            return candidate.outcome.error;
     }
-    finding->fully_reduced = result.status == SF_REDUCE_FINISHED;
+    finding->fully_reduced =
+        result.status == SF_REDUCE_FINISHED && sf_bytes_equal(failing->trial.program.bytes, result.program.bytes);
     return NULL;
 }
 

@@ -17,8 +17,8 @@ bool sf_cause_is_telling(const struct sf_outcome *outcome);
 /* Judges the case again with the whole time limit, and takes that outcome. False when it is another. */
 bool sf_triage_confirm(struct sf_arena *arena, struct sf_case *failing, const struct sf_triage_limits *limits);
 
-/* Reduces a confirmed case, and sets the finding's `original` and `fully_reduced`. The case stays as it is unless a
- * smaller one is confirmed. Returns why the tool could not be run, or NULL. */
+/* Reduces a confirmed case, and sets the finding's `original` and `fully_reduced`. The case gives way to the smallest
+ * one that is confirmed, if any is. Returns why the tool could not be run, or NULL. */
 const char *sf_triage_reduce(struct sf_arena *arena, struct sf_case *failing, const struct sf_triage_limits *limits,
                              struct sf_finding *finding);
 

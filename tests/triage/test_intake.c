@@ -3,8 +3,10 @@
 
 #include "core/base/text.h"
 #include "fuzzers/campaign/intake.h"
+#include "fuzzers/triage/diagnosis.h"
 #include "fuzzers/triage/released.h"
 #include "tests/support/shell.h"
+#include "tests/support/spirv.h"
 
 static struct sf_intake open_intake(struct sf_campaign *campaign, const char *folder)
 {
@@ -76,11 +78,43 @@ TEST(of_two_defects_with_one_stack_only_the_first_releases_signature_silences_bo
     sf_intake_close(&intake);
 }
 
+static struct sf_case hang(struct sf_intake *intake, const char *loop_control)
+{
+    const char *text = sf_printf(test_arena(),
+                                 "%%1 = OpTypeVoid\n%%2 = OpTypeFunction %%1\n%%3 = OpFunction %%1 None %%2\n"
+                                 "%%4 = OpLabel\nOpLoopMerge %%4 %%4 %s\nOpBranch %%4\nOpFunctionEnd\n",
+                                 loop_control);
+
+    return (struct sf_case){&intake->subject,
+                            {{&sf_spirv_format, test_assemble(text, "")}, test_options("")},
+                            {SF_FAILURE_HANG, .cause = ""}};
+}
+
+TEST(a_hang_that_needs_a_hint_hides_none_that_has_no_hint)
+{
+    struct sf_campaign campaign;
+    struct sf_intake intake = open_intake(&campaign, "hints");
+    struct sf_case hinted = hang(&intake, "Unroll"), plain = hang(&intake, "None");
+    struct sf_finding slow = {0}, seen = {.signature = "hang-true-00000000"};
+
+    assert_ptr_not_equal(sf_intake_look_at(&intake, test_arena(), &hinted, &slow).group,
+                         sf_intake_look_at(&intake, test_arena(), &plain, &slow).group);
+    seen.released_signature =
+        sf_released_signature(test_arena(), &intake.subject, &hinted.trial, &hinted.outcome, NULL);
+    sf_vec_push(test_arena(), &seen.needs, SF_NEEDS_HINT);
+    sf_intake_remember(&intake, &hinted, &seen);
+    sf_vec_push(test_arena(), &campaign.known, seen.signature);
+    assert_non_null(sf_intake_look_at(&intake, test_arena(), &hinted, &slow).signature);
+    assert_null(sf_intake_look_at(&intake, test_arena(), &plain, &slow).signature);
+    sf_intake_close(&intake);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_full_backlog_still_keeps_samples_of_a_new_sort),
         cmocka_unit_test(of_two_defects_with_one_stack_only_the_first_releases_signature_silences_both),
+        cmocka_unit_test(a_hang_that_needs_a_hint_hides_none_that_has_no_hint),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
