@@ -64,12 +64,26 @@ static void check_operand(struct checker *checker, const struct inst *pointer, c
     }
 }
 
+/* The options let any instruction make a pointer, but only an access chain or a copy may then lead to memory. */
+static void check_relaxed_accesses(struct checker *checker, const struct inst *pointer)
+{
+    if (checker->addressing_model != SPV_ADDRESSING_MODEL_LOGICAL || makes_fixed_pointer(pointer) ||
+        (makes_variable_pointer(pointer) && has_capability(checker, SPV_CAPABILITY_VARIABLE_POINTERS_STORAGE_BUFFER)))
+        return;
+    for (const struct use *use = pointer->broken ? NULL : pointer->uses; use; use = use->next)
+        if ((use->user->opcode == SPV_OP_LOAD || use->user->opcode == SPV_OP_STORE) && use->index == 0)
+            report(checker, RULE_POINTER_LOGICAL_USE, use->user, "cannot go straight through a pointer that %s made",
+                   name_of(pointer));
+}
+
 void sf_spv_check_pointer_use(struct checker *checker, const struct inst *inst)
 {
     uint32_t storage_class = inst->type->operands[0];
 
-    if (relaxes_pointers(checker))
+    if (relaxes_pointers(checker)) {
+        check_relaxed_accesses(checker, inst);
         return;
+    }
     if (makes_variable_pointer(inst) || inst->opcode == SPV_OP_FUNCTION) {
         if (!has_variable_pointers(checker, storage_class))
             report(checker, RULE_POINTER_LOGICAL_RESULT, inst, "pointers into %s storage cannot be variable here",
