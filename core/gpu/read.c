@@ -240,6 +240,14 @@ static bool take_part(struct sf_gpu_cursor *cursor, const char *title)
 }
 
 /* The cursor holds what is between the comment marks. */
+static void add_unreadable(struct reader *reader, const char *expected)
+{
+    struct sf_gpu_instr instr = unreadable(reader, expected);
+
+    resume(reader);
+    add_instr(reader, &instr);
+}
+
 static void read_block_comment(struct reader *reader, struct sf_gpu_cursor cursor)
 {
     if (!take_part(&cursor, "logical preds:"))
@@ -251,13 +259,10 @@ static void read_block_comment(struct reader *reader, struct sf_gpu_cursor curso
                       take_part(&cursor, "linear preds:") &&
                       take_predecessors(reader, &cursor, &block->linear_predecessors);
 
-    if (understood && take_part(&cursor, "kind:")) {
+    if (understood && take_part(&cursor, "kind:"))
         block->kind = rest_of(cursor);
-    } else if (!understood || cursor.at != cursor.end) {
-        struct sf_gpu_instr instr = unreadable(reader, "lists of logical and linear predecessors");
-
-        add_instr(reader, &instr);
-    }
+    else if (!understood || cursor.at != cursor.end)
+        add_unreadable(reader, "lists of logical and linear predecessors");
 }
 
 static void read_instr(struct reader *reader)
@@ -346,6 +351,8 @@ static void read_unmarked_line(struct reader *reader, struct sf_gpu_cursor curso
     if (sf_gpu_take(&inside, "/*") && inside.end - inside.at >= 2 && memcmp(inside.end - 2, "*/", 2) == 0) {
         inside.end -= 2;
         read_block_comment(reader, inside);
+    } else if (sf_bytes_find(reader->line, "/* logical preds:") == cursor.at && !sf_bytes_find(reader->line, "*/")) {
+        add_unreadable(reader, "'*/' after the block's predecessors");
     } else if (is_instr(reader, cursor)) {
         resume(reader);
         read_instr(reader);

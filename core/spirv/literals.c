@@ -1,6 +1,7 @@
 #include "core/spirv/literals.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -197,8 +198,12 @@ bool sf_spv_parse_number(const char *text, struct sf_spv_number_type type, uint6
     /* Hexadecimal gives the bits themselves, so it may set a signed type's sign. */
     uint64_t largest =
         type.is_signed && (!hex || negative) ? sf_bit_mask(type.width - 1u) + negative : sf_bit_mask(type.width);
+    char *end;
 
-    if (!sf_parse_unsigned(digits, bits) || *bits > largest || (negative && !type.is_signed))
+    errno = 0;
+    /* As in C and spirv-as, a leading zero means octal. */
+    *bits = strtoull(digits, &end, 0);
+    if (errno || *end || end == digits || *bits > largest || (negative && !type.is_signed))
         return false;
     *bits = extended(type, negative ? 0 - *bits : *bits);
     return true;

@@ -4,7 +4,6 @@
 
 #include "core/base/text.h"
 #include "fuzzers/triage/baseline.h"
-#include "fuzzers/triage/diagnosis.h"
 #include "fuzzers/triage/released.h"
 #include "fuzzers/triage/signature.h"
 #include "fuzzers/triage/traits.h"
@@ -96,9 +95,17 @@ static sf_string_vec copy_of(struct sf_arena *arena, const sf_string_vec *words)
     return copy;
 }
 
+/* A hang has no cause to be told by. Drivers obey Unroll to any count, so often that it would hide all their others. */
+static bool hangs_with_unroll(struct sf_arena *arena, const struct sf_trial *trial, const struct sf_outcome *outcome)
+{
+    return outcome->failure == SF_FAILURE_HANG && !trial->knobs.count && sf_asks_to_unroll(arena, trial->program.bytes);
+}
+
 void sf_intake_remember(struct sf_intake *intake, const struct sf_case *reduced, const struct sf_finding *finding)
 {
     struct sf_arena *arena = intake->arena;
+    struct sf_bytes hanging =
+        reduced->outcome.failure == SF_FAILURE_HANG ? reduced->trial.program.bytes : sf_bytes_of("");
 
     sf_vec_for (alias, &intake->aliases)
         if (strcmp(alias->released_signature, finding->released_signature) == 0 &&
@@ -110,27 +117,20 @@ void sf_intake_remember(struct sf_intake *intake, const struct sf_case *reduced,
                     .released_signature = sf_copy_string(arena, finding->released_signature),
                     .trial.knobs = copy_of(arena, &reduced->trial.knobs),
                     .outcome = {reduced->outcome.failure, .cause = sf_copy_string(arena, reduced->outcome.cause)},
-                    .needs = copy_of(arena, &finding->needs),
+                    .trial.program.bytes = sf_copy_bytes(arena, hanging),
                     .shape = copy_of(arena, &finding->shape)});
-}
-
-/* A hang has no cause to be told by. Drivers obey Unroll to any count, so often that it would hide all their others. */
-static bool is_hang_without_hint(struct sf_arena *arena, const struct sf_case *failing)
-{
-    return failing->outcome.failure == SF_FAILURE_HANG && !failing->trial.knobs.count &&
-           !sf_asks_to_unroll(arena, failing->trial.program.bytes);
 }
 
 /* What a failure has, of which a reduced case of the same defect keeps a part. */
 struct looks {
     sf_string_vec knob_names, shape;
-    bool lacks_hint;
+    bool has_unroll;
 };
 
 static struct looks looks_of(struct sf_arena *arena, const struct sf_case *failing)
 {
     const struct sf_subject *subject = failing->subject;
-    struct looks looks = {.lacks_hint = is_hang_without_hint(arena, failing)};
+    struct looks looks = {.has_unroll = hangs_with_unroll(arena, &failing->trial, &failing->outcome)};
 
     sf_vec_for (knob, &failing->trial.knobs) {
         sf_vec_push(arena, &looks.knob_names, *knob);
@@ -151,11 +151,11 @@ static bool resembles(struct sf_arena *arena, const struct sf_case *failing, con
     bool has_knobs = true;
 
     if (seen->outcome.failure != failing->outcome.failure ||
-        (looks->lacks_hint && sf_has_string(&seen->needs, SF_NEEDS_HINT)))
+        (!looks->has_unroll && hangs_with_unroll(arena, &seen->trial, &seen->outcome)))
         return false;
-    /* That release took all such failures for one. */
-    if (failing->outcome.released_cause && strcmp(seen->outcome.cause, failing->outcome.cause) != 0)
-        return false;
+    /* The compiler's own words say more than that release's signature does. */
+    if (failing->outcome.released_cause)
+        return strcmp(seen->outcome.cause, failing->outcome.cause) == 0;
     sf_vec_for (word, &seen->shape)
         if (!sf_has_string(&looks->shape, *word))
             return false;
@@ -217,10 +217,10 @@ struct sf_resemblance sf_intake_look_at(struct sf_intake *intake, struct sf_aren
         return like;
 
     const char *kind = sf_outcome_name(outcome), *label = "unsorted";
-    const char *key =
-        sf_printf(scratch, "%s\n%s\n%s\n%d", failing->subject->compiler,
-                  is_narrowed && !outcome->released_cause ? plain : outcome->cause,
-                  like.signature && !is_wrong_code ? like.signature : "", is_hang_without_hint(scratch, failing));
+    const char *key = sf_printf(scratch, "%s\n%s\n%s\n%d", failing->subject->compiler,
+                                is_narrowed && !outcome->released_cause ? plain : outcome->cause,
+                                like.signature && !is_wrong_code ? like.signature : "",
+                                hangs_with_unroll(scratch, &failing->trial, outcome));
 
     /* A group that promises no new defect starts with the debt of one case. */
     double dull_seconds = outcome->failure == SF_FAILURE_HANG ? intake->campaign->timeout : 1;

@@ -62,12 +62,13 @@ static const char *whole_complaint(struct sf_arena *arena, const char *first, st
 }
 
 /* Without the ids and registers, which move as the case shrinks. */
-static const char *cause_of(struct sf_arena *arena, const char *complaint)
+static const char *cause_of(struct sf_arena *arena, const char *complaint, bool as_released)
 {
     const char *colon = strstr(complaint, ": "), *equals = strstr(complaint, " = ");
     const char *statement = colon ? sf_copy(arena, complaint, (size_t)(colon - complaint)) : complaint;
     /* NIR prints an intrinsic that has no result as "@name". */
-    const char *name = equals ? equals + strlen(" = ") : strchr(complaint, '@');
+    const char *intrinsic = as_released ? NULL : strchr(complaint, '@');
+    const char *name = equals ? equals + strlen(" = ") : intrinsic;
     const char *opcode = name ? sf_printf(arena, ", at %.*s", (int)strcspn(name, " "), name) : "";
 
     return sf_printf(arena, "ACO: %s%s", sf_message_shape(arena, statement), opcode);
@@ -88,8 +89,8 @@ static void read_error(struct sf_arena *arena, struct sf_bytes rest, struct sf_a
     const char *first = next_text(arena, &rest);
 
     log->complaint = whole_complaint(arena, first, rest);
-    log->cause = without_block_number(arena, cause_of(arena, log->complaint));
-    log->released_cause = *first ? cause_of(arena, first) : NULL;
+    log->cause = without_block_number(arena, cause_of(arena, log->complaint, false));
+    log->released_cause = *first ? cause_of(arena, first, true) : NULL;
 }
 
 struct sf_aco_log sf_aco_log_read(struct sf_arena *arena, const struct sf_device *device, struct sf_device_waves waves,

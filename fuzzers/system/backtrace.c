@@ -45,11 +45,28 @@ static _Unwind_Reason_Code print_frame(struct _Unwind_Context *context, void *co
     return ++*count < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
+/* After a call through a wild pointer there is no code to unwind from, so the caller takes its place. */
+static void undo_wild_call(const siginfo_t *signal, ucontext_t *context)
+{
+#if defined(__x86_64__)
+    greg_t *registers = context->uc_mcontext.gregs;
+
+    if (signal->si_signo == SIGSEGV && signal->si_code > 0 && (greg_t)signal->si_addr == registers[REG_RIP]) {
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): a register */
+        registers[REG_RIP] = *(const greg_t *)registers[REG_RSP] - 1;
+        registers[REG_RSP] += sizeof(greg_t);
+    }
+#else
+    (void)signal, (void)context;
+#endif
+}
+
 /* Not strictly safe in a handler, but the process is dying, and the time limit covers a deadlock. */
-static void print_stack(int signal_number)
+static void print_stack(int signal_number, siginfo_t *signal, void *context)
 {
     int count = 0;
 
+    undo_wild_call(signal, context);
     if (write(STDERR_FILENO, "\n", 1) == 1)
         _Unwind_Backtrace(print_frame, &count);
     raise(signal_number);
@@ -60,7 +77,8 @@ void sf_backtrace_on_crash(bool replaces_handlers)
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP};
     /* A stack of its own lets the handler report a stack overflow. */
     static char stack[STACK_SIZE];
-    struct sigaction action = {.sa_handler = print_stack, .sa_flags = SA_ONSTACK | SA_RESETHAND}, current;
+    struct sigaction action = {.sa_sigaction = print_stack, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND},
+                     current;
     stack_t alternate;
 
     if (sigaltstack(NULL, &alternate) == 0 && alternate.ss_flags & SS_DISABLE)

@@ -60,7 +60,7 @@ const char *sf_json_read(struct sf_arena *arena, const char *path, json_t **obje
     if (error)
         return error;
     text = sf_to_utf8(arena, text);
-    *object = json_loadb((const char *)text.data, text.size, 0, &problem);
+    *object = json_loadb((const char *)text.data, text.size, JSON_REJECT_DUPLICATES, &problem);
     return *object ? NULL : sf_printf(arena, "%s:%d: this is not JSON: %s", path, problem.line, problem.text);
 }
 

@@ -296,7 +296,7 @@ static void examine_program(struct inquiry *inquiry)
     if (!is_opaque || is_invalid)
         return;
     if (needs(inquiry, sf_drop_control_hints))
-        note(inquiry, SF_NEEDS_HINT);
+        note(inquiry, "a control hint");
     for (uint32_t i = 0; i < suspects.count && has_telling; i++)
         note(inquiry, suspects.data[i]);
 }
@@ -315,18 +315,17 @@ static void examine_crash(struct inquiry *inquiry, bool can_experiment)
         note(inquiry,
              functions.count ? functions.data[0] : sf_stack_in(arena, sf_bytes_of(outcome->log)).data[0].label);
         note(inquiry, "an operation on specialization constants");
-        return;
-    }
-    /* Without names, the top three offsets say more than the pass does, as does the place of a panic. */
-    if (!functions.count) {
+    } else if (functions.count) {
+        note(inquiry, functions.data[0]);
+        /* Many defects end in one accessor. Its caller tells them apart where no pass does. */
+        if (!has_passes && functions.count > 1)
+            note(inquiry, functions.data[1]);
+    } else {
+        /* Without names, the top three offsets say more than the pass does, as does the place of a panic. */
         note(inquiry, outcome->cause);
         inquiry->knob = strstr(outcome->cause, " at ") ? NULL : inquiry->knob;
         return;
     }
-    note(inquiry, functions.data[0]);
-    /* Many defects end in one accessor. Its caller tells them apart where no pass does. */
-    if (!has_passes && functions.count > 1)
-        note(inquiry, functions.data[1]);
     if (assertion)
         note(inquiry, sf_message_shape(arena, assertion));
 }

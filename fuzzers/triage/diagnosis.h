@@ -4,8 +4,6 @@
 
 #include "fuzzers/triage/case.h"
 
-#define SF_NEEDS_HINT "a control hint"
-
 struct sf_diagnosis {
     const char *signature;
     const char *title;   /* names the function or the operation */

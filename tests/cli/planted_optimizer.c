@@ -40,6 +40,17 @@ static void crash(struct sf_spv_module *module, struct sf_spv_inst *inst)
         raise(SIGSEGV);
 }
 
+static void call_nothing(struct sf_spv_module *module, struct sf_spv_inst *inst)
+{
+    static void (*volatile nothing)(void);
+
+    (void)module;
+    if (inst->opcode == SPV_OP_I_SUB)
+        nothing(); /* NOLINT(clang-analyzer-core.CallAndMessage): the planted fault */
+    /* Keeps the call from becoming a jump. */
+    nothing = NULL;
+}
+
 static void hang(struct sf_spv_module *module, struct sf_spv_inst *inst)
 {
     (void)module;
@@ -58,9 +69,14 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*plant)(struct sf_spv_module *module, struct sf_spv_inst *inst);
-    } faults[] = {{"swap-comparison", swap_comparison}, {"drop-store", drop_store}, {"off-by-one", off_by_one},
-                  {"assume-default", assume_default},   {"crash", crash},           {"hang", hang},
-                  {"break-output", break_output}};
+    } faults[] = {{"swap-comparison", swap_comparison},
+                  {"drop-store", drop_store},
+                  {"off-by-one", off_by_one},
+                  {"assume-default", assume_default},
+                  {"crash", crash},
+                  {"hang", hang},
+                  {"break-output", break_output},
+                  {"call-nothing", call_nothing}};
     static uint32_t words[1 << 20];
     struct sf_heap heap = {0};
     struct sf_arena arena = {.heap = &heap};

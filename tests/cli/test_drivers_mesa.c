@@ -87,18 +87,18 @@ TEST(radv_dumps_of_the_seeds_pass_on_every_generation)
 TEST(an_error_from_aco_itself_is_known_by_what_is_wrong_and_not_by_where)
 {
     static const struct {
-        const char *printed, *complaint, *cause;
+        const char *printed, *cause, *released_cause;
     } errors[] = {
-        {"Bad operand:  v1: %4 = v_mov_b32 %1", "Bad operand:  v1: %4 = v_mov_b32 %1", "Bad operand, at v_mov_b32"},
+        {"Bad operand:  v1: %4 = v_mov_b32 %1", "Bad operand, at v_mov_b32", "Bad operand, at v_mov_b32"},
+        {"No such thing: @store_x (%1)", "No such thing, at @store_x", "No such thing"},
         {"Fault in BB7:\n v2b: %5:v[0] = p_parallelcopy %3:v[1]\nResult 0 is askew\n\n\nAfter RA:",
-         "Result 0 is askew: v2b: %5:v[0] = p_parallelcopy %3:v[1]", "Result # is askew, at p_parallelcopy"},
-        {"Fault in BB2:\nbuffer_store_dword %3:v[1]\n%3 is also used in BB12:\n v1: %6:v[1] = v_not_b32 0",
-         "%3 is also used in BB12: buffer_store_dword %3:v[1]", "# is also used in BB"},
-        {"Fault in BB2:\nTwo values share byte 3 on entry\n", "Two values share byte 3 on entry",
-         "Two values share byte # on entry"},
-        {"Fault in BB31: No way out", "No way out", "No way out"},
-        {"Stale demand for BB4: got 3", "Stale demand for BB4: got 3", "Stale demand for BB"},
-        {"Fault in BB0:", "Fault in BB0:", "Fault in BB"},
+         "Result # is askew, at p_parallelcopy", "Fault in BB7:"},
+        {"Fault in BB2:\nbuffer_store_dword %3:v[1]\nValue %3 is also in BB12:\n v1: %6:v[1] = v_not_b32 0",
+         "Value # is also in BB", "Fault in BB2:"},
+        {"Fault in BB2:\nTwo values share byte 3\n", "Two values share byte #", "Fault in BB2:"},
+        {"Fault in BB31: No way out", "No way out", "Fault in BB31"},
+        {"Stale demand for BB4: got 3", "Stale demand for BB", "Stale demand for BB4"},
+        {"Fault in BB0:", "Fault in BB", "Fault in BB0:"},
     };
     const struct sf_device device = radv(SF_GFX9, 64);
 
@@ -106,10 +106,8 @@ TEST(an_error_from_aco_itself_is_known_by_what_is_wrong_and_not_by_where)
         const char *log = sf_printf(test_arena(), "ACO ERROR:\n    In file a.cpp:9\n    %s\n", errors[i].printed);
         struct sf_aco_log read = sf_aco_log_read(test_arena(), &device, (struct sf_device_waves){0}, sf_bytes_of(log));
 
-        assert_string_equal(read.complaint, errors[i].complaint);
         assert_string_equal(read.cause, sf_printf(test_arena(), "ACO: %s", errors[i].cause));
-        if (i == 1)
-            assert_string_equal(read.released_cause, "ACO: Fault in BB7:");
+        assert_string_equal(read.released_cause, sf_printf(test_arena(), "ACO: %s", errors[i].released_cause));
     }
 }
 
@@ -160,7 +158,7 @@ TEST(a_release_build_says_why_it_cannot_read_a_module)
                 .text;
 
         /* This Mesa has the fix. */
-        if (strstr(text, "nothing was compared"))
+        if (strstr(text, "nothing was compared: no result is promised"))
             skip();
         assert_contains(text, ": it cannot read the module: Type mismatch");
     }

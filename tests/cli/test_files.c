@@ -63,6 +63,7 @@ TEST(other_files_are_told_what_they_are)
     assert_contains(shell_expect(2, "shadefray check " SHADER), "GLSL");
     assert_contains(shell_expect(2, "echo 'float4 main() : SV_Target { return 0; }' | shadefray check -"), "HLSL");
     assert_contains(shell_expect(2, "printf 'DXBC\\0\\1' | shadefray check -"), "DXIL");
+    assert_contains(shell_expect(2, "echo '.kernel 1' | shadefray check -"), "shadefray run");
     assert_contains(shell_expect(2, ": >empty; shadefray check empty"), "empty");
     assert_contains(shell_expect(2, "truncate -s 65M huge; shadefray check huge"), "limit of 64 MiB");
     assert_contains(shell_expect(2, "shadefray check --json missing"), "\"verdict\":\"error\"");

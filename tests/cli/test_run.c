@@ -98,6 +98,8 @@ TEST(says_why_it_cannot_run)
                     "glslangValidator --quiet --target-env vulkan1.3 a.rgen -o ray.spv");
     assert_contains(shell_expect(3, "shadefray convert ray.spv --to ir"), "RayGeneration");
     assert_contains(shell_expect(3, "shadefray run a.spvasm --fuel 2"), "no word is promised");
+    shell_write("twice.json", sf_bytes_of("{\"buffers\": [], \"buffers\": []}"));
+    assert_contains(shell_expect(2, "shadefray run a.spvasm --inputs twice.json"), "duplicate");
     assert_contains(
         shell_expect(1, "sed 's/5 0 0 abc/5/' in.json > short.json; shadefray run a.spvasm --inputs short.json"),
         "out of range");

@@ -22,6 +22,15 @@ TEST(a_crash_behind_a_wrapper_keeps_its_stack)
     assert_contains(shell_expect(0, "shadefray repro --json " SORT " " MOCK), "\"refused\":true");
 }
 
+TEST(a_call_through_a_null_pointer_is_a_crash_of_its_caller)
+{
+#ifndef __x86_64__
+    skip();
+#endif
+    shell_new_mock("exec $ROOT/build/tests/planted-optimizer call-nothing \"$1\" /dev/null\n");
+    assert_contains(shell_expect(1, "shadefray repro " SORT " " MOCK), "dies of SIGSEGV in call_nothing");
+}
+
 TEST(a_panic_is_a_crash_at_its_place)
 {
     shell_new_mock("echo \"thread 'main' panicked at src/back.rs:41:9:\" >&2; echo \"no handle $$\" >&2; exit 101\n");
@@ -151,6 +160,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crash_behind_a_wrapper_keeps_its_stack),
+        cmocka_unit_test(a_call_through_a_null_pointer_is_a_crash_of_its_caller),
         cmocka_unit_test(a_panic_is_a_crash_at_its_place),
         cmocka_unit_test(the_memory_limit_covers_a_wrappers_children),
         cmocka_unit_test(a_slow_crash_is_a_finding),

@@ -207,6 +207,7 @@ static const struct {
     {"linear-vgpr.operand",       "9",         ALL,    "p_end_linear_vgpr {lv1~v1}: v0"},
     {"linear-vgpr.operand",       "9",         ALL,    "p_spill {lv1~v1}: v0, 3, s0"},
     {"reduction.operand-type",    "9",         ALL,    "s0 = p_reduce {v0~s1}, lv1: undef op:iadd32 cluster_size:64"},
+    {"reduction.definition-type", "9",         ALL,    "{s1 = p_reduce v0 cluster_size:4~v1 = p_reduce v0 cluster_size:64} op:fmax32"},
     {"reduction.definition-type", "9",         ALL,    "v1 = p_reduce v0, lv1: undef op:iadd32 cluster_size:{4~64}"},
     {"reduction.definition-type", "9",         ALL,    "{s1 = p_inclusive_scan~v1 = p_reduce} v0 op:fmax32 cluster_size:64"},
     {"pseudo.scalar",             "9",         ALL,    "{s0~v1} = p_as_uniform v0"},

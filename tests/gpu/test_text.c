@@ -101,6 +101,7 @@ TEST(instructions_after_other_text_are_still_read)
     }
     expect("BB0\n\ts_nop\nlog\n\nlog:\tv1: %1 = v_mov_b32 0\n", "--gfx 9", "gpu.text.syntax");
     expect("BB0\n\ts_nop\n\nACO ERROR:\n    in BB0:\n v1: %1 = s_mov_b32 0\n", "--gfx 9", NULL);
+    expect("BB0\n\ts_nop\nBB1\n/* logical preds: BB9 / linear", "--gfx 9", "gpu.text.syntax");
     expect("BB0\n\ts_nop\nlog\n\n\tp_something_new\n", "--gfx 9", "gpu.text.syntax");
     expect("\tv1: %1 = s_mov_b32 0\n\nAfter RA:\nBB0\n\ts_endpgm\n", "--gfx 9", "gpu.salu.definition-type");
     expect("BB0\n\ts_nop\n\xe2\x80\x83s_endpgm\n", "--gfx 9", "gpu.text.syntax");

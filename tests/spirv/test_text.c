@@ -47,7 +47,7 @@ TEST(literals_match_spirv_as)
         "3.4e38\n"
         "%17 = OpConstant %4 0.1\n%18 = OpConstant %4 -0x1.8p+1024\n%19 = OpConstant %4 0x1p-1074\n"
         "%20 = OpConstant %5 -32768\n%21 = OpConstant %5 0xffff\n%22 = OpConstant %6 -9223372036854775808\n"
-        "%23 = OpSpecConstantOp %5 IAdd %20 %21\n"
+        "%23 = OpSpecConstantOp %5 IAdd %20 %21\n%24 = OpConstant %5 -010\nOpDecorate %24 Location 017\n"
         "OpSwitch %22 %30 -1 %31 4294967296 %32\nOpStore %33 %34 Volatile|Aligned 16\n";
     struct sf_bytes ours = test_assemble(text, "");
 
@@ -105,6 +105,7 @@ TEST(syntax_errors_name_the_line)
                                       "OpNop\nOpWhat",
                                       "OpNop\n%2 = OpConstant %1 1",
                                       "%1 = OpTypeInt 8 1\n%2 = OpConstant %1 128",
+                                      "%1 = OpTypeInt 8 1\n%2 = OpConstant %1 08",
                                       "%1 = OpTypeFloat 16\n%2 = OpConstant %1 70000"};
 
     for (size_t i = 0; i < SF_COUNT(bad); i++)

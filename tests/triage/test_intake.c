@@ -3,7 +3,6 @@
 
 #include "core/base/text.h"
 #include "fuzzers/campaign/intake.h"
-#include "fuzzers/triage/diagnosis.h"
 #include "fuzzers/triage/released.h"
 #include "tests/support/shell.h"
 #include "tests/support/spirv.h"
@@ -66,7 +65,7 @@ TEST(of_two_defects_with_one_stack_only_the_first_releases_signature_silences_bo
     sf_triage_sign(test_arena(), &first, &signed_first);
     sf_intake_remember(&intake, &first, &signed_first);
     sf_vec_push(test_arena(), &campaign.known, signed_first.signature);
-    take_in(&intake, first, 1);
+    take_in(&intake, crash(&intake, "a message", "another stack"), 1);
     take_in(&intake, second, 1);
     assert_int_equal(sf_campaign_count(&campaign, SF_SILENCED), 1);
     assert_int_equal(sf_backlog_count(&campaign.backlog), 1);
@@ -101,7 +100,6 @@ TEST(a_hang_that_needs_a_hint_hides_none_that_has_no_hint)
                          sf_intake_look_at(&intake, test_arena(), &plain, &slow).group);
     seen.released_signature =
         sf_released_signature(test_arena(), &intake.subject, &hinted.trial, &hinted.outcome, NULL);
-    sf_vec_push(test_arena(), &seen.needs, SF_NEEDS_HINT);
     sf_intake_remember(&intake, &hinted, &seen);
     sf_vec_push(test_arena(), &campaign.known, seen.signature);
     assert_non_null(sf_intake_look_at(&intake, test_arena(), &hinted, &slow).signature);

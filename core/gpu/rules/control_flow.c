@@ -73,7 +73,8 @@ static bool build_graph(struct sf_gpu_checker *checker, int which, struct sf_gra
             uint32_t from = predecessors->data[i];
 
             if (from >= program->blocks.count) {
-                sf_gpu_fail(checker, RULE(CFG_PREDECESSORS), "the %s predecessor BB%u does not exist",
+                sf_gpu_fail(checker, RULE(CFG_PREDECESSORS),
+                            "the %s predecessor BB%u does not exist, as in a dump that was cut short",
                             graph_names[which], from);
                 sound = false;
             } else if (i && from <= predecessors->data[i - 1]) {

@@ -318,7 +318,7 @@ static void check_reduction(struct sf_gpu_checker *checker)
     sf_vec_for (operand, &instr->operands)
         sf_gpu_expect(checker, RULE(REDUCTION_OPERAND_TYPE), operand, VGPR);
 
-    /* Later releases may leave the result of a whole wave32 in a VGPR, and put a scan that is uniform in an SGPR. */
+    /* Later releases may leave the result of a whole wave32 in a VGPR, and put any other that is uniform in an SGPR. */
     if (whole_wave && wave == 64)
         sf_gpu_expect(checker, RULE(REDUCTION_DEFINITION_TYPE), instr->definitions.data, SGPR);
 }
