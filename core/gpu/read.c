@@ -239,7 +239,6 @@ static bool take_part(struct sf_gpu_cursor *cursor, const char *title)
     return true;
 }
 
-/* The cursor holds what is between the comment marks. */
 static void add_unreadable(struct reader *reader, const char *expected)
 {
     struct sf_gpu_instr instr = unreadable(reader, expected);
@@ -248,6 +247,7 @@ static void add_unreadable(struct reader *reader, const char *expected)
     add_instr(reader, &instr);
 }
 
+/* The cursor holds what is between the comment marks. */
 static void read_block_comment(struct reader *reader, struct sf_gpu_cursor cursor)
 {
     if (!take_part(&cursor, "logical preds:"))

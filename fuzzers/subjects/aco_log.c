@@ -64,6 +64,12 @@ static const char *whole_complaint(struct sf_arena *arena, const char *first, st
 /* Without the ids and registers, which move as the case shrinks. */
 static const char *cause_of(struct sf_arena *arena, const char *complaint, bool as_released)
 {
+    /* One word before a colon only names the validator. */
+    size_t tag = strcspn(complaint, " :");
+
+    if (!as_released && sf_starts_with(complaint + tag, ": "))
+        complaint += tag + strlen(": ");
+
     const char *colon = strstr(complaint, ": "), *equals = strstr(complaint, " = ");
     const char *statement = colon ? sf_copy(arena, complaint, (size_t)(colon - complaint)) : complaint;
     /* NIR prints an intrinsic that has no result as "@name". */

@@ -18,7 +18,7 @@ static json_t *to_json(struct sf_arena *arena, const struct sf_finding *finding)
     /* clang-format off */
     return json_pack(
         "{s:i, s:s, s:s, s:o, s:o, s:o, s:{s:o, s:o}, s:o, s:o, s:s, s:s, s:o, s:o, s:o, s:f, s:I, s:I, s:I, s:I,"
-        " s:{s:i, s:i}, s:b, s:s, s:o, s:o, s:o, s:o, s:b, s:o*, s:o*, s:I, s:o*, s:s*, s:o*, s:s*, s:o*}",
+        " s:{s:i, s:i}, s:b, s:s, s:o, s:o, s:o, s:o, s:b, s:o*, s:o*, s:I, s:o*, s:s*, s:o*, s:s*, s:o*, s:o*}",
         "format_version",    SF_FINDING_FORMAT,
         "kind",              sf_outcome_name(outcome),
         "signature",         finding->signature,
@@ -54,6 +54,7 @@ static json_t *to_json(struct sf_arena *arena, const struct sf_finding *finding)
         "chip",              finding->trial.chip,
         "settings",          finding->trial.settings ? sf_launch_to_json(finding->trial.settings) : NULL,
         "partner",           finding->trial.partner.size ? SF_PARTNER_STEM ".spv" : NULL,
+        "released_cause",    outcome->released_cause ? sf_json_text(outcome->released_cause) : NULL,
         "confirmed",         finding->is_confirmed ? json_true() : NULL);
     /* clang-format on */
 }
@@ -125,6 +126,7 @@ static const char *from_json(struct sf_arena *arena, const json_t *record, struc
     outcome->refused = strcmp(kind, "refusal") == 0;
     outcome->summary = sf_json_get_text(arena, record, "summary", "");
     outcome->cause = sf_json_get_text(arena, record, "cause", "");
+    outcome->released_cause = sf_json_get_text(arena, record, "released_cause", NULL);
     outcome->commands = sf_json_get_text(arena, record, "command", "");
     finding->signature = sf_json_get_text(arena, record, "signature", NULL);
     finding->subject_option = sf_json_get_text(arena, subject, "option", NULL);

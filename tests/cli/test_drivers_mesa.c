@@ -90,6 +90,7 @@ TEST(an_error_from_aco_itself_is_known_by_what_is_wrong_and_not_by_where)
         const char *printed, *cause, *released_cause;
     } errors[] = {
         {"Bad operand:  v1: %4 = v_mov_b32 %1", "Bad operand, at v_mov_b32", "Bad operand, at v_mov_b32"},
+        {"Folder: Stale count:  v1: %4 = v_not_b32 0", "Stale count, at v_not_b32", "Folder, at v_not_b32"},
         {"No such thing: @store_x (%1)", "No such thing, at @store_x", "No such thing"},
         {"Fault in BB7:\n v2b: %5:v[0] = p_parallelcopy %3:v[1]\nResult 0 is askew\n\n\nAfter RA:",
          "Result # is askew, at p_parallelcopy", "Fault in BB7:"},

@@ -77,6 +77,21 @@ TEST(of_two_defects_with_one_stack_only_the_first_releases_signature_silences_bo
     sf_intake_close(&intake);
 }
 
+/* Or triage would hand it from one group to the other for ever. */
+TEST(a_case_from_the_backlog_belongs_to_the_group_that_it_waited_in)
+{
+    struct sf_campaign campaign;
+    struct sf_intake intake = open_intake(&campaign, "stays");
+    struct sf_case failing = crash(&intake, "a message", "a stack");
+    struct sf_finding taken = {0};
+    struct sf_group *group = sf_intake_take(&intake, test_arena(), &failing, &taken).group;
+
+    assert_true(sf_backlog_take(test_arena(), &campaign.backlog, group, &taken));
+    failing = (struct sf_case){&intake.subject, taken.trial, taken.outcome};
+    assert_ptr_equal(sf_intake_look_at(&intake, test_arena(), &failing, &taken).group, group);
+    sf_intake_close(&intake);
+}
+
 static struct sf_case hang(struct sf_intake *intake, const char *loop_control)
 {
     const char *text = sf_printf(test_arena(),
@@ -112,6 +127,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_full_backlog_still_keeps_samples_of_a_new_sort),
         cmocka_unit_test(of_two_defects_with_one_stack_only_the_first_releases_signature_silences_both),
+        cmocka_unit_test(a_case_from_the_backlog_belongs_to_the_group_that_it_waited_in),
         cmocka_unit_test(a_hang_that_needs_a_hint_hides_none_that_has_no_hint),
     };
 

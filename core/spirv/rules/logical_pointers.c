@@ -64,8 +64,8 @@ static void check_operand(struct checker *checker, const struct inst *pointer, c
     }
 }
 
-/* The options let any instruction make a pointer, but only an access chain or a copy may then lead to memory. */
-static void check_relaxed_accesses(struct checker *checker, const struct inst *pointer)
+/* Where any instruction may make a pointer, it still takes an access chain or a copy to reach memory through it. */
+static void check_direct_accesses(struct checker *checker, const struct inst *pointer)
 {
     if (checker->addressing_model != SPV_ADDRESSING_MODEL_LOGICAL || makes_fixed_pointer(pointer) ||
         (makes_variable_pointer(pointer) && has_capability(checker, SPV_CAPABILITY_VARIABLE_POINTERS_STORAGE_BUFFER)))
@@ -80,10 +80,10 @@ void sf_spv_check_pointer_use(struct checker *checker, const struct inst *inst)
 {
     uint32_t storage_class = inst->type->operands[0];
 
-    if (relaxes_pointers(checker)) {
-        check_relaxed_accesses(checker, inst);
+    if (relaxes_pointers(checker) || inst->opcode == SPV_OP_SPEC_CONSTANT_OP)
+        check_direct_accesses(checker, inst);
+    if (relaxes_pointers(checker))
         return;
-    }
     if (makes_variable_pointer(inst) || inst->opcode == SPV_OP_FUNCTION) {
         if (!has_variable_pointers(checker, storage_class))
             report(checker, RULE_POINTER_LOGICAL_RESULT, inst, "pointers into %s storage cannot be variable here",
