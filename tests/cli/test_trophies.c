@@ -5,6 +5,8 @@
 #include "fuzzers/system/files.h"
 #include "fuzzers/triage/triage.h"
 
+enum { MOST_TRIES = 10 };
+
 struct tool {
     sf_string_vec cases;
     bool is_installed, has_run;
@@ -59,6 +61,13 @@ static void replay(void **state)
 
     struct sf_outcome outcome = replay_and_close(&subject, &finding);
 
+    /* RADV 26.2 reports ACO's errors through a wild pointer, and so dies of about one in five. */
+    for (unsigned tries = 1; tries < MOST_TRIES && outcome.failure == SF_FAILURE_CRASH &&
+                             finding.outcome.failure == SF_FAILURE_INVALID_OUTPUT;
+         tries++) {
+        assert_true(open_case(trophy->folder, &finding, &subject));
+        outcome = replay_and_close(&subject, &finding);
+    }
     trophy->tool->has_run = true;
     if (outcome.error)
         fail_msg("%s", outcome.error);
