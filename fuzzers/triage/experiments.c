@@ -76,8 +76,13 @@ void sf_fix_array_lengths(struct sf_spv_module *module)
 
 void sf_zero_computed_constants(struct sf_spv_module *module)
 {
+    struct sf_map lengths = {0}; /* which cannot be zero */
+
     sf_spv_for_insts (inst, module, SF_SPV_GLOBALS)
-        if (inst->opcode == SPV_OP_SPEC_CONSTANT_OP)
+        if (inst->opcode == SPV_OP_TYPE_ARRAY)
+            sf_map_add(module->arena, &lengths, sf_spv_operand(inst, 1));
+    sf_spv_for_insts (inst, module, SF_SPV_GLOBALS)
+        if (inst->opcode == SPV_OP_SPEC_CONSTANT_OP && !sf_map_get(&lengths, inst->id))
             sf_spv_rewrite(module, inst, SPV_OP_CONSTANT_NULL, inst->operands, 0);
 }
 

@@ -70,7 +70,8 @@ static struct sf_diagnosis diagnose(const char *body)
         "%%out = OpVariable %%to_block StorageBuffer\n%%zero = OpConstant %%uint 0\n%%one = OpConstant %%uint 1\n"
         "%%six = OpConstant %%uint 6\n%%short = OpConstant %%ushort 65000\n%%null = OpConstantNull %%uint\n"
         "%%holey = OpConstantComposite %%pair %%six %%null\n%%undefined = OpUndef %%uint\n"
-        "%%sum = OpSpecConstantOp %%uint IAdd %%six %%one\n%%main = OpFunction %%void None %%fn\n%%entry = OpLabel\n"
+        "%%sum = OpSpecConstantOp %%uint IAdd %%six %%one\n%%length = OpSpecConstantOp %%uint IMul %%six %%six\n"
+        "%%array = OpTypeArray %%uint %%length\n%%main = OpFunction %%void None %%fn\n%%entry = OpLabel\n"
         "%s\n%%place = OpAccessChain %%to_uint %%out %%zero\nOpStore %%place %%r\nOpReturn\nOpFunctionEnd\n",
         body);
     struct sf_subject subject = {&kind, test_arena(), .compiler = "planted", .timeout = 1};
