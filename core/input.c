@@ -1,5 +1,6 @@
 #include "core/base/encoding.h"
 #include "core/formats.h"
+#include "core/gpu/execute/kernel.h"
 #include "core/spirv/decode.h"
 #include "core/spirv/hex_dump.h"
 #include "core/spirv/text.h"
@@ -27,7 +28,7 @@ static const char *explain_foreign_file(struct sf_bytes file, struct sf_bytes te
         return "this is DXIL or DXBC, which shadefray does not read; compile the HLSL source with 'dxc -spirv'";
     if (begins_with(file, "BC\xc0\xde"))
         return "this is LLVM bitcode (perhaps DXIL), which shadefray does not read; compile the source to SPIR-V";
-    if (begins_with(text, ".kernel "))
+    if (sf_is_kernel(text))
         return "this is a compiled kernel, which only 'shadefray run' takes";
     if (memchr(text.data, '\0', text.size))
         return "this binary file does not start with SPIR-V's magic number, 0x07230203";

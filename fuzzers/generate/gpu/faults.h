@@ -13,7 +13,7 @@ struct sf_gpu_fault {
     uint8_t first_gfx, last_gfx; /* 0 for no bound */
     uint32_t forms;              /* that the fault shows in; 0 for all */
     sf_gpu_program_edit *edit;
-    uint8_t wave; /* 0 for both sizes */
+    uint8_t wave; /* the only size that the fault shows in; 0 for both */
 };
 
 extern const struct sf_gpu_fault sf_gpu_faults[SF_GPU_RULE_COUNT];

@@ -17,12 +17,6 @@ static const struct sf_gpu_fault *fault_for(const struct sf_rule *rule)
     return rule ? &sf_gpu_faults[rule - sf_gpu_rules] : &no_fault;
 }
 
-/* The only wave size in which the rule can be broken, or 0. */
-static unsigned wave_for(const struct sf_rule *rule)
-{
-    return fault_for(rule)->subject.formats == SF_GPU_IN(VOPD) ? 32 : fault_for(rule)->wave;
-}
-
 static bool suits(enum sf_gfx gfx, const struct sf_rule *rule, const struct sf_options *options)
 {
     const struct sf_gpu_fault *fault = fault_for(rule);
@@ -30,8 +24,8 @@ static bool suits(enum sf_gfx gfx, const struct sf_rule *rule, const struct sf_o
 
     if ((options->gfx && options->gfx != gfx) || gfx < fault->first_gfx || (fault->last_gfx && gfx > fault->last_gfx))
         return false;
-    if (wave_for(rule) && options->wave)
-        return options->wave == wave_for(rule);
+    if (fault->wave && options->wave)
+        return options->wave == fault->wave;
     if (breaks_target)
         return options->wave != 64;
     return options->wave != 32 || gfx >= SF_GFX10;
@@ -61,8 +55,8 @@ static struct sf_gpu_program choose_target(struct sf_choices *choices, const str
     unsigned count = list_levels(request->fault, request->options, suitable);
     struct sf_gpu_program program = {suitable[sf_choose(choices, count)], 64};
 
-    if (wave_for(request->fault))
-        program.wave = wave_for(request->fault);
+    if (fault_for(request->fault)->wave)
+        program.wave = fault_for(request->fault)->wave;
     else if (program.gfx >= SF_GFX10 && (request->options->wave || !request->options->gfx))
         program.wave = request->options->wave ? request->options->wave : 32u << sf_choose(choices, 2);
     return program;
