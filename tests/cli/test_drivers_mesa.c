@@ -88,16 +88,19 @@ TEST(an_error_from_aco_itself_is_known_by_what_is_wrong_and_not_by_where)
 {
     static const struct {
         const char *printed, *cause, *released_cause;
+        const char *complaint; /* where it is not what was printed */
     } errors[] = {
         {"Bad operand:  v1: %4 = v_mov_b32 %1", "Bad operand, at v_mov_b32", "Bad operand, at v_mov_b32"},
         {"Folder: Stale count:  v1: %4 = v_not_b32 0", "Stale count, at v_not_b32", "Folder, at v_not_b32"},
         {"No such thing: @store_x (%1)", "No such thing, at @store_x", "No such thing"},
         {"Fault in BB7:\n v2b: %5:v[0] = p_parallelcopy %3:v[1]\nResult 0 is askew\n\n\nAfter RA:",
-         "Result # is askew, at p_parallelcopy", "Fault in BB7:"},
+         "Result # is askew, at p_parallelcopy",
+         "Fault in BB7:", "Result 0 is askew: v2b: %5:v[0] = p_parallelcopy %3:v[1]"},
         {"Fault in BB2:\nbuffer_store_dword %3:v[1]\nValue %3 is also in BB12:\n v1: %6:v[1] = v_not_b32 0",
-         "Value # is also in BB", "Fault in BB2:"},
-        {"Fault in BB2:\nTwo values share byte 3\n", "Two values share byte #", "Fault in BB2:"},
-        {"Fault in BB31: No way out", "No way out", "Fault in BB31"},
+         "Value # is also in BB", "Fault in BB2:", "Value %3 is also in BB12: buffer_store_dword %3:v[1]"},
+        {"Fault in BB2:\nTwo values share byte 3\n", "Two values share byte #",
+         "Fault in BB2:", "Two values share byte 3"},
+        {"Fault in BB31: No way out", "No way out", "Fault in BB31", "No way out"},
         {"Stale demand for BB4: got 3", "Stale demand for BB", "Stale demand for BB4"},
         {"Fault in BB0:", "Fault in BB", "Fault in BB0:"},
     };
@@ -107,6 +110,7 @@ TEST(an_error_from_aco_itself_is_known_by_what_is_wrong_and_not_by_where)
         const char *log = sf_printf(test_arena(), "ACO ERROR:\n    In file a.cpp:9\n    %s\n", errors[i].printed);
         struct sf_aco_log read = sf_aco_log_read(test_arena(), &device, (struct sf_device_waves){0}, sf_bytes_of(log));
 
+        assert_string_equal(read.complaint, errors[i].complaint ? errors[i].complaint : errors[i].printed);
         assert_string_equal(read.cause, sf_printf(test_arena(), "ACO: %s", errors[i].cause));
         assert_string_equal(read.released_cause, sf_printf(test_arena(), "ACO: %s", errors[i].released_cause));
     }

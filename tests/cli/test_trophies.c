@@ -61,7 +61,7 @@ static void replay(void **state)
 
     struct sf_outcome outcome = replay_and_close(&subject, &finding);
 
-    /* RADV 26.2 reports ACO's errors through a wild pointer, and so dies of about one in five. */
+    /* RADV 26.2 reports ACO's errors through a wild pointer, and so dies of about one in seven. */
     for (unsigned tries = 1; tries < MOST_TRIES && outcome.failure == SF_FAILURE_CRASH &&
                              finding.outcome.failure == SF_FAILURE_INVALID_OUTPUT;
          tries++) {

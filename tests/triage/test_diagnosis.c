@@ -55,7 +55,7 @@ static void compile(struct sf_subject *subject, struct sf_arena *arena, const st
 }
 
 /* The body leaves a uint in %r. */
-static struct sf_diagnosis diagnose(const char *body)
+static struct sf_diagnosis diagnose_as(enum sf_failure failure, const char *body)
 {
     static const struct sf_subject_kind kind = {"planted", "spirv", .compile = compile};
     const char *text = sf_printf(
@@ -78,8 +78,13 @@ static struct sf_diagnosis diagnose(const char *body)
     struct sf_case failing = sf_case_survey(
         &subject, test_arena(), (struct sf_trial){{&sf_spirv_format, test_assemble(text, "")}, test_options("")});
 
-    assert_int_not_equal(failing.outcome.failure, SF_FAILURE_NONE);
+    assert_int_equal(failing.outcome.failure, failure);
     return sf_diagnose(test_arena(), &failing, true);
+}
+
+static struct sf_diagnosis diagnose(const char *body)
+{
+    return diagnose_as(SF_FAILURE_WRONG_CODE, body);
 }
 
 static void expect_one_defect(const char *first, const char *second, const char *title)
@@ -112,13 +117,14 @@ TEST(other_operations_are_other_defects)
 
 TEST(callers_tell_crashes_apart_unless_a_computed_constant_is_at_fault)
 {
-    struct sf_diagnosis computed = diagnose("%r = OpNot %uint %sum");
+    struct sf_diagnosis computed = diagnose_as(SF_FAILURE_CRASH, "%r = OpNot %uint %sum");
+    struct sf_diagnosis undefined = diagnose_as(SF_FAILURE_CRASH, "%r = OpNot %uint %undefined");
 
     assert_contains(computed.title, "SIGSEGV at a.so+0x10");
-    assert_string_equal(computed.signature, diagnose("%r = OpIAdd %uint %sum %one").signature);
-    assert_string_not_equal(computed.signature, diagnose("%r = OpNot %uint %undefined").signature);
-    assert_string_not_equal(diagnose("%r = OpNot %uint %undefined").signature,
-                            diagnose("%r = OpIAdd %uint %undefined %one").signature);
+    assert_string_equal(computed.signature, diagnose_as(SF_FAILURE_CRASH, "%r = OpIAdd %uint %sum %one").signature);
+    assert_string_not_equal(computed.signature, undefined.signature);
+    assert_string_not_equal(undefined.signature,
+                            diagnose_as(SF_FAILURE_CRASH, "%r = OpIAdd %uint %undefined %one").signature);
 }
 
 TEST(a_frame_is_named_by_the_function_that_a_maintainer_would_open)
